@@ -1,0 +1,1 @@
+//! Checks, estimates and forecasts for a script.

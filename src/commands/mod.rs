@@ -1,0 +1,1 @@
+//! The programs of a login node that know about the cluster.

@@ -1,0 +1,1 @@
+//! The controller: admission, priority, limits, placement, backfill and preemption.

@@ -1,0 +1,1 @@
+//! The user's actions in order: rewind and save.

@@ -1,0 +1,1 @@
+//! A bash evaluator, its processes and its files. It knows no Slurm.

@@ -1,0 +1,1 @@
+//! The clock, its events and the background load around the controller.

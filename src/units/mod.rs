@@ -1,0 +1,18 @@
+//! Durations, memory sizes, host lists and TRES, read and printed as Slurm does.
+
+mod tres;
+
+pub use tres::*;
+
+/// A moment: whole seconds since the Unix epoch, in UTC.
+pub type Time = i64;
+/// A length of time.
+pub type Seconds = i64;
+/// Slurm's "megabytes", of 1024 × 1024 bytes.
+pub type Megabytes = u64;
+
+pub const MINUTE: Seconds = 60;
+pub const HOUR: Seconds = 60 * MINUTE;
+pub const DAY: Seconds = 24 * HOUR;
+/// A limit that is never reached. Small enough that adding it to a moment cannot overflow.
+pub const UNLIMITED: Seconds = i64::MAX / 4;
