@@ -1,7 +1,21 @@
 //! Durations, memory sizes, host lists and TRES, read and printed as Slurm does.
 
+mod duration;
+mod hosts;
+mod memory;
+mod moment;
+mod ranges;
+mod signal;
+mod spelling;
 mod tres;
 
+pub use duration::*;
+pub use hosts::*;
+pub use memory::*;
+pub use moment::*;
+pub use ranges::*;
+pub use signal::*;
+pub use spelling::*;
 pub use tres::*;
 
 /// A moment: whole seconds since the Unix epoch, in UTC.
