@@ -1,0 +1,120 @@
+//! Reading and writing, whole or through an open file with its own position.
+
+use super::{Body, Caller, Content, FileError, FileId, FileSystem, Follow, Node, Permission, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OpenMode {
+    /// `<`
+    Read,
+    /// `>`: creates or empties the file, then writes at this opening's own position.
+    Truncate,
+    /// `>>`: creates the file, and always writes at its end.
+    Append,
+}
+
+/// It follows a file that is renamed. Once the file is removed, reads end and writes go nowhere.
+/// Nothing needs closing. A copy has its own position, so `2>&1` must share one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OpenFile {
+    pub id: FileId,
+    pub mode: OpenMode,
+    pub position: usize,
+}
+
+impl FileSystem {
+    pub fn open(&mut self, caller: Caller, path: &str, mode: OpenMode) -> Result<OpenFile> {
+        let place = self.locate(caller, path, Follow::All)?;
+        let id = match place.id() {
+            Ok(id) => self.open_existing(caller, id, mode)?,
+            Err(error) if mode == OpenMode::Read => return Err(error),
+            Err(_) if path.ends_with('/') => return Err(FileError::IsAFolder),
+            Err(_) => {
+                // A dangling link is written through.
+                let is_link = self.read_link(caller, path).is_ok();
+                let path = if is_link { place.path() } else { path.to_owned() };
+                self.create(caller, &path, Body::File(Content::default()), 0o666)?
+            }
+        };
+        Ok(OpenFile { id, mode, position: 0 })
+    }
+
+    /// Reads on from the file's position; nothing at its end. A virtual size has no bytes to read.
+    pub fn read_from(&self, file: &mut OpenFile, at_most: usize) -> Vec<u8> {
+        let bytes =
+            self.content(file.id).map(|content| content.read(file.position, at_most)).unwrap_or_default();
+        file.position += bytes.len();
+        bytes
+    }
+
+    pub fn write_to(&mut self, file: &mut OpenFile, bytes: &[u8], now: i64) -> Result<()> {
+        let Some(held) = self.content(file.id).map(Content::held).filter(|_| !bytes.is_empty()) else {
+            return Ok(());
+        };
+        let start = if file.mode == OpenMode::Append { held } else { file.position };
+        let end = start.saturating_add(bytes.len());
+        self.reserve(end.saturating_sub(held))?;
+        self.change_content(file.id, now, &|content| content.write(start, bytes));
+        file.position = end;
+        Ok(())
+    }
+
+    /// All of a file's bytes. It counts as an access.
+    pub fn read(&mut self, caller: Caller, path: &str) -> Result<Vec<u8>> {
+        let mut file = self.open(caller, path, OpenMode::Read)?;
+        Ok(self.read_from(&mut file, usize::MAX))
+    }
+
+    /// Creates or replaces a file. When the new bytes do not fit, the old ones stay.
+    pub fn write(&mut self, caller: Caller, path: &str, bytes: &[u8]) -> Result<()> {
+        let mut changed = self.clone();
+        let mut file = changed.open(caller, path, OpenMode::Truncate)?;
+        changed.write_to(&mut file, bytes, caller.now)?;
+        *self = changed;
+        Ok(())
+    }
+
+    pub fn append(&mut self, caller: Caller, path: &str, bytes: &[u8]) -> Result<()> {
+        let mut file = self.open(caller, path, OpenMode::Append)?;
+        self.write_to(&mut file, bytes, caller.now)
+    }
+
+    /// Makes a file, created if need be, seem `size` bytes larger than the bytes it holds.
+    pub fn set_virtual_size(&mut self, caller: Caller, path: &str, size: u64) -> Result<()> {
+        let file = self.open(caller, path, OpenMode::Append)?;
+        self.change_content(file.id, caller.now, &|content| content.virtual_size = size);
+        Ok(())
+    }
+
+    fn open_existing(&mut self, caller: Caller, id: FileId, mode: OpenMode) -> Result<FileId> {
+        let node = self.node(id);
+        if matches!(node.body, Body::Folder(_)) {
+            return Err(FileError::IsAFolder);
+        }
+        let permission = if mode == OpenMode::Read { Permission::Read } else { Permission::Write };
+        self.require(caller, &node.metadata, permission)?;
+        match mode {
+            OpenMode::Read => self.node_mut(id).metadata.accessed = caller.now,
+            OpenMode::Truncate => {
+                self.held -= self.content(id).map_or(0, Content::held);
+                self.change_content(id, caller.now, &|content| *content = Content::default());
+            }
+            OpenMode::Append => {}
+        }
+        Ok(id)
+    }
+
+    fn content(&self, id: FileId) -> Option<&Content> {
+        match &self.nodes.get(&id)?.body {
+            Body::File(content) => Some(content),
+            _ => None,
+        }
+    }
+
+    fn change_content(&mut self, id: FileId, now: i64, change: &dyn Fn(&mut Content)) {
+        if let Node { metadata, body: Body::File(content) } = self.node_mut(id) {
+            change(content);
+            metadata.size = content.size();
+            metadata.modified = now;
+        }
+    }
+}
