@@ -2,3 +2,10 @@
 
 pub mod files;
 pub mod tools;
+
+mod kernel;
+
+pub use kernel::{
+    Completions, Context, Ending, Input, Launch, Output, Pid, Position, Script, Signal, Spawn, SpawnError,
+    System, Tag, TerminalId, TerminalState, TraceEntry, TraceEvent, Yield,
+};
