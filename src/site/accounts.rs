@@ -54,6 +54,8 @@ pub struct Association {
     pub priority: Option<u32>,
     /// The QOS that may be used; `None` takes the parent's.
     pub qos: Option<Vec<QosId>>,
+    /// Whether `qos` came from changing the parent's list, and so follows later changes to it.
+    pub qos_is_relative: bool,
     pub default_qos: Option<QosId>,
     /// `Grp...`: for this association and all below it together.
     pub group: UsageLimits,
@@ -92,6 +94,10 @@ pub struct UsageLimits {
     pub tres: TresMap<u64>,
     /// `GrpTRESRunMins`: resources times the minutes left of running jobs.
     pub tres_running_minutes: TresMap<u64>,
+    /// `GrpTRESMins`: resources times minutes, of past and running jobs.
+    pub tres_minutes: TresMap<u64>,
+    /// `GrpWall`: the run time of past and running jobs.
+    pub wall: Option<Seconds>,
 }
 
 /// Limits on one job.

@@ -1,12 +1,24 @@
 //! A cluster's description, and readers for the files that hold it.
 
+mod about;
 mod accounts;
+mod built_in;
 mod cluster;
 mod config;
+mod directory;
+mod read;
+mod settings;
+mod summary;
 
+pub use about::*;
 pub use accounts::*;
+pub use built_in::*;
 pub use cluster::*;
 pub use config::*;
+pub use directory::*;
+pub use read::*;
+pub use settings::*;
+pub use summary::*;
 
 /// Everything known about one cluster. It is plain data: an administrator's change edits a copy.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,6 +30,15 @@ pub struct Site {
     /// The names of the GPU types, in order of first mention.
     pub gpu_types: Vec<String>,
     pub accounts: Accounts,
+    pub about: About,
+    /// The cluster-wide settings of `slurm.conf`, modelled or not.
+    pub written: Vec<WrittenSetting>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct WrittenSetting {
+    pub key: String,
+    pub value: String,
 }
 
 impl Site {
@@ -43,6 +64,17 @@ impl Site {
 
     pub fn default_partition(&self) -> Option<PartitionId> {
         self.partitions.iter().rposition(|partition| partition.is_default).map(PartitionId)
+    }
+
+    pub fn written_setting(&self, key: &str) -> Option<&str> {
+        let found = self.written.iter().find(|setting| setting.key.eq_ignore_ascii_case(key));
+        found.map(|setting| setting.value.as_str())
+    }
+
+    /// Where `slurmctld` runs.
+    pub fn controller_host(&self) -> &str {
+        let written = self.written_setting("SlurmctldHost").or(self.written_setting("ControlMachine"));
+        written.and_then(|host| host.split('(').next()).unwrap_or("login")
     }
 
     pub fn node_ids(&self) -> impl Iterator<Item = NodeId> + use<> {

@@ -1,0 +1,218 @@
+//! What Slurm does not know about a site: the contents of `site.toml`. `docs/sites.md` describes the file.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::units::expand_hosts;
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct About {
+    pub format: u32,
+    /// The cluster's name, if the file gives none.
+    pub title: String,
+    pub description: String,
+    /// The controller's host, if the file gives none. It may have a domain.
+    pub login_host: String,
+    pub ondemand_url: Option<String>,
+    pub docs_url: Option<String>,
+    /// What a reader of the site's tables should know.
+    pub notes: Vec<String>,
+    /// Folders that the login node has and compute nodes lack.
+    pub missing_on_compute_nodes: Vec<String>,
+    /// The feature of nodes that reach the shared storage slowly.
+    pub slow_storage_feature: Option<String>,
+    pub billing: Billing,
+    pub software: Software,
+    /// Whom one can play: every user but root, if the file names none.
+    #[serde(rename = "persona")]
+    pub personas: Vec<Persona>,
+    /// By GRES type.
+    pub gpus: BTreeMap<String, GpuSpecification>,
+    /// By partition.
+    pub purposes: BTreeMap<String, String>,
+    #[serde(rename = "operating_system")]
+    pub operating_systems: Vec<OperatingSystem>,
+    pub storage: Vec<StorageArea>,
+    #[serde(rename = "assumed")]
+    pub assumptions: Vec<Assumption>,
+    pub load: BackgroundLoad,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Billing {
+    /// What follows a cost, as in "411.24 units".
+    pub unit: String,
+    /// What being charged means here, in a sentence.
+    pub meaning: String,
+    /// When the weights were copied from the site's documentation.
+    pub weights_date: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Software {
+    /// What to use instead, at a site that has no `module` command.
+    pub no_modules: Option<String>,
+    /// Where to go instead, at a site that has no MPI.
+    pub no_mpi: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Persona {
+    pub user: String,
+    #[serde(default)]
+    pub description: String,
+    pub uid: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GpuSpecification {
+    pub label: String,
+    pub memory_gb: u32,
+    /// The most that the card draws.
+    pub watts: u32,
+    /// How fast it trains, against the site's other cards. It is always an assumption.
+    #[serde(default = "ordinary_speed")]
+    pub relative_speed: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OperatingSystem {
+    pub name: String,
+    /// A host list. Without one, this is the system of all nodes that no earlier entry names.
+    pub nodes: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StorageArea {
+    /// `{user}` stands for a user's name.
+    pub path: String,
+    pub kind: StorageKind,
+    #[serde(default)]
+    pub description: String,
+    pub quota_gb: Option<u32>,
+    /// A file that nobody has read for this long is deleted.
+    pub purge_days: Option<u32>,
+    /// Its owner is warned after this long.
+    pub warn_days: Option<u32>,
+    #[serde(default)]
+    pub read_only: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum StorageKind {
+    Home,
+    /// A folder for each user, besides the home.
+    User,
+    Project,
+    Scratch,
+    Datasets,
+    /// Each node has its own.
+    NodeLocal,
+}
+
+/// Something that the site has not published.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Assumption {
+    pub subject: Subject,
+    /// The partitions, nodes or settings that it is about; none for all.
+    #[serde(default)]
+    pub names: Vec<String>,
+    pub why: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Subject {
+    /// A partition's billing weights.
+    Weights,
+    /// Which nodes a partition has.
+    NodeList,
+    /// A node's name and hardware.
+    Node,
+    DefaultPartition,
+    /// A key of `slurm.conf`.
+    Setting,
+    Accounts,
+    OperatingSystem,
+    GpuSpeed,
+    Storage,
+    Load,
+}
+
+/// The work of the simulated other users.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct BackgroundLoad {
+    pub users: u32,
+    #[serde(rename = "partition")]
+    pub partitions: Vec<PartitionLoad>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PartitionLoad {
+    pub name: String,
+    /// The work offered under typical load, as a share of the partition's capacity.
+    pub demand: f64,
+    pub median_hours: f64,
+    /// A job asks for one of these numbers of GPUs, each as likely as the next. Empty for CPU jobs.
+    #[serde(default)]
+    pub gpus: Vec<u32>,
+}
+
+impl About {
+    /// Why `subject` is assumed for the partition, node or setting `name`, if it is.
+    pub fn assumed(&self, subject: Subject, name: &str) -> Option<&str> {
+        let covers = |entry: &&Assumption| {
+            let is_named = entry.names.iter().any(|known| known.eq_ignore_ascii_case(name));
+            entry.subject == subject && (entry.names.is_empty() || is_named)
+        };
+        self.assumptions.iter().find(covers).map(|entry| entry.why.as_str())
+    }
+
+    /// The login node's name without its domain, as `hostname` prints it.
+    pub fn login_node(&self) -> &str {
+        self.login_host.split('.').next().unwrap_or_default()
+    }
+
+    pub fn operating_system(&self, node: &str) -> Option<&str> {
+        let names_node =
+            |list: &str| expand_hosts(list).is_ok_and(|names| names.iter().any(|name| name == node));
+        let system =
+            self.operating_systems.iter().find(|system| system.nodes.as_deref().is_none_or(names_node));
+        system.map(|system| system.name.as_str())
+    }
+}
+
+impl StorageArea {
+    pub fn path_for(&self, user: &str) -> String {
+        self.path.replace("{user}", user)
+    }
+}
+
+impl Default for Billing {
+    fn default() -> Self {
+        let meaning = "Billing units count towards fair share: the more you use, the lower your priority.";
+        Self { unit: "units".into(), meaning: meaning.into(), weights_date: None }
+    }
+}
+
+impl Default for BackgroundLoad {
+    fn default() -> Self {
+        Self { users: 60, partitions: Vec::new() }
+    }
+}
+
+fn ordinary_speed() -> f64 {
+    1.0
+}

@@ -1,0 +1,125 @@
+//! `site.toml`, and what stands in for it where it is silent.
+
+use serde::Deserialize;
+
+use super::Report;
+use crate::diagnostic::Diagnostic;
+use crate::site::{About, AdminLevel, FIRST_UID, Persona, Site, Subject};
+
+const FORMAT: u32 = 1;
+
+pub fn read(site: &mut Site, file: Option<(&str, &str)>, report: &mut Report) {
+    if let Some((name, text)) = file {
+        match parse(text) {
+            Ok(about) => site.about = about,
+            Err(problem) => report.add(name, problem),
+        }
+        drop_unknown_names(site, text).into_iter().for_each(|warning| report.add(name, warning));
+    }
+    number_users(site);
+    fill_in(site);
+}
+
+fn parse(text: &str) -> Result<About, Diagnostic> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: Option<u32>,
+    }
+    let problem = |span, message: &str| Diagnostic::error("bad-site-toml", span, message);
+    let from_toml = |error: toml::de::Error| problem(error.span().unwrap_or(0..0), error.message());
+    // The version comes first, because a later format may differ in everything else.
+    if toml::from_str::<Version>(text).map_err(from_toml)?.format != Some(FORMAT) {
+        return Err(problem(0..0, &format!("this version of Sandbatch reads `format = {FORMAT}`")));
+    }
+    let about: About = toml::from_str(text).map_err(from_toml)?;
+    match out_of_range(&about) {
+        Some((key, range)) => Err(problem(place_of(text, key), &format!("`{key}` must be {range}"))),
+        None => Ok(about),
+    }
+}
+
+/// The key and the range of the first figure that the simulation could not work with.
+fn out_of_range(about: &About) -> Option<(&'static str, &'static str)> {
+    let loads = || about.load.partitions.iter();
+    let checks = [
+        ("users", "from 1 to 1000", (1..=1000).contains(&about.load.users)),
+        ("demand", "from 0 to 10", loads().all(|load| (0.0..=10.0).contains(&load.demand))),
+        (
+            "median_hours",
+            "from 0.01 to 1000",
+            loads().all(|load| (0.01..=1000.0).contains(&load.median_hours)),
+        ),
+        (
+            "relative_speed",
+            "from 0.01 to 100",
+            about.gpus.values().all(|gpu| (0.01..=100.0).contains(&gpu.relative_speed)),
+        ),
+    ];
+    checks.into_iter().find(|&(_, _, holds)| !holds).map(|(key, range, _)| (key, range))
+}
+
+/// Warns of names that Slurm's files lack, and drops the entries that others would have to look up.
+fn drop_unknown_names(site: &mut Site, text: &str) -> Vec<Diagnostic> {
+    let mut about = std::mem::take(&mut site.about);
+    let mut warnings = Vec::new();
+    let mut keep = |kind: &str, name: &str, is_known: bool| {
+        if !is_known {
+            let message = format!("the site has no {kind} named {name}");
+            warnings.push(Diagnostic::warning("unknown-name", place_of(text, name), message));
+        }
+        is_known
+    };
+    about
+        .personas
+        .retain(|persona| keep("user", &persona.user, site.accounts.user_named(&persona.user).is_some()));
+    about.gpus.retain(|name, _| keep("GPU type", name, site.gpu_type_named(name).is_some()));
+    about.purposes.retain(|name, _| keep("partition", name, site.partition_named(name).is_some()));
+    about
+        .load
+        .partitions
+        .retain(|load| keep("partition", &load.name, site.partition_named(&load.name).is_some()));
+    for assumption in &about.assumptions {
+        for name in &assumption.names {
+            match assumption.subject {
+                Subject::Weights | Subject::NodeList => {
+                    keep("partition", name, site.partition_named(name).is_some())
+                }
+                Subject::Node => keep("node", name, site.node_named(name).is_some()),
+                _ => true,
+            };
+        }
+    }
+    site.about = about;
+    warnings
+}
+
+fn place_of(text: &str, word: &str) -> std::ops::Range<usize> {
+    text.find(word).map_or(0..0, |start| start..start + word.len())
+}
+
+/// Ordinary users in order of name and then administrators, except for those whose persona has a uid.
+fn number_users(site: &mut Site) {
+    let personas = &site.about.personas;
+    let mut free = (FIRST_UID..).filter(|&uid| personas.iter().all(|persona| persona.uid != Some(uid)));
+    let mut users: Vec<_> = site.accounts.users.iter_mut().filter(|user| user.name != "root").collect();
+    users.sort_by_cached_key(|user| (user.admin_level == AdminLevel::Administrator, user.name.clone()));
+    for user in users {
+        let given = personas.iter().find(|persona| persona.user == user.name).and_then(|persona| persona.uid);
+        user.uid = given.or_else(|| free.next()).unwrap_or(FIRST_UID);
+    }
+}
+
+fn fill_in(site: &mut Site) {
+    if site.about.login_host.is_empty() {
+        site.about.login_host = site.controller_host().to_owned();
+    }
+    if site.about.title.is_empty() {
+        site.about.title = site.config.cluster_name.clone();
+    }
+    if site.about.personas.is_empty() {
+        let mut users: Vec<_> = site.accounts.users.iter().filter(|user| user.uid != 0).collect();
+        users.sort_by_key(|user| user.uid);
+        let persona = |user: &&crate::site::User| Persona { user: user.name.clone(), ..Persona::default() };
+        site.about.personas = users.iter().map(persona).collect();
+    }
+}

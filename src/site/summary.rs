@@ -1,0 +1,73 @@
+//! What follows from a site's settings, for those who show or explain it.
+
+use super::{AccessList, GpuTypeId, NodeId, PartitionId, PreemptMode, PreemptType, Site};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PartitionKind {
+    /// For everyone, and a job runs to its end.
+    Open,
+    /// For some accounts only.
+    Project,
+    /// For everyone, but another job may take a job's place.
+    Risk,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GpuCount {
+    pub kind: GpuTypeId,
+    pub count: usize,
+}
+
+impl Site {
+    pub fn partition_kind(&self, id: PartitionId) -> PartitionKind {
+        let partition = self.partition(id);
+        let is_outranked = |&node: &NodeId| {
+            self.partitions_of(node)
+                .any(|other| self.partition(other).priority_tier > partition.priority_tier)
+        };
+        let can_be_preempted = match self.config.preempt_type {
+            PreemptType::PartitionPriority => partition.nodes.iter().any(is_outranked),
+            PreemptType::None | PreemptType::Qos => false,
+        };
+        match partition.accounts {
+            AccessList::Allow(_) => PartitionKind::Project,
+            _ if can_be_preempted && partition.preempt_mode != PreemptMode::Off => PartitionKind::Risk,
+            _ => PartitionKind::Open,
+        }
+    }
+
+    /// The partitions that share `node`.
+    pub fn partitions_of(&self, node: NodeId) -> impl Iterator<Item = PartitionId> {
+        self.partition_ids().filter(move |&id| self.partition(id).nodes.binary_search(&node).is_ok())
+    }
+
+    /// The project partition whose jobs come first on `node`.
+    pub fn owner_of(&self, node: NodeId) -> Option<PartitionId> {
+        let projects =
+            self.partitions_of(node).filter(|&id| self.partition_kind(id) == PartitionKind::Project);
+        projects.max_by_key(|&id| self.partition(id).priority_tier)
+    }
+
+    /// The cards of `nodes` by type, in the order in which the types first appear.
+    pub fn gpus_of(&self, nodes: &[NodeId]) -> Vec<GpuCount> {
+        let mut counts: Vec<GpuCount> = Vec::new();
+        for &kind in nodes.iter().flat_map(|&node| &self.node(node).gpus) {
+            match counts.iter_mut().find(|entry| entry.kind == kind) {
+                Some(entry) => entry.count += 1,
+                None => counts.push(GpuCount { kind, count: 1 }),
+            }
+        }
+        counts
+    }
+
+    pub fn gpu_count(&self, id: PartitionId) -> usize {
+        self.partition(id).nodes.iter().map(|&node| self.node(node).gpus.len()).sum()
+    }
+
+    /// The name by which people know a card, such as "A100 80 GB".
+    pub fn gpu_label(&self, kind: GpuTypeId) -> &str {
+        let name = &self.gpu_types[kind.0];
+        let unlabelled = if name.is_empty() { "GPU" } else { name };
+        self.about.gpus.get(name).map_or(unlabelled, |gpu| &gpu.label)
+    }
+}
