@@ -1,0 +1,170 @@
+# shellcheck shell=bash
+# Sourced by the other scripts. Each `need_*` function finds a tool, or says that it is missing and
+# installs it under $cache. Nothing is installed twice.
+
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+cache="${XDG_CACHE_HOME:-$HOME/.cache}/sandbatch"
+conda="$cache/conda"
+wasm_target=wasm32-unknown-unknown
+# The folder of the Rust that compiles to Wasm, when that is not the machine's own.
+wasm_rust=""
+# Last on the path, so that the machine's own cargo still makes the native builds.
+PATH="$PATH:$cache/bin:$conda/bin"
+export TRUNK_SKIP_VERSION_CHECK=true
+
+say() { printf '\033[1m==> %s\033[0m\n' "$*" >&2; }
+fail() { printf 'error: %s\n' "$*" >&2; exit 1; }
+have() { command -v "$1" >/dev/null; }
+
+# Runs a command with the Wasm toolchain. It has a target folder of its own, so that it and the
+# native toolchain never wait for or rebuild each other's work.
+for_wasm() {
+    PATH="${wasm_rust:+$wasm_rust:}$PATH" CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$PWD/target}/wasm" "$@"
+}
+
+need_page_tools() {
+    have cargo || fail "Rust is not installed. Get it from https://rustup.rs, then run this again."
+    need_wasm_target
+    need_trunk
+    need_npm_packages
+    need_wasm_opt
+    need_wasm_bindgen
+}
+
+need_wasm_target() {
+    if has_wasm_target rustc; then
+        return
+    elif has_wasm_target "$conda/bin/rustc"; then
+        wasm_rust="$conda/bin"
+    elif have micromamba; then
+        from_conda rust=1.96.0 "rust-std-$wasm_target=1.96.0"
+        wasm_rust="$conda/bin"
+    elif have rustup; then
+        say "Installing the $wasm_target target with rustup"
+        rustup target add "$wasm_target"
+    else
+        fail "This Rust has no $wasm_target target, and neither rustup nor micromamba is here to add it."
+    fi
+}
+
+has_wasm_target() {
+    have "$1" && [ -d "$("$1" --print target-libdir --target "$wasm_target")" ]
+}
+
+need_trunk() {
+    if have trunk; then
+        return
+    elif have micromamba; then
+        from_conda trunk
+    else
+        say "Building Trunk into $cache (several minutes, once)"
+        cargo install trunk --version 0.21.14 --locked --debug --root "$cache"
+    fi
+}
+
+need_wasm_opt() {
+    if have wasm-opt; then
+        return
+    elif have micromamba; then
+        from_conda binaryen
+    else
+        say "Installing wasm-opt from npm into $cache"
+        npm install --global --prefix "$cache" binaryen@121
+    fi
+}
+
+# The command must be of exactly the library's version.
+need_wasm_bindgen() {
+    local version root
+    version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
+    root="$cache/wasm-bindgen-$version"
+    PATH="$root/bin:$PATH"
+    if have wasm-bindgen-test-runner && [ "$(wasm-bindgen --version)" = "wasm-bindgen $version" ]; then
+        return
+    fi
+    say "Building wasm-bindgen $version into $root (about two minutes, once)"
+    # Only the two crates that do most of its work are worth optimising.
+    cargo install wasm-bindgen-cli --version "$version" --root "$root" --debug \
+        --config profile.dev.debug=false \
+        --config profile.dev.package.walrus.opt-level=1 \
+        --config profile.dev.package.wasmparser.opt-level=1
+}
+
+need_npm_packages() {
+    if ! have npm; then
+        have micromamba || fail "Node.js 20 or later is needed. Get it from https://nodejs.org."
+        from_conda nodejs
+    fi
+    if ! cmp -s package-lock.json node_modules/.installed-lock.json; then
+        say "Installing the npm packages"
+        npm ci --no-audit --no-fund
+        cp package-lock.json node_modules/.installed-lock.json
+    fi
+}
+
+# Sets CHROMIUM and CHROMEDRIVER, unless they are set already.
+need_browser() {
+    find_browser && return
+    if ! from_apt chromium chromium-driver; then
+        say "Installing Chrome for Testing and its driver into $cache"
+        from_chrome_for_testing chrome
+        from_chrome_for_testing chromedriver
+    fi
+    find_browser || fail "No Chromium with a driver was found. Set CHROMIUM and CHROMEDRIVER to their paths."
+}
+
+find_browser() {
+    local browser driver
+    if [ -s "$cache/chrome.path" ] && [ -s "$cache/chromedriver.path" ]; then
+        browser=$(cat "$cache/chrome.path")
+        driver=$(cat "$cache/chromedriver.path")
+    else
+        browser=$(command -v chromium || command -v chromium-browser || command -v google-chrome || true)
+        driver=$(command -v chromedriver || true)
+    fi
+    browser="${CHROMIUM:-$browser}"
+    driver="${CHROMEDRIVER:-$driver}"
+    [ -x "$browser" ] && [ -x "$driver" ] && export CHROMIUM="$browser" CHROMEDRIVER="$driver"
+}
+
+need_shellcheck() {
+    if have shellcheck || from_apt shellcheck; then
+        return
+    elif have micromamba; then
+        from_conda shellcheck
+    elif have brew; then
+        say "Installing shellcheck with Homebrew"
+        brew install shellcheck
+    else
+        fail "shellcheck is needed. Get it from https://www.shellcheck.net."
+    fi
+}
+
+from_conda() {
+    local verb=create
+    [ -d "$conda/conda-meta" ] && verb=install
+    say "Installing $* from conda-forge into $conda"
+    micromamba "$verb" --yes --quiet --prefix "$conda" --channel conda-forge "$@"
+}
+
+# Fails, so that the caller can try another way, where apt is missing or would ask for a password.
+from_apt() {
+    local as_root=(env DEBIAN_FRONTEND=noninteractive)
+    have apt-get || return 1
+    if [ "$(id -u)" != 0 ]; then
+        sudo -n true 2>/dev/null || return 1
+        as_root=(sudo "${as_root[@]}")
+    fi
+    say "Installing $* with apt-get"
+    "${as_root[@]}" apt-get update -qq || return 1
+    "${as_root[@]}" apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+from_chrome_for_testing() {
+    mkdir -p "$cache"
+    # The installer's last line is "NAME@VERSION PATH".
+    npx --yes @puppeteer/browsers@2 install "$1@stable" --path "$cache/browsers" |
+        tail -n 1 | cut -d ' ' -f 2- >"$cache/$1.path"
+}

@@ -1,0 +1,122 @@
+/** Shows what Rust knows about a job script. Every position here counts UTF-16 code units. */
+import {
+  autocompletion,
+  type Completion,
+  type CompletionSource,
+  startCompletion,
+} from "@codemirror/autocomplete";
+import { StreamLanguage, syntaxHighlighting } from "@codemirror/language";
+import { shell } from "@codemirror/legacy-modes/mode/shell";
+import type { Diagnostic } from "@codemirror/lint";
+import { type EditorState, type Extension, Prec } from "@codemirror/state";
+import { Decoration, EditorView, hoverTooltip } from "@codemirror/view";
+import { tagHighlighter, tags } from "@lezer/highlight";
+
+interface Range {
+  from: number;
+  to: number;
+}
+
+interface Token extends Range {
+  kind: string;
+}
+
+interface Completions extends Range {
+  choices: { text: string; detail: string; help: string }[];
+}
+
+interface Hover extends Range {
+  title: string;
+  help: string;
+}
+
+export interface Finding extends Range {
+  severity: "error" | "warning" | "note";
+  message: string;
+  help: string | null;
+  fix: { title: string; changes: (Range & { insert: string })[] } | null;
+}
+
+/** Each method answers in JSON. */
+export interface Assistant {
+  tokens(text: string): string;
+  completions(text: string, position: number): string;
+  hover(text: string, position: number): string;
+}
+
+export function jobScriptLanguage(assistant: Assistant): Extension {
+  return [
+    StreamLanguage.define(shell),
+    syntaxHighlighting(shellStyles),
+    // The highest precedence nests these inside the shell's comment, so that their colours win.
+    Prec.highest(EditorView.decorations.compute(["doc"], (state) => directiveMarks(assistant, state))),
+    autocompletion({ override: [completionSource(assistant)], icons: false }),
+    hoverTooltip((view, position) => {
+      const hover: Hover | null = JSON.parse(assistant.hover(view.state.doc.toString(), position));
+      return (
+        hover && { pos: hover.from, end: hover.to, create: () => ({ dom: note(hover.title, hover.help) }) }
+      );
+    }),
+  ];
+}
+
+/** `text` is the script that the finding is about. Its fix is safe only while that is unchanged. */
+export function toDiagnostic({ from, to, severity, message, help, fix }: Finding, text: string): Diagnostic {
+  const apply = (view: EditorView): void => {
+    if (fix && view.state.doc.toString() === text) view.dispatch({ changes: fix.changes });
+    view.focus();
+  };
+  return {
+    from,
+    to,
+    message,
+    severity: severity === "note" ? "info" : severity,
+    renderMessage: () => note(message, help ?? ""),
+    actions: fix ? [{ name: fix.title, apply }] : [],
+  };
+}
+
+const shellStyles = tagHighlighter([
+  { tag: [tags.comment, tags.meta], class: "token-comment" },
+  { tag: tags.keyword, class: "token-keyword" },
+  { tag: [tags.string, tags.quote], class: "token-string" },
+  { tag: tags.definition(tags.variableName), class: "token-variable" },
+  { tag: tags.attributeName, class: "token-option" },
+]);
+
+function directiveMarks(assistant: Assistant, state: EditorState) {
+  const tokens: Token[] = JSON.parse(assistant.tokens(state.doc.toString()));
+  const marks = tokens.map(({ from, to, kind }) =>
+    Decoration.mark({ class: `token-${kind}` }).range(from, to),
+  );
+  return Decoration.set(marks, true);
+}
+
+function completionSource(assistant: Assistant): CompletionSource {
+  return ({ state, pos }) => {
+    const found: Completions | null = JSON.parse(assistant.completions(state.doc.toString(), pos));
+    if (!found) return null;
+    const options = found.choices.map(
+      ({ text, detail, help }): Completion => ({
+        label: text,
+        detail,
+        info: help || undefined,
+        apply: (view, _completion, from) => {
+          const changes = { from, to: Math.max(found.to, view.state.selection.main.head), insert: text };
+          view.dispatch({ changes, selection: { anchor: from + text.length }, userEvent: "input.complete" });
+          // An option that takes a value goes straight on to offer its values.
+          if (text.endsWith("=")) startCompletion(view);
+        },
+      }),
+    );
+    return { from: found.from, options };
+  };
+}
+
+function note(title: string, help: string): HTMLElement {
+  const element = document.createElement("div");
+  element.className = "editor-note";
+  element.appendChild(document.createElement("strong")).textContent = title;
+  element.append(help);
+  return element;
+}

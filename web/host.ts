@@ -1,0 +1,45 @@
+import { Editor, type EditorOptions } from "./editor/editor";
+
+/**
+ * What the page's Rust asks of JavaScript; `src/ui/host.rs` is the other side. It is handed over at
+ * start, not imported, so that a worker can load the same Wasm without any of it.
+ */
+export const host = {
+  createEditor(parent: Element, options: EditorOptions): Editor {
+    return new Editor(parent, options);
+  },
+
+  /** Resolves to whether the text reached the clipboard. */
+  async copy(text: string): Promise<boolean> {
+    try {
+      await navigator.clipboard.writeText(text);
+      return true;
+    } catch {
+      return copyBySelection(text);
+    }
+  },
+
+  download(name: string, text: string): void {
+    const link = document.createElement("a");
+    link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+    link.download = name;
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  },
+};
+
+export type Host = typeof host;
+
+/** The only way on plain HTTP, where there is no `navigator.clipboard`. */
+function copyBySelection(text: string): boolean {
+  const focused = document.activeElement;
+  const area = document.createElement("textarea");
+  area.className = "unseen";
+  area.value = text;
+  document.body.append(area);
+  area.select();
+  const copied = document.execCommand("copy");
+  area.remove();
+  if (focused instanceof HTMLElement) focused.focus();
+  return copied;
+}

@@ -1,0 +1,15 @@
+import init, { startPage } from "sandbatch-wasm";
+import { host } from "./host";
+
+const root = document.getElementById("page") ?? document.body;
+
+try {
+  await init({ module_or_path: new URL("page_bg.wasm", import.meta.url) });
+  startPage(root, host);
+} catch (error) {
+  const message = document.createElement("p");
+  message.className = "boot";
+  message.role = "alert";
+  message.textContent = `Sandbatch could not start (${error}). Check your connection, then reload the page.`;
+  root.replaceChildren(message);
+}
