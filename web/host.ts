@@ -26,6 +26,10 @@ export const host = {
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
   },
+
+  prefersDark(): boolean {
+    return matchMedia("(prefers-color-scheme: dark)").matches;
+  },
 };
 
 export type Host = typeof host;

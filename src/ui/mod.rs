@@ -1,9 +1,21 @@
-//! The web page.
+//! The web page. It puts the core's data into words and pictures, and works nothing out again.
+//!
+//! `state` holds the one reducer, `components` the design system, and each view has a folder.
+
+mod cluster;
+mod components;
+mod compose;
+mod frame;
+mod host;
+mod state;
+mod storage;
+mod words;
 
 use wasm_bindgen::prelude::*;
 
 /// Draws the page inside `root`.
 #[wasm_bindgen(js_name = startPage)]
-pub fn start_page(root: web_sys::Element) {
-    root.set_text_content(Some("Sandbatch"));
+pub fn start_page(root: web_sys::Element, host: host::Host) {
+    host.install();
+    yew::Renderer::<frame::App>::with_root(root).render();
 }

@@ -1,0 +1,89 @@
+//! The Cluster view: what the site has, who may use it, and what it costs.
+
+mod nodes;
+mod partitions;
+mod rules;
+mod sharing;
+
+use yew::prelude::*;
+
+use super::components::{Tone, assumed, badge};
+use super::state::use_store;
+use super::words::count_of;
+use crate::site::{NodeId, PartitionKind, Site, Subject};
+
+#[component]
+pub fn Cluster() -> Html {
+    let store = use_store();
+    let site = &*store.site;
+    html! {
+        <div class="document stack">
+            { introduction(site) }
+            { partitions::card(site) }
+            { sharing::card(site) }
+            <div class="cluster-pair">{ rules::weights_card(site) }{ rules::priority_card(site) }</div>
+            { nodes::card(site) }
+            { rules::notes_card(site) }
+        </div>
+    }
+}
+
+fn introduction(site: &Site) -> Html {
+    let total = |amount: fn(&crate::site::Node) -> u64| site.nodes.iter().map(amount).sum::<u64>();
+    let totals = [
+        count_of(site.nodes.len() as u64, "node"),
+        count_of(total(|node| node.gpus.len() as u64), "GPU"),
+        count_of(total(|node| node.cpus.into()), "CPU"),
+        count_of(site.partitions.len() as u64, "partition"),
+    ];
+    html! {
+        <div class="cluster-introduction">
+            <div class="stack">
+                <h2 class="view-title">{ &site.about.title }</h2>
+                <p class="faint">{ &site.about.description }</p>
+            </div>
+            <ul class="cluster-totals">
+                for (number, noun) in totals.iter().filter_map(|total| total.split_once(' ')) {
+                    <li><strong>{ number }</strong>{ " " }{ noun }</li>
+                }
+            </ul>
+        </div>
+    }
+}
+
+/// The mark for a value that the site has not published, or nothing.
+fn assumed_mark(site: &Site, subject: Subject, name: &str) -> Html {
+    site.about.assumed(subject, name).map(assumed).unwrap_or_default()
+}
+
+/// `53 × RTX 3090`, for each type of card in `nodes`.
+fn describe_gpus(site: &Site, nodes: &[NodeId]) -> String {
+    let counts = site.gpus_of(nodes).into_iter();
+    let parts: Vec<String> =
+        counts.map(|gpus| format!("{} × {}", gpus.count, site.gpu_label(gpus.kind))).collect();
+    if parts.is_empty() { "None".to_owned() } else { parts.join(", ") }
+}
+
+/// The memory of one card, for each type in `nodes` that the site describes.
+fn describe_gpu_memory(site: &Site, nodes: &[NodeId]) -> String {
+    let cards =
+        site.gpus_of(nodes).into_iter().filter_map(|gpus| site.about.gpus.get(&site.gpu_types[gpus.kind.0]));
+    cards.map(|card| format!("{} GB", card.memory_gb)).collect::<Vec<_>>().join(", ")
+}
+
+fn kind_tone(kind: PartitionKind) -> Tone {
+    match kind {
+        PartitionKind::Open => Tone::Good,
+        PartitionKind::Project => Tone::Info,
+        PartitionKind::Risk => Tone::Warning,
+    }
+}
+
+fn kind_badge(kind: PartitionKind) -> Html {
+    let name = match kind {
+        PartitionKind::Open => "Open",
+        PartitionKind::Project => "Project",
+        PartitionKind::Risk => "Risk",
+    };
+    badge(kind_tone(kind), name)
+}

@@ -1,0 +1,58 @@
+//! The table of nodes.
+
+use yew::prelude::*;
+
+use super::{assumed_mark, describe_gpu_memory, describe_gpus};
+use crate::site::{Node, NodeId, Site, Subject};
+use crate::ui::components::{Card, Column, Row, table};
+use crate::units::compress_hosts;
+
+const COLUMNS: &[Column] = &[
+    Column::Text("Nodes"),
+    Column::Number("CPUs"),
+    Column::Number("Memory (MB)"),
+    Column::Text("GPUs"),
+    Column::Number("GPU memory"),
+    Column::Text("GPU type"),
+    Column::Text("Features"),
+    Column::Text("Partitions"),
+];
+
+pub fn card(site: &Site) -> Html {
+    let ids: Vec<NodeId> = site.node_ids().collect();
+    let rows = ids.chunk_by(|&left, &right| are_alike(site, left, right)).map(|run| row(site, run)).collect();
+    let actions = html! { <span class="small-print">{ "Figures are for one node" }</span> };
+    html! { <Card title="Nodes" {actions}>{ table("Table of nodes", COLUMNS, rows) }</Card> }
+}
+
+fn are_alike(site: &Site, left: NodeId, right: NodeId) -> bool {
+    let nameless = |id| Node { name: String::new(), ..site.node(id).clone() };
+    let doubt = |id| site.about.assumed(Subject::Node, &site.node(id).name);
+    nameless(left) == nameless(right)
+        && doubt(left) == doubt(right)
+        && site.partitions_of(left).eq(site.partitions_of(right))
+}
+
+fn row(site: &Site, run: &[NodeId]) -> Row {
+    let (first, node) = (&run[..1], site.node(run[0]));
+    let hosts = compress_hosts(run.iter().map(|&id| &site.node(id).name));
+    let types: Vec<&str> =
+        site.gpus_of(first).iter().map(|gpus| site.gpu_types[gpus.kind.0].as_str()).collect();
+    let partitions: Vec<&str> =
+        site.partitions_of(run[0]).map(|id| site.partition(id).name.as_str()).collect();
+    let cells = vec![
+        html! { <>{ hosts }{ assumed_mark(site, Subject::Node, &node.name) }</> },
+        node.cpus.into(),
+        node.memory.into(),
+        describe_gpus(site, first).into(),
+        describe_gpu_memory(site, first).into(),
+        html! { <code>{ types.join(", ") }</code> },
+        html! { <code>{ node.features.join(", ") }</code> },
+        if partitions.is_empty() {
+            html! { <span class="faint">{ "None" }</span> }
+        } else {
+            partitions.join(", ").into()
+        },
+    ];
+    Row { cells, ..Row::default() }
+}

@@ -1,0 +1,58 @@
+//! The table of partitions.
+
+use yew::prelude::*;
+
+use super::{assumed_mark, describe_gpu_memory, describe_gpus, kind_badge};
+use crate::site::{AccessList, PartitionId, PartitionKind, Site, Subject};
+use crate::ui::components::{Card, Column, Row, Tone, badge, table};
+use crate::units::{compress_hosts, format_duration_words};
+
+const COLUMNS: &[Column] = &[
+    Column::Text("Partition"),
+    Column::Text("Access"),
+    Column::Text("GPUs"),
+    Column::Number("GPU memory"),
+    Column::Number("Time limit"),
+    Column::Number("Nodes"),
+    Column::Text("Node list"),
+];
+
+pub fn card(site: &Site) -> Html {
+    let rows = by_kind(site).into_iter().map(|id| row(site, id)).collect();
+    html! { <Card title="Partitions">{ table("Table of partitions", COLUMNS, rows) }</Card> }
+}
+
+/// Open partitions first, then the projects', then those at risk.
+pub fn by_kind(site: &Site) -> Vec<PartitionId> {
+    let kinds = [PartitionKind::Open, PartitionKind::Project, PartitionKind::Risk];
+    let of_kind = |kind| site.partition_ids().filter(move |&id| site.partition_kind(id) == kind);
+    kinds.into_iter().flat_map(of_kind).collect()
+}
+
+fn row(site: &Site, id: PartitionId) -> Row {
+    let partition = site.partition(id);
+    let (name, kind) = (&partition.name, site.partition_kind(id));
+    let condition = match &partition.accounts {
+        AccessList::Allow(accounts) => format!("account {}", accounts.join(", ")),
+        _ if kind == PartitionKind::Risk => format!("{} grace", format_duration_words(partition.grace_time)),
+        _ => String::new(),
+    };
+    let hosts = compress_hosts(partition.nodes.iter().map(|&node| &site.node(node).name));
+    let cells = vec![
+        html! {
+            <span title={site.about.purposes.get(name).cloned()}>
+                { name }
+                if site.default_partition() == Some(id) {
+                    { " " }{ badge(Tone::Neutral, "default") }{ assumed_mark(site, Subject::DefaultPartition, name) }
+                }
+            </span>
+        },
+        html! { <>{ kind_badge(kind) }{ " " }<span class="faint">{ condition }</span></> },
+        describe_gpus(site, &partition.nodes).into(),
+        describe_gpu_memory(site, &partition.nodes).into(),
+        format_duration_words(partition.max_time).into(),
+        partition.nodes.len().into(),
+        html! { <><code>{ hosts }</code>{ assumed_mark(site, Subject::NodeList, name) }</> },
+    ];
+    Row { cells, ..Row::default() }
+}

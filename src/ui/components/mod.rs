@@ -1,0 +1,60 @@
+//! The design system. `static/styles` has its tokens and the style of each of these.
+
+mod button;
+mod data;
+mod explain;
+mod fields;
+mod icon;
+mod surfaces;
+
+use std::cell::Cell;
+
+pub use button::*;
+pub use data::*;
+pub use explain::*;
+pub use fields::*;
+pub use icon::*;
+pub use surfaces::*;
+use yew::prelude::*;
+
+/// What a colour means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Neutral,
+    Mine,
+    Good,
+    Info,
+    Warning,
+    Danger,
+}
+
+impl Tone {
+    /// The value of a `data-tone` attribute.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Neutral => "neutral",
+            Self::Mine => "mine",
+            Self::Good => "good",
+            Self::Info => "info",
+            Self::Warning => "warning",
+            Self::Danger => "danger",
+        }
+    }
+
+    pub fn icon(self) -> Icon {
+        match self {
+            Self::Neutral | Self::Mine | Self::Info => Icon::INFO,
+            Self::Good => Icon::CHECK,
+            Self::Warning => Icon::WARNING,
+            Self::Danger => Icon::ERROR,
+        }
+    }
+}
+
+/// An element id that no other component has, and that stays the same between renders.
+#[hook]
+pub fn use_id() -> AttrValue {
+    thread_local!(static LAST: Cell<u32> = const { Cell::new(0) });
+    let id = use_memo((), |()| AttrValue::from(format!("id{}", LAST.replace(LAST.get() + 1))));
+    (*id).clone()
+}

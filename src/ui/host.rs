@@ -1,0 +1,54 @@
+//! What the page asks of JavaScript. `web/host.ts` is the other side.
+
+use std::cell::OnceCell;
+
+use wasm_bindgen::prelude::*;
+use web_sys::Element;
+
+#[wasm_bindgen]
+extern "C" {
+    #[derive(Clone)]
+    pub type Host;
+
+    #[wasm_bindgen(method, js_name = createEditor)]
+    pub fn create_editor(this: &Host, parent: &Element, options: JsValue) -> CodeMirror;
+
+    /// Resolves to whether the text reached the clipboard.
+    #[wasm_bindgen(method)]
+    pub async fn copy(this: &Host, text: &str) -> JsValue;
+
+    #[wasm_bindgen(method)]
+    pub fn download(this: &Host, name: &str, text: &str);
+
+    #[wasm_bindgen(method, js_name = prefersDark)]
+    pub fn prefers_dark(this: &Host) -> bool;
+
+    /// Its positions count UTF-16 code units.
+    pub type CodeMirror;
+
+    #[wasm_bindgen(method, js_name = setText)]
+    pub fn set_text(this: &CodeMirror, text: &str);
+
+    #[wasm_bindgen(method, js_name = setFindings)]
+    pub fn set_findings(this: &CodeMirror, text: &str, json: &str);
+
+    #[wasm_bindgen(method)]
+    pub fn select(this: &CodeMirror, from: usize, to: usize);
+
+    #[wasm_bindgen(method)]
+    pub fn destroy(this: &CodeMirror);
+}
+
+thread_local! {
+    static HOST: OnceCell<Host> = const { OnceCell::new() };
+}
+
+pub fn host() -> Host {
+    HOST.with(|host| host.get().cloned()).expect("the host is installed before anything is drawn")
+}
+
+impl Host {
+    pub fn install(self) {
+        HOST.with(|host| drop(host.set(self)));
+    }
+}

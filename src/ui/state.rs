@@ -1,0 +1,178 @@
+//! Everything that the page remembers, and the one reducer that changes it.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+use yew::prelude::*;
+
+use super::compose::TEMPLATES;
+use super::frame::View;
+use crate::diagnostic::{Edit, apply_edits};
+use crate::site::{DEFAULT_SITE, Site, built_in};
+
+pub type Store = UseReducerHandle<State>;
+
+/// Its parts are shared, so an action copies only the part that it changes.
+#[derive(Clone)]
+pub struct State {
+    pub view: View,
+    /// `None` follows the system.
+    pub theme: Option<Theme>,
+    pub draft: Rc<Draft>,
+    /// Counts the times that anything but typing changed the script, which the editor must then be told.
+    pub rewrites: u32,
+    pub settings: Rc<Settings>,
+    pub site: Rc<Site>,
+    pub notice: Option<Rc<Notice>>,
+}
+
+pub enum Action {
+    Show(View),
+    SetTheme(Option<Theme>),
+    /// The editor's text changed.
+    Type(String),
+    /// Edits to the present script, from the form or a fix.
+    Edit(Vec<Edit>),
+    /// A file or a template takes the script's place.
+    Open {
+        file_name: String,
+        script: String,
+    },
+    SetOverrides(String),
+    SetArguments(String),
+    Configure(Settings),
+    Notify(Notice),
+    DismissNotice,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Theme {
+    Light,
+    Dark,
+}
+
+/// The job being composed: `sbatch OVERRIDES FILE_NAME ARGUMENTS`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Draft {
+    pub script: String,
+    pub file_name: String,
+    pub overrides: String,
+    pub arguments: String,
+}
+
+/// What the header's pickers choose.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    pub site: String,
+    pub load: String,
+    pub user: String,
+}
+
+/// A problem that the user should know of, shown above every view until it is dismissed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Notice {
+    pub message: String,
+    pub rescue: Option<Rescue>,
+}
+
+/// Work that could be lost, offered as a download.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Rescue {
+    /// The script, as it is when the user asks.
+    Script,
+    UnreadableSave(String),
+}
+
+#[hook]
+pub fn use_store() -> Store {
+    use_context().expect("every component is inside App")
+}
+
+/// A callback that turns its argument into an action.
+pub fn on<T: 'static>(store: &Store, action: impl Fn(T) -> Action + 'static) -> Callback<T> {
+    let dispatcher = store.dispatcher();
+    Callback::from(move |value| dispatcher.dispatch(action(value)))
+}
+
+impl State {
+    pub fn new(draft: Draft, settings: Settings) -> Self {
+        let site = Rc::new(read_site(&settings.site));
+        let (draft, settings) = (Rc::new(draft), Rc::new(settings));
+        Self { view: View::Compose, theme: None, draft, rewrites: 0, settings, site, notice: None }
+    }
+
+    fn apply(&mut self, action: Action) {
+        match action {
+            Action::Show(view) => self.view = view,
+            Action::SetTheme(theme) => self.theme = theme,
+            Action::Type(script) => self.draft_mut().script = script,
+            Action::Edit(edits) => self.rewrite(apply_edits(&self.draft.script, &edits)),
+            Action::Open { file_name, script } => {
+                self.draft_mut().file_name = file_name;
+                self.rewrite(script);
+            }
+            Action::SetOverrides(overrides) => self.draft_mut().overrides = overrides,
+            Action::SetArguments(arguments) => self.draft_mut().arguments = arguments,
+            Action::Configure(settings) => self.configure(settings),
+            Action::Notify(notice) => self.notice = Some(Rc::new(notice)),
+            Action::DismissNotice => self.notice = None,
+        }
+    }
+
+    fn draft_mut(&mut self) -> &mut Draft {
+        Rc::make_mut(&mut self.draft)
+    }
+
+    fn rewrite(&mut self, script: String) {
+        self.draft_mut().script = script;
+        self.rewrites += 1;
+    }
+
+    fn configure(&mut self, settings: Settings) {
+        if settings.site != self.settings.site {
+            self.site = Rc::new(read_site(&settings.site));
+        }
+        self.settings = Rc::new(settings);
+    }
+}
+
+impl Reducible for State {
+    type Action = Action;
+
+    fn reduce(mut self: Rc<Self>, action: Action) -> Rc<Self> {
+        Rc::make_mut(&mut self).apply(action);
+        self
+    }
+}
+
+/// Every action makes a new state, so two are never worth comparing part by part.
+impl PartialEq for State {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Default for Draft {
+    fn default() -> Self {
+        let (script, file_name) = (TEMPLATES[0].script.to_owned(), TEMPLATES[0].file_name.to_owned());
+        Self { script, file_name, overrides: String::new(), arguments: String::new() }
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { site: DEFAULT_SITE.to_owned(), load: "typical".to_owned(), user: "alice".to_owned() }
+    }
+}
+
+impl Notice {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), rescue: None }
+    }
+}
+
+fn read_site(name: &str) -> Site {
+    let files = built_in(name).or_else(|| built_in(DEFAULT_SITE)).expect("the default site is built in");
+    Site::read(&files, &[]).site
+}

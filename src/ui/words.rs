@@ -1,0 +1,53 @@
+//! Numbers as the page prints them.
+
+/// To two decimal places, with commas between thousands: `12,337.20`.
+pub fn format_cost(cost: f64) -> String {
+    let plain = format!("{cost:.2}");
+    let (whole, fraction) = plain.split_at(plain.find('.').unwrap_or(plain.len()));
+    with_commas(whole) + fraction
+}
+
+/// `1 GPU`, `1,340 nodes`.
+pub fn count_of(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", with_commas(&count.to_string()), if count == 1 { "" } else { "s" })
+}
+
+/// `1st`, `12th`, `23rd`.
+pub fn ordinal(number: usize) -> String {
+    let suffix = match (number % 100, number % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    format!("{number}{suffix}")
+}
+
+fn with_commas(digits: &str) -> String {
+    let mut grouped = String::new();
+    for (index, digit) in digits.char_indices() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            grouped.push(',');
+        }
+        grouped.push(digit);
+    }
+    grouped
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn costs_have_two_places_and_commas() {
+        let printed = [0.0, 411.24, 999.999, 1_234_567.8].map(format_cost);
+        assert_eq!(printed, ["0.00", "411.24", "1,000.00", "1,234,567.80"]);
+    }
+
+    #[test]
+    fn counts_and_places_read_as_english() {
+        assert_eq!([0, 1, 1340].map(|count| count_of(count, "node")), ["0 nodes", "1 node", "1,340 nodes"]);
+        assert_eq!([1, 2, 4, 11, 23, 112].map(ordinal), ["1st", "2nd", "4th", "11th", "23rd", "112th"]);
+    }
+}
