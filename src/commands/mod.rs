@@ -1,1 +1,4 @@
 //! The programs of a login node that know about the cluster.
+
+mod columns;
+mod options;

@@ -47,7 +47,8 @@ fn aisurrey_has_the_published_shape() {
         narrative-project Project aisurrey-narrative01 2 182*
         nice-project Project aisurrey35 2 182*
         l40s_risk Risk aisurrey35 2 182*
-    "#]].assert_eq(&site.partition_ids().map(row).collect::<String>());
+    "#]]
+    .assert_eq(&site.partition_ids().map(row).collect::<String>());
     assert_eq!(site.nodes.len(), 37);
     assert_eq!(site.about.gpus.len(), site.gpu_types.len());
     assert_eq!(site.about.login_node(), "aisurrey-submit01");
@@ -96,7 +97,9 @@ fn findings_point_at_their_cause() {
         SchedulerParameters=bf_continue,bf_max_job_user=5\nKillWait=soon\nInclude slurm.conf\nInclude gone.conf\n\
         NodeName=n[1-2] CPUs=4 Gres=gpu:1,mps:100\nNodeName=n2\nNodeName=m[1-\nwhat is this\n\
         PartitionName=p Nodes=n[1-3] RootOnly=NO ReqResv=YES QOS=short\n";
-    check(&[("slurm.conf", conf)], expect![[r#"
+    check(
+        &[("slurm.conf", conf)],
+        expect![[r#"
         slurm.conf:7: error: `slurm.conf` includes itself [Include slurm.conf]
         slurm.conf:8: error: the included file `gone.conf` was not given [Include gone.conf]
         slurm.conf:12: error: expected Key=Value, and found `what is this` [what is this]
@@ -111,10 +114,14 @@ fn findings_point_at_their_cause() {
         slurm.conf:13: warning: ReqResv=YES affects scheduling, but is not modelled [ReqResv=YES]
         slurm.conf:13: warning: accounts.cfg does not describe the QOS short, so it has no limits here [QOS=short]
         slurm.conf:1: error: no partition has a node, so no job could run []
-    "#]]);
-    check(&[], expect![[r#"
+    "#]],
+    );
+    check(
+        &[],
+        expect![[r#"
         slurm.conf:1: error: a site needs a file named slurm.conf []
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -143,7 +150,9 @@ fn faults_in_the_other_files_are_reported() {
     let toml = "format = 1\n[purposes]\nq = \"?\"\n";
     let gres = "NodeName=n1 Name=gpu Count=2\nNodeName=x Name=gpu\n";
     let files = [("slurm.conf", SMALL), ("accounts.cfg", dump), ("site.toml", toml), ("gres.conf", gres)];
-    check(&files, expect![[r#"
+    check(
+        &files,
+        expect![[r#"
         gres.conf:2: warning: slurm.conf has no node x; this line is skipped [NodeName=x]
         gres.conf:1: warning: these GPUs differ from the node's Gres= in slurm.conf, which is used [NodeName=n1]
         accounts.cfg:4: error: expected `Kind - 'name':Key=Value:...`, and found `rubbish` [rubbish]
@@ -152,28 +161,41 @@ fn faults_in_the_other_files_are_reported() {
         accounts.cfg:2: error: MaxJobs=x is not valid: expected a whole number [MaxJobs=x]
         accounts.cfg:3: error: a line starts with Cluster, QOS, Parent, Account or User [Group - 'g']
         site.toml:3: warning: the site has no partition named q [q]
-    "#]]);
-    check(&[("slurm.conf", SMALL), ("site.toml", "format = 2\nnew = 1")], expect![[r#"
+    "#]],
+    );
+    check(
+        &[("slurm.conf", SMALL), ("site.toml", "format = 2\nnew = 1")],
+        expect![[r#"
         site.toml:1: error: this version of Sandbatch reads `format = 1` []
-    "#]]);
-    check(&[("slurm.conf", SMALL), ("site.toml", "format = 1\n[load]\nusers = 0")], expect![[r#"
+    "#]],
+    );
+    check(
+        &[("slurm.conf", SMALL), ("site.toml", "format = 1\n[load]\nusers = 0")],
+        expect![[r#"
         site.toml:3: error: `users` must be from 1 to 1000 [users]
-    "#]]);
-    check(&[("slurm.conf", SMALL), ("site.toml", "format = 1\n[load]\nuser = 5")], expect![[r#"
+    "#]],
+    );
+    check(
+        &[("slurm.conf", SMALL), ("site.toml", "format = 1\n[load]\nuser = 5")],
+        expect![[r#"
         site.toml:3: error: unknown field `user`, expected `users` or `partition` [user]
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn sizes_are_limited() {
     let conf = "NodeName=g Gres=gpu:4000000000\nNodeName=c Sockets=65535 CoresPerSocket=65535\n\
         NodeName=n[1-99999999]\nNodeName=m[1-30000]\nPartitionName=p Nodes=ALL";
-    check(&[("slurm.conf", conf)], expect![[r#"
+    check(
+        &[("slurm.conf", conf)],
+        expect![[r#"
         slurm.conf:1: error: Gres=gpu:4000000000 is not valid: expected at most 64 GPUs on a node [Gres=gpu:4000000000]
         slurm.conf:2: error: a node may have at most 65535 CPUs [NodeName=c]
         slurm.conf:3: error: NodeName=n[1-99999999] is not valid: expected a shorter list [NodeName=n[1-99999999]]
         slurm.conf:4: error: a site may have at most 20000 nodes [NodeName=m[1-30000]]
-    "#]]);
+    "#]],
+    );
     assert!(read(&[("slurm.conf", &"#".repeat(SiteFiles::MAX_BYTES + 1))]).has_errors());
 }
 
