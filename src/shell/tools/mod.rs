@@ -1,15 +1,22 @@
 //! The everyday tools (`ls`, `grep`, `awk` ...), as GNU's behave with `LANG=C.UTF-8` and `TZ=UTC`.
 //!
-//! The evaluator starts a [`Run`] and resumes it until it exits; each [`Status`] says when.
+//! The evaluator starts a [`Run`] and resumes it until it exits; each [`Status`] says when. To add a tool,
+//! write a [`Tool`] constant beside its main function and list it in `TOOLS`.
 
+mod call;
+pub mod date;
+mod filter;
+mod identity;
+mod options;
+pub mod pattern;
+pub mod printf;
 mod run;
+mod text;
+mod walk;
 
+use call::{Call, Outcome};
+use options::{Options, Style};
 pub use run::{Context, Input, Output, Run, Status, Step, Stream};
-
-#[derive(Debug)]
-pub struct Tool {
-    pub name: &'static str,
-}
 
 pub fn find(name: &str) -> Option<&'static Tool> {
     TOOLS.iter().find(|tool| tool.name == name)
@@ -19,4 +26,62 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     TOOLS.iter().map(|tool| tool.name)
 }
 
-static TOOLS: &[Tool] = &[];
+#[derive(Debug)]
+pub struct Tool {
+    pub name: &'static str,
+    /// For `--help`.
+    operands: &'static str,
+    /// In the notation of [`options`].
+    options: &'static str,
+    style: Style,
+    failure_status: u8,
+    main: Main,
+}
+
+type Main = fn(&mut Call, &Options) -> Outcome;
+
+impl Tool {
+    const fn new(name: &'static str, operands: &'static str, options: &'static str, main: Main) -> Self {
+        Self { name, operands, options, style: Style::Anywhere, failure_status: 1, main }
+    }
+
+    const fn with_style(self, style: Style) -> Self {
+        Self { style, ..self }
+    }
+
+    const fn failing_with(self, failure_status: u8) -> Self {
+        Self { failure_status, ..self }
+    }
+}
+
+static TOOLS: &[Tool] = &[
+    date::DATE,
+    identity::CLEAR,
+    identity::GROUPS,
+    identity::HOSTNAME,
+    identity::ID,
+    identity::UNAME,
+    identity::WHOAMI,
+    text::cat::CAT,
+    text::cat::LESS,
+    text::cat::MORE,
+    text::cat::TEE,
+    text::cut::CUT,
+    text::generate::SEQ,
+    text::generate::YES,
+    text::grep::EGREP,
+    text::grep::FGREP,
+    text::grep::GREP,
+    text::head_tail::HEAD,
+    text::head_tail::TAIL,
+    text::layout::COLUMN,
+    text::layout::COMM,
+    text::layout::NL,
+    text::layout::PASTE,
+    text::layout::REV,
+    text::layout::TAC,
+    text::sort::SORT,
+    text::sort::UNIQ,
+    text::tr::TR,
+    text::wc::WC,
+];

@@ -1,0 +1,206 @@
+//! POSIX regular expressions, with GNU's additions, translated to `regex_lite`'s syntax.
+
+use regex_lite::{Regex, RegexBuilder};
+
+use super::{class_name, in_class, take, take_char};
+use crate::shell::tools::call::unsupported;
+
+/// Matching time grows with the compiled size, so that is kept small.
+const LARGEST_COMPILED: usize = 64 << 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dialect {
+    /// Whether `+ ? ( ) { |` are operators without a backslash.
+    pub extended: bool,
+    /// Whether `\n` and `\t` are a newline and a tab, in brackets too, as in sed and awk.
+    pub control_escapes: bool,
+    /// Whether a backslash in brackets quotes any character, as in awk.
+    pub quotes_in_brackets: bool,
+}
+
+impl Dialect {
+    pub const BASIC: Self = Self { extended: false, control_escapes: false, quotes_in_brackets: false };
+    pub const EXTENDED: Self = Self { extended: true, ..Self::BASIC };
+    pub const AWK: Self = Self { extended: true, control_escapes: true, quotes_in_brackets: true };
+
+    pub fn regex(self, pattern: &str, ignore_case: bool) -> Result<Regex, String> {
+        compile(&translate(pattern, self)?.join("|"), ignore_case)
+    }
+}
+
+/// Compiles an extended regular expression, as `[[ =~ ]]` takes.
+pub fn extended_regex(pattern: &str) -> Result<Regex, String> {
+    Dialect::EXTENDED.regex(pattern, false)
+}
+
+/// Compiles an expression that is in `regex_lite`'s syntax already.
+pub fn compile(translated: &str, ignore_case: bool) -> Result<Regex, String> {
+    let mut builder = RegexBuilder::new(translated);
+    builder.case_insensitive(ignore_case).dot_matches_new_line(true).size_limit(LARGEST_COMPILED);
+    builder.build().map_err(|error| format!("Invalid regular expression: {error}"))
+}
+
+/// The expression's top-level alternatives, each translated.
+pub fn translate(pattern: &str, dialect: Dialect) -> Result<Vec<String>, String> {
+    let mut translator = Translator {
+        rest: pattern,
+        dialect,
+        branches: Vec::new(),
+        output: String::new(),
+        groups: Vec::new(),
+        atom: None,
+        repeated: false,
+    };
+    while let Some(symbol) = take_char(&mut translator.rest) {
+        translator.symbol(symbol)?;
+    }
+    if !translator.groups.is_empty() {
+        return Err(r"Unmatched ( or \(".to_owned());
+    }
+    translator.branches.push(translator.output);
+    Ok(translator.branches)
+}
+
+struct Translator<'a> {
+    rest: &'a str,
+    dialect: Dialect,
+    branches: Vec<String>,
+    output: String,
+    /// Where each open group starts in the output.
+    groups: Vec<usize>,
+    /// Where the thing that a `*` would repeat starts.
+    atom: Option<usize>,
+    repeated: bool,
+}
+
+impl Translator<'_> {
+    fn symbol(&mut self, symbol: char) -> Result<(), String> {
+        let escaped = symbol == '\\';
+        let symbol = if escaped { take_char(&mut self.rest).ok_or("Trailing backslash")? } else { symbol };
+        let extended = self.dialect.extended;
+        match (symbol, escaped) {
+            ('(' | ')' | '|' | '+' | '?' | '{', _) if escaped != extended => self.operator(symbol)?,
+            ('*', false) => self.operator(symbol)?,
+            ('.', false) => self.push_atom("."),
+            ('[', false) => self.bracket()?,
+            ('^', false) if extended || self.atom.is_none() => self.push_anchor("^"),
+            ('$', false) if extended || self.at_end_of_branch() => self.push_anchor("$"),
+            ('w' | 'W' | 's' | 'S', true) => self.push_atom(&format!(r"\{symbol}")),
+            ('b' | 'B' | '<' | '>', true) => self.push_anchor(&format!(r"\{symbol}")),
+            ('1'..='9', true) => return Err(unsupported("a back-reference within a pattern")),
+            (_, true) if let Some(control) = self.control(symbol) => self.push_atom(&literal(control)),
+            _ => self.push_atom(&literal(symbol)),
+        }
+        Ok(())
+    }
+
+    fn operator(&mut self, symbol: char) -> Result<(), String> {
+        match symbol {
+            '(' => {
+                self.groups.push(self.output.len());
+                self.push_anchor("(");
+            }
+            ')' if let Some(start) = self.groups.pop() => {
+                self.push_atom(")");
+                self.atom = Some(start);
+            }
+            ')' if !self.dialect.extended => return Err(r"Unmatched ) or \)".to_owned()),
+            '|' if self.groups.is_empty() => {
+                self.branches.push(std::mem::take(&mut self.output));
+                self.atom = None;
+            }
+            '|' => self.push_anchor("|"),
+            '*' | '+' | '?' if let Some(atom) = self.atom => self.repeat(atom, &symbol.to_string()),
+            '{' if let Some(atom) = self.atom => self.interval(atom)?,
+            _ => self.push_atom(&literal(symbol)),
+        }
+        Ok(())
+    }
+
+    fn interval(&mut self, atom: usize) -> Result<(), String> {
+        let is_bounds = |text: &str| !text.is_empty() && text.chars().all(|c| c.is_ascii_digit() || c == ',');
+        match self.rest.split_once(if self.dialect.extended { "}" } else { r"\}" }) {
+            Some((bounds, rest)) if is_bounds(bounds) => {
+                self.rest = rest;
+                self.repeat(atom, &format!("{{{}{bounds}}}", if bounds.starts_with(',') { "0" } else { "" }));
+            }
+            _ if self.dialect.extended => self.push_atom(r"\{"),
+            Some(_) => return Err(r"Invalid content of \{\}".to_owned()),
+            None => return Err(r"Unmatched \{".to_owned()),
+        }
+        Ok(())
+    }
+
+    fn repeat(&mut self, atom: usize, operator: &str) {
+        // Left bare, `a*?` would be a lazy star.
+        if self.repeated {
+            self.output.insert_str(atom, "(?:");
+            self.output.push(')');
+        }
+        self.output.push_str(operator);
+        self.repeated = true;
+    }
+
+    fn bracket(&mut self) -> Result<(), String> {
+        let mut class = String::from(if take(&mut self.rest, "^") { "[^" } else { "[" });
+        loop {
+            if let Some((name, rest)) = self.rest.strip_prefix('[').and_then(class_name) {
+                in_class(name, ' ').ok_or("Invalid character class name")?;
+                class.push_str(&format!("[:{name}:]"));
+                self.rest = rest;
+            } else {
+                let low = self.bracket_member()?;
+                let is_range = !self.rest.starts_with("-]") && take(&mut self.rest, "-");
+                let high = if is_range { self.bracket_member()? } else { low };
+                if high < low {
+                    return Err("Invalid range end".to_owned());
+                }
+                class.push_str(&format!("{}-{}", literal(low), literal(high)));
+            }
+            if take(&mut self.rest, "]") {
+                self.push_atom(&(class + "]"));
+                return Ok(());
+            }
+        }
+    }
+
+    fn bracket_member(&mut self) -> Result<char, String> {
+        let symbol = take_char(&mut self.rest).ok_or("Unmatched [, [^, [:, [., or [=")?;
+        let quoted = self
+            .rest
+            .chars()
+            .next()
+            .filter(|_| symbol == '\\')
+            .and_then(|next| self.control(next).or(self.dialect.quotes_in_brackets.then_some(next)));
+        Ok(quoted.inspect(|_| _ = take_char(&mut self.rest)).unwrap_or(symbol))
+    }
+
+    fn control(&self, letter: char) -> Option<char> {
+        let control = match letter {
+            'n' => '\n',
+            'r' => '\r',
+            't' => '\t',
+            _ => return None,
+        };
+        self.dialect.control_escapes.then_some(control)
+    }
+
+    fn at_end_of_branch(&self) -> bool {
+        self.rest.is_empty() || self.rest.starts_with(r"\)") || self.rest.starts_with(r"\|")
+    }
+
+    fn push_atom(&mut self, text: &str) {
+        self.atom = Some(self.output.len());
+        self.repeated = false;
+        self.output.push_str(text);
+    }
+
+    fn push_anchor(&mut self, text: &str) {
+        self.atom = None;
+        self.output.push_str(text);
+    }
+}
+
+fn literal(character: char) -> String {
+    regex_lite::escape(character.encode_utf8(&mut [0; 4]))
+}

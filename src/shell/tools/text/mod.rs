@@ -1,0 +1,12 @@
+//! The tools that read, write and rearrange text.
+
+pub mod cat;
+pub mod cut;
+pub mod generate;
+pub mod grep;
+pub mod head_tail;
+pub mod layout;
+mod matcher;
+pub mod sort;
+pub mod tr;
+pub mod wc;
