@@ -88,6 +88,20 @@ pub struct Request {
     pub given: BTreeMap<String, String>,
 }
 
+impl Request {
+    /// Whether an option was given, by its long name.
+    pub fn has(&self, option: &str) -> bool {
+        self.given.contains_key(option)
+    }
+
+    /// The number that an option's value begins with, as for `--jobid` and `--immediate=5`.
+    /// `if_bare` stands in when the option was given without a value.
+    pub fn number(&self, option: &str, if_bare: u32) -> Option<u32> {
+        let value = self.given.get(option)?;
+        Some(if value.is_empty() { if_bare } else { super::numbers::leading_integer(value).0 as u32 })
+    }
+}
+
 /// 0 asks for all the memory of each node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Memory {

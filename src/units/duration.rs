@@ -28,9 +28,10 @@ pub fn parse_duration(text: &str) -> Option<Seconds> {
     }
     let (dashes, colons) = (text.matches('-').count(), text.matches(':').count());
     let numbers = text.split(['-', ':']).filter(|part| !part.is_empty()).count();
-    let well_formed = !text.is_empty()
-        && text.bytes().all(|byte| byte.is_ascii_digit() || matches!(byte, b'-' | b':'))
+    let well_formed = text.bytes().all(|byte| byte.is_ascii_digit() || matches!(byte, b'-' | b':'))
+        && numbers > 0
         && dashes <= 1
+        && !text.rsplit_once('-').is_some_and(|(days, _)| days.contains(':'))
         && colons <= 2
         && (colons == 0 || numbers > colons + dashes);
     if !well_formed {
@@ -45,7 +46,6 @@ pub fn parse_duration(text: &str) -> Option<Seconds> {
     };
     let seconds = match text.split_once('-') {
         Some(("", days)) => -total(days, &[DAY]),
-        Some((days, _)) if days.contains(':') => total(days, &[DAY]),
         Some((days, clock)) => total(days, &[DAY]) + total(clock, &[HOUR, MINUTE, 1]),
         None if colons == 2 => total(text, &[HOUR, MINUTE, 1]),
         None => total(text, &[MINUTE, 1]),
@@ -140,7 +140,7 @@ mod tests {
             let limit = parse_time_limit(text).unwrap();
             assert_eq!([format_duration_short(limit), format_duration(limit)], [squeue, scontrol], "{text}");
         }
-        for text in ["", "1h", "1.5", "1:2:3:4", "1d-00:00", "1:", ":5", "1-2-3", "é"] {
+        for text in ["", "1h", "1.5", "1:2:3:4", "1d-00:00", "1:", ":5", "1-2-3", "5:3-2", "-", "é"] {
             assert_eq!(parse_time_limit(text), None, "{text}");
         }
         assert!(parse_time_limit("-5").unwrap() > 1000 * DAY);

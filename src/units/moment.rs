@@ -1,6 +1,7 @@
 //! Moments, as `--begin` and `sacct --starttime` take them and as commands print them. Always UTC.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use jiff::civil::{Date, DateTime};
 use jiff::tz::Offset;
@@ -20,21 +21,23 @@ pub enum Looking {
 /// Displays as the line that Slurm prints, without a prefix.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InvalidMoment {
-    pub position: usize,
+    /// Where Slurm says the fault is. `None` for text with no moment in it, of which it says nothing.
+    pub position: Option<isize>,
     pub text: String,
 }
 
 impl fmt::Display for InvalidMoment {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "Invalid time specification (pos={}): {}", self.position, self.text)
+        write!(formatter, "Invalid time specification (pos={}): {}", self.position.unwrap_or(0), self.text)
     }
 }
 
 /// `now+1hour`, `tomorrow`, `teatime`, `16:00`, `4:00pm`, `01/13`, `2026-01-13T10:00` and the like.
 pub fn parse_moment(text: &str, now: Time, looking: Looking) -> Result<Time, InvalidMoment> {
     let mut reader = Reader { text: text.as_bytes(), position: 0, now, date: None, clock: None };
-    let moment = reader.read().and_then(|()| reader.resolve(looking));
-    moment.ok_or_else(|| InvalidMoment { position: reader.position, text: text.to_owned() })
+    let invalid = |position| InvalidMoment { position, text: text.to_owned() };
+    reader.read().map_err(|position| invalid(Some(position)))?;
+    reader.resolve(looking).ok_or_else(|| invalid(None))
 }
 
 /// `2026-01-13T10:00:00`.
@@ -67,6 +70,9 @@ const NAMED_HOURS: [(&str, Seconds); 5] =
 const UNITS: [(&str, Seconds); 5] =
     [("second", 1), ("minute", MINUTE), ("hour", HOUR), ("day", DAY), ("week", 7 * DAY)];
 
+/// A byte offset as Slurm reports it, which can be -1.
+type Position = isize;
+
 #[derive(Clone, Copy)]
 struct WrittenDate {
     year: Option<i64>,
@@ -85,45 +91,46 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     /// Dates, times of day and words come in any order, and the last of each kind counts.
-    fn read(&mut self) -> Option<()> {
+    fn read(&mut self) -> Result<(), Position> {
         if self.eat("uts") {
-            let moment = self.number(12).filter(|&moment| moment >= 1_000_000)?;
+            let moment = self.number(12).ok().filter(|&moment| moment >= 1_000_000).ok_or(0_isize)?;
             self.set_moment(moment);
         }
         while let Some(byte) = self.peek(0) {
-            if matches!(byte, b' ' | b'\t' | b'-' | b'T') {
-                self.position += 1;
-            } else if self.eat("today") {
+            if self.eat("today") {
                 self.set_day(self.now);
             } else if self.eat("tomorrow") {
                 self.set_day(self.now + DAY);
             } else if let Some(&(_, hour)) = NAMED_HOURS.iter().find(|(name, _)| self.eat(name)) {
                 self.clock = Some(hour * HOUR);
+            } else if matches!(byte, b' ' | b'\t' | b'-' | b'T') {
+                self.position += 1;
             } else if self.eat("now") {
                 let offset = self.offset()?;
                 self.set_moment(self.now + offset);
             } else if !byte.is_ascii_digit() {
-                return None;
+                return Err(self.here());
             } else if self.peek(1) == Some(b':') || self.peek(2) == Some(b':') {
                 self.clock = Some(self.time_of_day()?);
             } else {
                 self.date = Some(self.written_date()?);
             }
         }
-        Some(())
+        Ok(())
     }
 
-    fn offset(&mut self) -> Option<Seconds> {
+    fn offset(&mut self) -> Result<Seconds, Position> {
         while self.eat(" ") {}
+        let sign_position = self.here();
         let sign = match self.peek(0) {
-            None => return Some(0),
+            None => return Ok(0),
             Some(b'+') => 1,
             Some(b'-') => -1,
-            Some(_) => return None,
+            Some(_) => return Err(sign_position),
         };
         self.position += 1;
         while self.eat(" ") {}
-        let count = self.number(10)?;
+        let count = self.number(10).map_err(|_| sign_position)?;
         while self.eat(" ") {}
         let unit = match UNITS.iter().find(|(name, _)| self.eat(name)) {
             Some(&(_, unit)) => {
@@ -131,40 +138,42 @@ impl Reader<'_> {
                 unit
             }
             None if self.peek(0).is_none() => 1,
-            None => return None,
+            None => return Err(self.here() - 1),
         };
-        Some(sign * count * unit)
+        Ok(sign * count * unit)
     }
 
-    fn time_of_day(&mut self) -> Option<Seconds> {
-        let mut hour = self.number(2).filter(|&hour| hour < 24)?;
-        self.eat(":").then_some(())?;
-        let minute = self.two_digits().filter(|&minute| minute < 60)?;
-        let second = if self.eat(":") { self.two_digits().filter(|&second| second < 60)? } else { 0 };
+    fn time_of_day(&mut self) -> Result<Seconds, Position> {
+        let hour = self.field(0..=23)?;
+        self.eat(":");
+        let minute = self.two_digits(59)?;
+        let second = if self.eat(":") { self.two_digits(59)? } else { 0 };
         while self.eat(" ") {}
-        if self.eat("pm") {
-            hour = Some(if hour == 12 { 12 } else { hour + 12 }).filter(|&hour| hour < 24)?;
-        } else if self.eat("am") {
-            hour = Some(if hour == 12 { 0 } else { hour }).filter(|&hour| hour < 12)?;
-        }
-        Some(hour * HOUR + minute * MINUTE + second)
+        let start = self.here();
+        let hour = match [("am", 0), ("pm", 12)].into_iter().find(|(name, _)| self.eat(name)) {
+            Some(_) if hour > 12 => return Err(start),
+            Some((_, half)) => hour % 12 + half,
+            None => hour,
+        };
+        Ok(hour * HOUR + minute * MINUTE + second)
     }
 
-    fn written_date(&mut self) -> Option<WrittenDate> {
+    fn written_date(&mut self) -> Result<WrittenDate, Position> {
         let is_iso = self.peek(4) == Some(b'-') && self.peek(7) == Some(b'-');
+        let skip_separator =
+            |reader: &mut Self| if is_iso { reader.eat("-") } else { reader.eat("/") || reader.eat(".") };
         let mut year = if is_iso { Some(self.number(4)?) } else { None };
-        let mut field = |limit: i64| {
-            let _ = if is_iso { self.eat("-") } else { self.eat("/") || self.eat(".") };
-            self.number(2).filter(|value| (1..=limit).contains(value))
-        };
-        let (month, day) = (field(12)?, field(31)?);
+        skip_separator(self);
+        let month = self.field(1..=12)?;
+        skip_separator(self);
+        let day = self.field(1..=31)?;
         if !is_iso {
-            let _ = self.eat("/") || self.eat(".");
+            skip_separator(self);
             if self.peek(0).is_some_and(|byte| byte.is_ascii_digit()) {
-                year = Some(2000 + self.two_digits()?);
+                year = Some(2000 + self.two_digits(99)?);
             }
         }
-        Some(WrittenDate { year, month, day })
+        Ok(WrittenDate { year, month, day })
     }
 
     fn resolve(&self, looking: Looking) -> Option<Time> {
@@ -213,17 +222,28 @@ impl Reader<'_> {
         found
     }
 
-    fn number(&mut self, most_digits: usize) -> Option<i64> {
+    fn here(&self) -> Position {
+        self.position as Position
+    }
+
+    fn number(&mut self, most_digits: usize) -> Result<i64, Position> {
         let digits = self.text[self.position..].iter().take(most_digits).take_while(|b| b.is_ascii_digit());
         let (count, value) =
             digits.fold((0, 0), |(count, sum), b| (count + 1, sum * 10 + i64::from(b - b'0')));
         self.position += count;
-        (count > 0).then_some(value)
+        if count > 0 { Ok(value) } else { Err(self.here()) }
     }
 
-    fn two_digits(&mut self) -> Option<i64> {
+    /// One or two digits. Slurm points two back from the end of one that is out of range.
+    fn field(&mut self, range: RangeInclusive<i64>) -> Result<i64, Position> {
+        let value = self.number(2)?;
+        if range.contains(&value) { Ok(value) } else { Err(self.here() - 2) }
+    }
+
+    fn two_digits(&mut self, most: i64) -> Result<i64, Position> {
         let start = self.position;
-        self.number(2).filter(|_| self.position == start + 2)
+        let value = self.field(0..=most)?;
+        if self.position == start + 2 { Ok(value) } else { Err(self.here()) }
     }
 }
 
@@ -252,6 +272,10 @@ mod tests {
             ("01/02", "2027-01-02T00:00:00"),
             ("03/04/27-05:06", "2027-03-04T05:06:00"),
             ("2026-02-31T01:02:03", "2026-03-03T01:02:03"),
+            ("now+5min", "Invalid time specification (pos=4): now+5min"),
+            ("13:00pm", "Invalid time specification (pos=5): 13:00pm"),
+            ("2030-13-01", "Invalid time specification (pos=5): 2030-13-01"),
+            ("0/1", "Invalid time specification (pos=-1): 0/1"),
             ("someday", "Invalid time specification (pos=0): someday"),
         ] {
             check(text, Looking::Ahead, expected);

@@ -1,0 +1,118 @@
+//! `--help`, `--usage`, `--version` and the manual, from the table of options.
+
+use super::options::{Command, Effect, OptionSpec};
+
+/// What Slurm's commands print for `--version`.
+pub const SLURM_VERSION: &str = "slurm-wlm 24.11.5";
+
+const WIDTH: usize = 80;
+
+/// The text and exit status for an option that asks a question in place of a job.
+pub(super) fn answer(command: Command, name: &str, value: &str) -> Option<(String, u8)> {
+    Some(match (name, value) {
+        ("help", _) => (help(command), 0),
+        ("usage", _) => (usage(command), 0),
+        ("version", _) => (format!("{SLURM_VERSION}\n"), 0),
+        ("gres", "help" | "list") => ("Valid gres options are:\ngpu[[:type]:count]\n".to_owned(), 0),
+        ("mpi", "list") => {
+            let types =
+                "\tnone\n\tpmix\n\tcray_shasta\n\tpmi2\nspecific pmix plugin versions available: pmix_v5\n";
+            (format!("MPI plugin types are...\n{types}"), 0)
+        }
+        ("hint" | "cpu-bind" | "mem-bind", "help") => {
+            let option = command.option(name)?;
+            let choices = option.choices().collect::<Vec<_>>().join(", ");
+            let status = if name == "mem-bind" { 255 } else { 1 };
+            (format!("{}\n    {}\n    Values: {choices}\n", option.synopsis(), option.description), status)
+        }
+        _ => return None,
+    })
+}
+
+/// The text of `man sbatch`, in our own words.
+pub fn manual(command: Command) -> String {
+    let indent = " ".repeat(7);
+    let (summary, description) = match command {
+        Command::Sbatch => (
+            "submit a batch script",
+            "Puts a script in the queue and returns at once. Options come from #SBATCH lines before the script's \
+             first command, then from the environment, then from the command line; the later source wins.",
+        ),
+        Command::Srun => (
+            "run a program as one or more tasks",
+            "Inside a job, starts a step on the job's nodes. Outside one, waits for an allocation of its own first.",
+        ),
+        Command::Salloc => (
+            "hold resources while a command or shell runs",
+            "Waits for an allocation, then runs the command on the login node. Use srun from there to reach the nodes.",
+        ),
+    };
+    let mut text =
+        format!("NAME\n{indent}{command} - {summary}\n\nSYNOPSIS\n{indent}{}\n\n", synopsis(command));
+    text += &format!("DESCRIPTION\n{indent}{}\n\nOPTIONS\n", wrap(description, indent.len()));
+    for option in command.documented_options() {
+        let details = wrap(&describe(option, command), 2 * indent.len());
+        text += &format!("{indent}{}\n{indent}{indent}{details}\n\n", option.synopsis());
+    }
+    text
+}
+
+/// An option's description, with its variables and what the simulation makes of it.
+pub(super) fn describe(option: &OptionSpec, command: Command) -> String {
+    let mut text = option.description.to_owned();
+    if let Some(variable) = option.variables(command).last() {
+        text += &format!(" Also set by {variable}.");
+    }
+    match option.effect {
+        Effect::NoneOnScheduling => text + " It has no effect here.",
+        Effect::NotModelled => text + " It is not modelled here.",
+        _ => text,
+    }
+}
+
+fn synopsis(command: Command) -> &'static str {
+    match command {
+        Command::Sbatch => "sbatch [OPTIONS(0)...] [ : [OPTIONS(N)...]] script(0) [args(0)...]",
+        Command::Srun => {
+            "srun [OPTIONS(0)... [executable(0) [args(0)...]]] [ : [OPTIONS(N)...]] executable(N) [args(N)...]"
+        }
+        Command::Salloc => "salloc [OPTIONS(0)...] [ : [OPTIONS(N)]] [command(0) [args(0)...]]",
+    }
+}
+
+fn help(command: Command) -> String {
+    const COLUMN: usize = 30;
+    let mut text = format!("Usage: {}\n\nParallel run options:\n", synopsis(command));
+    for option in command.documented_options() {
+        let left = format!("{}{}", if option.letter.is_some() { "  " } else { "      " }, option.synopsis());
+        let gap =
+            if left.len() < COLUMN { " ".repeat(COLUMN - left.len()) } else { format!("\n{:COLUMN$}", "") };
+        text += &format!("{left}{gap}{}\n", wrap(option.description, COLUMN));
+    }
+    text
+}
+
+fn usage(command: Command) -> String {
+    let start = format!("Usage: {command} ");
+    let names: Vec<String> =
+        command.documented_options().map(|option| format!("[--{}]", option.name)).collect();
+    format!("{start}{}\n", wrap(&names.join(" "), start.len()))
+}
+
+/// For text that starts at column `indent`; later lines are indented to match.
+fn wrap(text: &str, indent: usize) -> String {
+    let mut wrapped = String::new();
+    let mut column = indent;
+    for word in text.split(' ') {
+        if column > indent && column + 1 + word.len() > WIDTH {
+            wrapped += &format!("\n{:indent$}", "");
+            column = indent;
+        } else if column > indent {
+            wrapped.push(' ');
+            column += 1;
+        }
+        wrapped += word;
+        column += word.len();
+    }
+    wrapped
+}
