@@ -198,6 +198,13 @@ mod tests {
     #[test]
     fn faults_are_reported() {
         let script = "#SIMULATE x\n#SIM runtme=1h runtime=90 gpu-util=101 checkpoint=0s exit\n";
-        expect![[""]].assert_eq(&render_diagnostics(script, &ProgramModels::read(script).diagnostics));
+        expect![[r#"
+            2 Warning unknown-sim-key "runtme": #SIM has no key `runtme`, so it is ignored.
+                fix: #SIM runtime=1h runtime=90 gpu-util=101 checkpoint=0s exit
+            2 Warning invalid-sim-value "runtime=90": `90` is not a valid runtime, so it is ignored.
+            2 Warning invalid-sim-value "gpu-util=101": `101` is not a valid gpu-util, so it is ignored.
+            2 Warning invalid-sim-value "checkpoint=0s": `0s` is not a valid checkpoint, so it is ignored.
+            2 Warning invalid-sim-value "exit": exit needs a value, so it is ignored.
+        "#]].assert_eq(&render_diagnostics(script, &ProgramModels::read(script).diagnostics));
     }
 }
