@@ -245,11 +245,14 @@ mod tests {
 
     #[test]
     fn options_are_read_as_getopt_reads_them() {
-        check(&["-hna x -n b", "--nodel a --node=b --noh", "-j 1 -j2 --jobs=3 -- -h"], expect![[r#"
+        check(
+            &["-hna x -n b", "--nodel a --node=b --noh", "-j 1 -j2 --jobs=3 -- -h"],
+            expect![[r#"
             [("noheader", ""), ("nodes", "a"), ("nodes", "b")] ["x"]
             [("nodes", "a"), ("nodes", "b"), ("noheader", "")] []
             [("jobs", ""), ("jobs", "2"), ("jobs", "3")] ["1", "-h"]
-        "#]]);
+        "#]],
+        );
     }
 
     #[test]
@@ -266,7 +269,9 @@ mod tests {
             "--usage",
             "--help",
         ];
-        check(&lines, expect![[r#"
+        check(
+            &lines,
+            expect![[r#"
             sdemo: option '--no' is ambiguous; possibilities: '--nodes' '--nodelist' '--noheader'
             Try "sdemo --help" for more information
             sdemo: unrecognized option '--nope=1'
@@ -291,6 +296,7 @@ mod tests {
                   --help                 show this help
                   --usage                show the options in brief
               -V, --version              show Slurm's version
-        "#]]);
+        "#]],
+        );
     }
 }

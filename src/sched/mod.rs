@@ -1,1 +1,56 @@
 //! The controller: admission, priority, limits, placement, backfill and preemption.
+//!
+//! It decides who runs where and when. What a job does while it runs is not its business: it
+//! reports starts and signals as [`Event`]s, and is told when a job's processes have exited.
+
+mod admin;
+mod admission;
+mod alarm;
+mod array;
+mod backfill;
+mod billing;
+mod constraint;
+mod control;
+mod controller;
+mod dependency;
+mod eligibility;
+mod error;
+mod event;
+mod fair_share;
+mod gres;
+mod job;
+mod lifecycle;
+mod limit_reason;
+mod limits;
+mod misfit;
+mod node;
+mod offer;
+mod pass;
+mod placement;
+mod planner;
+mod preemption;
+mod priority;
+mod reason;
+mod reservation;
+mod shape;
+mod share;
+
+pub use admin::NodeChange;
+pub use admission::Submission;
+pub use array::{Array, Tasks};
+pub use backfill::{Plan, Plans};
+pub use billing::{Bill, BillItem, Resources};
+pub use controller::Controller;
+pub use dependency::Dependencies;
+pub use error::{Refusal, SlurmError};
+pub use event::{Event, EventKind, SignalScope};
+pub use fair_share::Standing;
+pub use job::{Exit, Hold, Job, JobId, JobState, Origin, Preemption};
+pub use limit_reason::{BrokenLimit, LimitHolder, LimitKind};
+pub use node::{NodeNote, NodeSet, NodeStatus, NodeUse};
+pub use offer::Resource;
+pub use priority::{Factor, PriorityFactors};
+pub use reason::Reason;
+pub use reservation::Reservation;
+pub use shape::Shape;
+pub use share::{Allocation, Share};

@@ -1,0 +1,115 @@
+//! The passing of time: what the controller must do next, and when.
+
+use super::{Controller, EventKind, Job, JobId, JobState, Reason, SignalScope};
+use crate::site::Site;
+use crate::units::{Seconds, Time, UNLIMITED};
+
+/// Slurm looks at time limits this often, so a warning that a preemption makes overdue is late.
+const TIME_LIMIT_CHECK: Seconds = 30;
+
+impl Controller {
+    /// When [`Self::work`] next has something to do.
+    pub fn next_due(&self) -> Option<Time> {
+        if self.pass_due {
+            return Some(self.now);
+        }
+        let alarm = self.alarms.first().map(|&(time, _)| time);
+        let reservation =
+            self.reservations.iter().filter_map(|reservation| reservation.next_change(self.now)).min();
+        // New priorities matter at once only if they can reorder the queue.
+        let can_reorder = self.site.config.priority.multifactor && self.queued_jobs().nth(1).is_some();
+        let calculation = can_reorder.then_some(self.next_calculation);
+        [alarm, reservation, calculation, self.backfill_due].into_iter().flatten().min()
+    }
+
+    /// Moves the clock. The caller never moves it past [`Self::next_due`].
+    pub fn advance_to(&mut self, time: Time) {
+        if time <= self.now {
+            return;
+        }
+        self.calculate_priorities_until(time);
+        let passes_an_edge = |edge: Option<Time>| edge.is_some_and(|edge| edge <= time);
+        if self.reservations.iter().any(|reservation| passes_an_edge(reservation.next_change(self.now))) {
+            self.reservations.retain(|reservation| reservation.end > time);
+            self.pass_due = true;
+        }
+        self.now = time;
+        self.forget_old_jobs();
+    }
+
+    /// Does the next thing that is due now: one job's alarm, a scheduling pass or a backfill pass.
+    pub fn work(&mut self) {
+        if let Some(&(_, id)) = self.alarms.first().filter(|(time, _)| *time <= self.now) {
+            self.ring(id);
+        } else if self.pass_due {
+            self.schedule();
+        } else if self.backfill_due.is_some_and(|time| time <= self.now) {
+            self.backfill();
+        }
+    }
+
+    fn ring(&mut self, id: JobId) {
+        let job = self.active[&id].clone();
+        if job.is_pending() {
+            self.pass_due = true;
+            self.edit(id, |_| {});
+        } else if job.completing {
+            self.edit(id, |job| job.kill_time = None);
+            self.report(id, EventKind::Killing);
+        } else if let Some(signal) = job.request.signal.filter(|_| !job.warning_sent) {
+            self.edit(id, |job| job.warning_sent = true);
+            let scope = if signal.batch_only { SignalScope::BatchShell } else { SignalScope::Steps };
+            self.report(id, EventKind::Signalled { signal: signal.number, scope });
+        } else if job.preemption.is_some() {
+            self.stop_preempted(id);
+        } else {
+            self.stop(id, JobState::Timeout, Reason::TimeLimit);
+        }
+    }
+
+    fn forget_old_jobs(&mut self) {
+        while let Some((_, id)) = self.to_forget.pop_front_if(|(time, _)| *time <= self.now) {
+            let Some(job) = self.finished.get(&id) else { continue };
+            let age = self.site.config.min_job_age;
+            // Dependencies on a whole array are judged from the records of all its tasks.
+            let is_needed =
+                job.array.is_some() && self.records_of(job.submitted_id()).any(|job| !job.is_finished());
+            if is_needed {
+                self.to_forget.push_back((self.now + age.max(1), id));
+            } else if job.end_time.is_none_or(|end| end + age <= self.now) {
+                self.finished.remove(&id);
+            }
+        }
+    }
+}
+
+impl Job {
+    pub(super) fn next_alarm(&self, site: &Site, now: Time) -> Option<Time> {
+        if self.completing {
+            return self.kill_time;
+        }
+        match self.state {
+            JobState::Pending => {
+                let too_late = self.last_start(site).map(|time| time + 1);
+                let times = [self.begin_time, self.dependencies.next_delay_end(), too_late];
+                times.into_iter().flatten().filter(|&time| time > now).min()
+            }
+            JobState::Running => {
+                let end = self.end_time.filter(|&end| end < UNLIMITED)?;
+                let Some(signal) = self.request.signal.filter(|_| !self.warning_sent) else {
+                    let overrun = if self.preemption.is_some() { 0 } else { site.config.over_time_limit };
+                    return Some((end + overrun).max(now));
+                };
+                let soonest = self.preemption.map_or(now, |preemption| preemption.time + TIME_LIMIT_CHECK);
+                Some((end - signal.before_end).max(soonest).min(end).max(now))
+            }
+            _ => None,
+        }
+    }
+
+    /// The latest start that still meets its `--deadline`.
+    pub(super) fn last_start(&self, site: &Site) -> Option<Time> {
+        let deadline = self.request.deadline?;
+        Some(deadline - self.request.time_min.unwrap_or(self.effective_limit(site)).min(UNLIMITED))
+    }
+}

@@ -1,0 +1,147 @@
+//! Job arrays. As in Slurm, the tasks that wait share one record, and each gets its own to start.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::{Controller, Job, JobId, Refusal, SlurmError};
+use crate::units::format_ranges;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Array {
+    pub id: JobId,
+    pub tasks: Tasks,
+    /// `%N`: how many tasks may run at once.
+    pub throttle: Option<u32>,
+    /// Every index that was submitted, ascending.
+    pub submitted: Rc<[u32]>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Tasks {
+    /// Ascending, and never empty.
+    Waiting(Vec<u32>),
+    One(u32),
+}
+
+impl Array {
+    /// Reads `0-15:4,20%2`. Indices must be below `size_limit`.
+    pub(super) fn parse(text: &str, id: JobId, size_limit: u32) -> Result<Self, Refusal> {
+        let refuse = |cause: String| Refusal::new(SlurmError::InvalidArray, &["array"], cause);
+        let malformed = || {
+            refuse(format!("\"{text}\" is not a list of array indices."))
+                .with_help("Write a range or a list, such as 0-9, 1,3,5 or 0-99%4.")
+        };
+        let (list, throttle) = text.split_once('%').unwrap_or((text, ""));
+        let throttle = match throttle.trim_end_matches(']') {
+            "" => None,
+            count => Some(count.parse::<u32>().map_err(|_| malformed())?).filter(|&count| count > 0),
+        };
+        let mut indices = BTreeSet::new();
+        for part in
+            list.trim_start_matches('[').trim_end_matches(']').split(',').filter(|part| !part.is_empty())
+        {
+            let (first, last, step) = parse_range(part).ok_or_else(malformed)?;
+            if last >= size_limit {
+                let largest = size_limit.saturating_sub(1);
+                return Err(refuse(format!(
+                    "Index {last} is too high: this cluster allows up to {largest}."
+                )));
+            }
+            indices.extend((first..=last).step_by(step));
+        }
+        if indices.is_empty() {
+            return Err(malformed());
+        }
+        let indices: Vec<u32> = indices.into_iter().collect();
+        Ok(Self { id, submitted: indices.as_slice().into(), tasks: Tasks::Waiting(indices), throttle })
+    }
+
+    pub fn task(&self) -> Option<u32> {
+        match self.tasks {
+            Tasks::One(index) => Some(index),
+            Tasks::Waiting(_) => None,
+        }
+    }
+
+    /// The tasks that this record stands for.
+    pub fn indices(&self) -> &[u32] {
+        match &self.tasks {
+            Tasks::Waiting(indices) => indices,
+            Tasks::One(index) => std::slice::from_ref(index),
+        }
+    }
+
+    /// `3,5-9%2`.
+    pub fn task_list(&self) -> String {
+        let throttle = self.throttle.map(|count| format!("%{count}")).unwrap_or_default();
+        format_ranges(self.indices().iter().copied()) + &throttle
+    }
+
+    /// The distance between indices when it is even, and otherwise 1.
+    pub fn step(&self) -> u32 {
+        let mut gaps = self.submitted.windows(2).map(|pair| pair[1] - pair[0]);
+        gaps.next().filter(|&first| gaps.all(|gap| gap == first)).unwrap_or(1)
+    }
+}
+
+fn parse_range(text: &str) -> Option<(u32, u32, usize)> {
+    let Some((first, rest)) = text.split_once('-') else {
+        return text.parse().ok().map(|index| (index, index, 1));
+    };
+    let (last, step) = rest.split_once(':').unwrap_or((rest, "1"));
+    let (first, last, step) = (first.parse().ok()?, last.parse().ok()?, step.parse().ok()?);
+    (first <= last && step > 0).then_some((first, last, step))
+}
+
+impl Controller {
+    /// Every record of the job that `sbatch` called `id`: the job itself, or all of an array's.
+    pub fn records_of(&self, id: JobId) -> impl Iterator<Item = &Rc<Job>> {
+        let is_array = self.job(id).is_none_or(|job| job.array.as_ref().is_some_and(|array| array.id == id));
+        // A task's own id is never lower than its array's.
+        let ids = id..=if is_array { JobId(u32::MAX) } else { id };
+        let records = self.active.range(ids.clone()).chain(self.finished.range(ids)).map(|(_, job)| job);
+        records.filter(move |job| job.id == id || job.submitted_id() == id)
+    }
+
+    /// The record that stands for one task, alone or among others that wait.
+    pub fn record_of_task(&self, array: JobId, index: u32) -> Option<&Rc<Job>> {
+        let holds_task = |array: &Array| array.indices().binary_search(&index).is_ok();
+        self.records_of(array).find(|job| job.array.as_ref().is_some_and(holds_task))
+    }
+
+    /// Gives a task a record of its own, so that it can be changed alone, and returns its id.
+    pub fn separate_task(&mut self, array: JobId, index: u32) -> Option<JobId> {
+        let record = self.record_of_task(array, index)?.clone();
+        if record.task().is_some() || !record.is_pending() {
+            return Some(record.id);
+        }
+        let make_single =
+            |job: &mut Job| job.array.iter_mut().for_each(|array| array.tasks = Tasks::One(index));
+        if record.count() == 1 {
+            // The last task keeps the array's own id.
+            self.edit(record.id, make_single);
+            return Some(record.id);
+        }
+        let mut task = Job { id: self.take_id(), alarm: None, ..Job::clone(&record) };
+        make_single(&mut task);
+        self.drop_waiting_tasks(record.id, &[index]);
+        Some(self.insert(task))
+    }
+
+    /// The caller leaves at least one.
+    pub(super) fn drop_waiting_tasks(&mut self, record: JobId, dropped: &[u32]) {
+        self.edit(record, |job| {
+            if let Some(Array { tasks: Tasks::Waiting(indices), .. }) = &mut job.array {
+                indices.retain(|index| !dropped.contains(index));
+            }
+        });
+    }
+
+    /// How many more of the array's tasks its throttle lets start.
+    pub(super) fn throttle_room(&self, job: &Job) -> u32 {
+        let Some(Array { id, throttle: Some(throttle), .. }) = job.array else { return u32::MAX };
+        let running =
+            self.active.range(id..).filter(|(_, job)| job.submitted_id() == id && job.holds_nodes());
+        throttle.saturating_sub(running.count() as u32)
+    }
+}

@@ -1,0 +1,198 @@
+//! Backfill: a job may start ahead of its turn if that delays no job of higher priority.
+
+use super::lifecycle::Start;
+use super::offer::Demand;
+use super::pass::Attempt;
+use super::planner::Planner;
+use super::{Controller, Job, JobId, Reason, Refusal, Submission};
+use crate::site::{Backfill, NodeId, PartitionId};
+use crate::units::{DAY, Time, UNLIMITED};
+
+/// Where and when a waiting job starts if every job runs to its time limit.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plan {
+    pub job: JobId,
+    pub partition: PartitionId,
+    pub start: Time,
+    pub end: Time,
+    pub nodes: Vec<NodeId>,
+}
+
+/// In order of priority. A job has one for each of its partitions, and an array several.
+#[derive(Clone, Debug, Default)]
+pub struct Plans(pub Vec<Plan>);
+
+impl Plans {
+    /// The job's earliest.
+    pub fn of(&self, job: JobId) -> Option<&Plan> {
+        self.0.iter().filter(|plan| plan.job == job).min_by_key(|plan| plan.start)
+    }
+
+    pub fn has_node(&self, node: NodeId) -> bool {
+        self.0.iter().any(|plan| plan.nodes.contains(&node))
+    }
+}
+
+impl Controller {
+    /// What `squeue --start` and `sinfo` show: plans for the jobs that backfill has seen.
+    pub fn plans(&self) -> Plans {
+        let Some(settings) = &self.site.config.backfill else { return Plans::default() };
+        let is_seen = |job: &Job| job.reason != Reason::None && self.last_backfill >= job.eligible_time;
+        self.plan_queue(settings, is_seen)
+    }
+
+    /// Plans for the whole queue as it stands, however far ahead they lie.
+    pub fn plans_without_window(&self) -> Plans {
+        let settings = self.site.config.backfill.clone().unwrap_or_default();
+        self.plan_queue(&Backfill { window: UNLIMITED, ..settings }, |_| true)
+    }
+
+    /// `--test-only`. Like Slurm, it answers for the first partition that could ever run the job,
+    /// and uses up an id.
+    pub fn test_only(&mut self, submission: Submission) -> Result<(Plan, u32), Refusal> {
+        let mut trial = self.clone();
+        let mut request = submission.request;
+        (request.hold, request.dependency) = (false, None);
+        let submitted = trial.submit(Submission { request, origin: super::Origin::Batch, ..submission });
+        self.next_id = trial.next_id;
+        let job = trial.active[&submitted?].clone();
+        let on_empty_cluster = |&partition: &PartitionId| {
+            let demand = Demand::new(&trial.site, &job, partition);
+            let chosen = demand.choose_idle_nodes(trial.partition_nodes(partition))?;
+            let allocation = demand.allocate(&chosen, &vec![Default::default(); trial.nodes.len()]);
+            Some((partition, allocation))
+        };
+        let found = job.partitions.iter().find_map(on_empty_cluster);
+        let first = job.partitions[0];
+        let misfit = || Demand::new(&trial.site, &job, first).explain_misfit(trial.partition_nodes(first));
+        let (partition, allocation) = found.ok_or_else(misfit)?;
+
+        let unlimited = Backfill { window: UNLIMITED, ..Backfill::default() };
+        let queued = trial
+            .plans_without_window()
+            .0
+            .into_iter()
+            .find(|plan| plan.job == job.id && plan.partition == partition);
+        let alone = Planner::new(&trial, &unlimited).plan(&trial, &job, partition);
+        // Slurm picks the nodes as if no other job were waiting, and allows for the queue only in the time.
+        let nodes = alone.as_ref().map_or_else(|| allocation.nodes().collect(), |plan| plan.nodes.clone());
+        let start = queued.or(alone).map_or(UNLIMITED, |plan| plan.start).min(self.now + 365 * DAY);
+        let start = start.max(job.begin_time.unwrap_or(start));
+        let end = start + job.limit_in(&trial.site, partition);
+        Ok((Plan { job: job.id, partition, start, end, nodes }, allocation.resources.cpus))
+    }
+
+    fn plan_queue(&self, settings: &Backfill, include: impl Fn(&Job) -> bool) -> Plans {
+        let mut planner = Planner::new(self, settings);
+        let mut plans = Vec::new();
+        for (id, partition) in self.backfill_queue(settings) {
+            let job = &self.active[&id];
+            if include(job) {
+                plans.extend(self.book(&mut planner, settings, job, partition));
+            }
+        }
+        Plans(plans)
+    }
+
+    pub(super) fn plan_next_backfill(&mut self) {
+        let Some(settings) = &self.site.config.backfill else { return };
+        let interval = settings.interval.max(1);
+        // Passes keep to a fixed beat, so that one change does not shift all later passes.
+        let soonest = self.last_backfill.map_or(self.now, |last| self.now.max(last + 1));
+        let beat = soonest + (-soonest).rem_euclid(interval);
+        let has_queue = self.queued_jobs().next().is_some();
+        self.backfill_due = has_queue.then_some(beat);
+    }
+
+    /// Planning is the costly part, so a job is planned only if one behind it might start now.
+    pub(super) fn backfill(&mut self) {
+        (self.backfill_due, self.last_backfill) = (None, Some(self.now));
+        let Some(settings) = self.site.config.backfill.clone() else { return };
+        let queue = self.backfill_queue(&settings);
+        let mut planner = Planner::new(self, &settings);
+        let layout = self.layout.clone();
+        // For each island, the places in the queue of the jobs that may yet start, the last on top.
+        let mut hopefuls: Vec<Vec<usize>> = vec![Vec::new(); layout.islands.len()];
+        queue
+            .iter()
+            .enumerate()
+            .for_each(|(place, (_, partition))| hopefuls[layout.islands[partition.0]].push(place));
+        let mut first_passed: Vec<Option<JobId>> = vec![None; layout.islands.len()];
+
+        for (place, &(id, partition)) in queue.iter().enumerate() {
+            let island = layout.islands[partition.0];
+            let is_hopeless = |last: &mut usize| *last < place || !self.might_start(&planner, queue[*last]);
+            while hopefuls[island].pop_if(is_hopeless).is_some() {}
+            if hopefuls[island].is_empty() {
+                continue;
+            }
+            while self.try_backfill(&mut planner, id, partition, first_passed[island]) {}
+            if let Some(job) = self.active.get(&id).filter(|job| job.is_pending())
+                && !self.book(&mut planner, &settings, job, partition).is_empty()
+            {
+                first_passed[island].get_or_insert(id);
+            }
+        }
+    }
+
+    fn backfill_queue(&self, settings: &Backfill) -> Vec<(JobId, PartitionId)> {
+        let is_ready =
+            |&(id, partition): &(JobId, PartitionId)| self.obstacle(&self.active[&id], partition).is_none();
+        self.queue().into_iter().filter(is_ready).take(settings.max_jobs).collect()
+    }
+
+    fn might_start(&self, planner: &Planner, (id, partition): (JobId, PartitionId)) -> bool {
+        let Some(job) = self.active.get(&id).filter(|job| job.is_pending()) else { return false };
+        let length = job.request.time_min.unwrap_or(job.limit_in(&self.site, partition));
+        let nodes = planner.nodes_free_now(self, job, partition, length);
+        let demand = Demand::new(&self.site, job, partition);
+        demand.choose_nodes(&nodes, &self.in_use).is_some()
+            || self.choose_victims(job, &demand, &nodes).is_some()
+    }
+
+    /// Starts the job, or the next task of an array, if that delays no booking.
+    fn try_backfill(
+        &mut self,
+        planner: &mut Planner,
+        id: JobId,
+        partition: PartitionId,
+        ahead: Option<JobId>,
+    ) -> bool {
+        if !self.might_start(planner, (id, partition))
+            || self.obstacle(&self.active[&id], partition).is_some()
+        {
+            return false;
+        }
+        let job = self.active[&id].clone();
+        let length = job.request.time_min.unwrap_or(job.limit_in(&self.site, partition));
+        match self.attempt(&job, partition, &planner.nodes_free_now(self, &job, partition, length), length) {
+            Attempt::Start(allocation) => {
+                let started = self.start(id, allocation, Start::Backfilled { ahead_of: ahead });
+                planner.add_running(&self.active[&started]);
+                // Its start may have changed the reasons of the jobs behind it.
+                self.pass_due = true;
+                return true;
+            }
+            Attempt::Preempt(victims) => self.preempt(&victims, &job, partition),
+            Attempt::Wait(reason @ Reason::Limit(_)) => self.edit(id, |job| job.reason = reason),
+            Attempt::Wait(_) => {}
+        }
+        false
+    }
+
+    /// Reserves nodes for the job, or for the first few tasks of an array.
+    fn book(
+        &self,
+        planner: &mut Planner,
+        settings: &Backfill,
+        job: &Job,
+        partition: PartitionId,
+    ) -> Vec<Plan> {
+        if matches!(job.reason, Reason::Limit(_)) {
+            return Vec::new();
+        }
+        let tasks = job.count().min(self.throttle_room(job)) as usize;
+        let next = || planner.plan(self, job, partition).inspect(|plan| planner.book(plan));
+        std::iter::from_fn(next).take(tasks.min(settings.max_array_reservations.max(1))).collect()
+    }
+}

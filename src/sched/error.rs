@@ -1,0 +1,131 @@
+//! The controller's ways of saying no.
+
+use std::fmt;
+
+/// Why a job is not accepted: Slurm's words, and plain ones.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Refusal {
+    pub error: SlurmError,
+    /// A line that Slurm prints before the error.
+    pub detail: Option<String>,
+    /// The long names of the options that may be at fault, the likeliest first.
+    pub options: &'static [&'static str],
+    /// The cause in plain words.
+    pub cause: String,
+    pub help: Option<String>,
+}
+
+/// It prints as Slurm's own message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SlurmError {
+    AccessDenied,
+    AccountingPolicy,
+    AlreadyDone,
+    CircularDependency,
+    Dependency,
+    Disabled,
+    InvalidAccount,
+    InvalidArray,
+    InvalidFeature,
+    InvalidGres,
+    InvalidJobId,
+    InvalidLicense,
+    InvalidMemory,
+    InvalidNice,
+    InvalidNodeCount,
+    InvalidNodeName,
+    InvalidNodeState,
+    InvalidPartition,
+    InvalidQos,
+    InvalidReservation,
+    InvalidTimeLimit,
+    InvalidTres,
+    InvalidUser,
+    JobFinished,
+    JobNotPending,
+    JobNotSuspended,
+    JobPending,
+    JobSuspended,
+    NoDefaultPartition,
+    NodeConfiguration,
+    NodesBusy,
+    NodesNotInPartition,
+    NotBatchJob,
+    PartitionUnavailable,
+    QueueFull,
+    ReservationAccess,
+    ReservationInUse,
+    ReservationOverlap,
+    TooManyCpus,
+}
+
+impl Refusal {
+    pub(super) fn new(error: SlurmError, options: &'static [&'static str], cause: impl Into<String>) -> Self {
+        Self { error, detail: None, options, cause: cause.into(), help: None }
+    }
+
+    pub(super) fn with_detail(self, detail: impl Into<String>) -> Self {
+        Self { detail: Some(detail.into()), ..self }
+    }
+
+    pub(super) fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// What `sbatch` prints, a line at a time.
+    pub fn sbatch_words(&self) -> String {
+        let detail = self.detail.iter().map(|line| format!("sbatch: error: {line}\n")).collect::<String>();
+        // sbatch finds these two itself, before it asks the controller.
+        let found_early = matches!(self.error, SlurmError::InvalidGres | SlurmError::InvalidTres);
+        let stage = if found_early { "" } else { "Batch job submission failed: " };
+        format!("{detail}sbatch: error: {stage}{}\n", self.error)
+    }
+}
+
+impl fmt::Display for SlurmError {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Self::AccessDenied => "Access/permission denied",
+            Self::AccountingPolicy => {
+                "Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)"
+            }
+            Self::AlreadyDone => "Job/step already completing or completed",
+            Self::CircularDependency => "Circular job dependency",
+            Self::Dependency => "Job dependency problem",
+            Self::Disabled => "Requested operation is presently disabled",
+            Self::InvalidAccount => "Invalid account or account/partition combination specified",
+            Self::InvalidArray => "Invalid job array specification",
+            Self::InvalidFeature => "Invalid feature specification",
+            Self::InvalidGres => "Invalid generic resource (gres) specification",
+            Self::InvalidJobId => "Invalid job id specified",
+            Self::InvalidLicense => "Invalid license specification",
+            Self::InvalidMemory => "Memory required by task is not available",
+            Self::InvalidNice => "Invalid --nice value",
+            Self::InvalidNodeCount => "Node count specification invalid",
+            Self::InvalidNodeName => "Invalid node name specified",
+            Self::InvalidNodeState => "Invalid node state specified",
+            Self::InvalidPartition => "Invalid partition name specified",
+            Self::InvalidQos => "Invalid qos specification",
+            Self::InvalidReservation => "Requested reservation is invalid",
+            Self::InvalidTimeLimit => "Requested time limit is invalid (missing or exceeds some limit)",
+            Self::InvalidTres => "Invalid Trackable RESource (TRES) specification",
+            Self::InvalidUser => "Invalid user id",
+            Self::JobFinished => "Job has already finished",
+            Self::JobNotPending => "Job is no longer pending execution",
+            Self::JobNotSuspended => "Job is not suspended",
+            Self::JobPending => "Job is pending execution",
+            Self::JobSuspended => "Job is current suspended, requested operation disabled",
+            Self::NoDefaultPartition => "No partition specified or system default partition",
+            Self::NodeConfiguration => "Requested node configuration is not available",
+            Self::NodesBusy => "Requested nodes are busy",
+            Self::NodesNotInPartition => "Requested nodes not in this partition",
+            Self::NotBatchJob => "Only batch jobs are accepted or processed",
+            Self::PartitionUnavailable => "Required partition not available (inactive or drain)",
+            Self::QueueFull => "Resource temporarily unavailable",
+            Self::ReservationAccess => "Access denied to requested reservation",
+            Self::ReservationInUse => "Requested reservation is in use",
+            Self::ReservationOverlap => "Requested reservation overlaps with another reservation",
+            Self::TooManyCpus => "More processors requested than permitted",
+        })
+    }
+}

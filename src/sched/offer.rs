@@ -1,0 +1,140 @@
+//! What one node can give one job.
+
+use super::shape::takes_whole_nodes;
+use super::{Job, NodeUse, Shape};
+use crate::request::{Memory, Request};
+use crate::site::{Node, NodeId, PartitionId, Site};
+use crate::units::Megabytes;
+
+/// A job's needs in one partition.
+#[derive(Clone, Copy)]
+pub(super) struct Demand<'a> {
+    pub site: &'a Site,
+    pub partition: PartitionId,
+    pub shape: &'a Shape,
+    pub request: &'a Request,
+    pub whole_nodes: bool,
+}
+
+/// The most of a node that the job could use.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Offer {
+    pub node: NodeId,
+    pub cpus: u32,
+    pub tasks: u32,
+    pub gpus: u32,
+}
+
+/// What a node has too little of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Resource {
+    Gpus,
+    Cpus,
+    Memory,
+    /// The job wants the node to itself.
+    WholeNode,
+    /// Its temporary disk, sockets, cores or threads.
+    Hardware,
+}
+
+impl<'a> Demand<'a> {
+    pub fn new(site: &'a Site, job: &'a Job, partition: PartitionId) -> Self {
+        let whole_nodes = takes_whole_nodes(&job.request, site.partition(partition));
+        Self { site, partition, shape: &job.shape, request: &job.request, whole_nodes }
+    }
+
+    pub fn offer(&self, id: NodeId, used: NodeUse) -> Result<Offer, Resource> {
+        let (node, shape) = (self.site.node(id), self.shape);
+        let counts = &shape.counts;
+        let mut gpus = self.free_gpus(node, used)?;
+        if self.whole_nodes && used.jobs > 0 {
+            return Err(Resource::WholeNode);
+        }
+        let least_cpus = shape.min_cpus_per_node.max(self.cpus_for_gpus(self.least_gpus()));
+        let mut cpus = self.free_cpus(node, used);
+        if cpus < least_cpus {
+            return Err(Resource::Cpus);
+        }
+        if !self.has_hardware(node) {
+            return Err(Resource::Hardware);
+        }
+
+        let free = self.free_memory(node, used);
+        let times = |size: Megabytes| u32::try_from(free / size).unwrap_or(u32::MAX);
+        let fits = match shape.memory {
+            _ if shape.takes_all_memory() => free >= node.memory,
+            Memory::PerNode(size) => free >= size,
+            Memory::PerCpu(size) if self.whole_nodes => times(size) >= node.cpus,
+            Memory::PerCpu(size) => {
+                cpus = cpus.min(times(size) / self.threads_per_cpu(node));
+                cpus >= least_cpus
+            }
+            Memory::PerGpu(size) => {
+                gpus = gpus.min(times(size));
+                gpus >= self.least_gpus()
+            }
+        };
+        if !fits {
+            return Err(Resource::Memory);
+        }
+
+        if let Some(per_gpu) = counts.cpus_per_gpu {
+            gpus = gpus.min(cpus / per_gpu);
+        }
+        let mut tasks = if self.request.overcommit { u32::MAX } else { cpus / counts.cpus_per_task };
+        tasks = tasks.min(counts.tasks_per_node.unwrap_or(u32::MAX));
+        tasks = tasks.min(gpus.checked_div(shape.gpus.per_task).unwrap_or(u32::MAX));
+        Ok(Offer { node: id, cpus, tasks, gpus })
+    }
+
+    /// The fewest GPUs that the job takes on any one node.
+    pub fn least_gpus(&self) -> u32 {
+        let need = &self.shape.gpus;
+        need.per_node.max(need.per_task).max(need.per_job.min(1))
+    }
+
+    pub fn cpus_for_gpus(&self, gpus: u32) -> u32 {
+        self.shape.counts.cpus_per_gpu.unwrap_or(0).saturating_mul(gpus)
+    }
+
+    /// A job that wants one thread of each core still occupies them all.
+    pub fn threads_per_cpu(&self, node: &Node) -> u32 {
+        if self.request.threads_per_core == Some(1) { node.threads_per_core.max(1) } else { 1 }
+    }
+
+    fn free_gpus(&self, node: &Node, used: NodeUse) -> Result<u32, Resource> {
+        let need = &self.shape.gpus;
+        if need.is_none() {
+            return Ok(0);
+        }
+        let free = (need.kind.cards(node) & !used.gpus).count_ones();
+        let has_others =
+            need.others.iter().all(|(kind, count)| (kind.cards(node) & !used.gpus).count_ones() >= *count);
+        if free < self.least_gpus() || !has_others {
+            return Err(Resource::Gpus);
+        }
+        Ok(if need.per_node > 0 { need.per_node } else { free })
+    }
+
+    fn free_cpus(&self, node: &Node, used: NodeUse) -> u32 {
+        let usable =
+            self.site.partition(self.partition).max_cpus_per_node.unwrap_or(node.cpus).min(node.cpus);
+        usable.saturating_sub(used.cpus) / self.threads_per_cpu(node)
+    }
+
+    fn free_memory(&self, node: &Node, used: NodeUse) -> Megabytes {
+        if self.site.config.memory_is_consumable {
+            node.memory.saturating_sub(used.memory)
+        } else {
+            node.memory
+        }
+    }
+
+    pub fn has_hardware(&self, node: &Node) -> bool {
+        let request = self.request;
+        request.tmp_disk.unwrap_or(0) <= node.tmp_disk
+            && request.sockets_per_node.unwrap_or(0) <= node.sockets
+            && request.cores_per_socket.unwrap_or(0) <= node.cores_per_socket
+            && request.threads_per_core.unwrap_or(0) <= node.threads_per_core
+    }
+}

@@ -1,0 +1,177 @@
+//! The main scheduling pass: jobs start in order of priority, and the first that cannot start
+//! stops its partition's queue.
+
+use std::rc::Rc;
+
+use super::lifecycle::Start;
+use super::offer::Demand;
+use super::{Allocation, Controller, Hold, Job, JobId, NodeSet, Reason};
+use crate::request::Sharing;
+use crate::site::PartitionId;
+use crate::units::Seconds;
+
+pub(super) enum Attempt {
+    Start(Allocation),
+    /// It can start once these jobs have gone.
+    Preempt(Vec<JobId>),
+    Wait(Reason),
+}
+
+/// A queue that has stopped, and the job at its head. Each reservation has queues of its own.
+struct Stoppage {
+    partition: PartitionId,
+    head: Rc<Job>,
+}
+
+impl Controller {
+    pub(super) fn schedule(&mut self) {
+        self.pass_due = false;
+        self.review_all();
+        let mut open = self.in_service.clone();
+        let mut stoppages: Vec<Stoppage> = Vec::new();
+        for (id, partition) in self.queue() {
+            // An array's record stays in the queue until its last task has started.
+            while let Some(job) = self.active.get(&id).filter(|job| job.is_pending()).cloned() {
+                let is_its_queue = |stoppage: &&Stoppage| {
+                    stoppage.partition == partition
+                        && stoppage.head.request.reservation == job.request.reservation
+                };
+                let attempt = match (self.obstacle(&job, partition), stoppages.iter().find(is_its_queue)) {
+                    (Some(reason), _) => Attempt::Wait(reason),
+                    (None, Some(stoppage)) => {
+                        Attempt::Wait(self.reason_behind(&job, partition, stoppage.head.id))
+                    }
+                    (None, None) => self.attempt(&job, partition, &open, job.limit_in(&self.site, partition)),
+                };
+                let reason = match attempt {
+                    Attempt::Start(allocation) => {
+                        self.start(id, allocation, Start::InTurn);
+                        continue;
+                    }
+                    Attempt::Preempt(victims) => {
+                        self.preempt(&victims, &job, partition);
+                        Reason::Resources
+                    }
+                    Attempt::Wait(reason) => reason,
+                };
+                if matches!(reason, Reason::Resources | Reason::NodesUnavailable) {
+                    // A job that names all its nodes keeps only those from the jobs behind it.
+                    let named = &job.shape.required_nodes;
+                    if reason == Reason::Resources && named.len() >= job.shape.counts.min_nodes as usize {
+                        named.iter().for_each(|&node| open.remove(node));
+                    } else {
+                        let reserved = self.reservation_of(&job).map(|reservation| &reservation.nodes);
+                        open = open.without(reserved.unwrap_or(self.partition_nodes(partition)));
+                        stoppages.push(Stoppage { partition, head: job.clone() });
+                    }
+                }
+                self.keep_waiting(job, reason);
+                break;
+            }
+        }
+        self.plan_next_backfill();
+    }
+
+    /// Whether the job can start now, on nodes from `open`, and hold them for `length`.
+    pub(super) fn attempt(
+        &self,
+        job: &Job,
+        partition: PartitionId,
+        open: &NodeSet,
+        length: Seconds,
+    ) -> Attempt {
+        let demand = Demand::new(&self.site, job, partition);
+        let reserved =
+            self.reservations_against(job).filter(|other| other.overlaps(self.now, self.now + length));
+        let usable = reserved
+            .fold(self.candidate_nodes(job, partition).and(open), |nodes, other| nodes.without(&other.nodes));
+        let chosen = demand.choose_nodes(&usable, &self.in_use);
+        let allocation = chosen.map(|chosen| demand.allocate(&chosen, &self.in_use));
+
+        let requested = || job.shape.requested(&self.site, self.site.partition(partition));
+        let resources = allocation.as_ref().map_or_else(requested, |allocation| allocation.resources.clone());
+        if let Some(limit) = self.limit_on_starting(job, partition, Some(&resources)) {
+            return Attempt::Wait(Reason::Limit(limit));
+        }
+        if let Some(allocation) = allocation {
+            return Attempt::Start(allocation);
+        }
+        match self.choose_victims(job, &demand, &usable) {
+            Some(victims) => Attempt::Preempt(victims),
+            None if demand.choose_idle_nodes(&usable).is_some() => Attempt::Wait(Reason::Resources),
+            None => Attempt::Wait(self.why_no_nodes(job, &demand, open, length)),
+        }
+    }
+
+    /// The nodes in service that the job may use in the partition.
+    pub(super) fn candidate_nodes(&self, job: &Job, partition: PartitionId) -> NodeSet {
+        let mut nodes = self.partition_nodes(partition).clone().and(&job.shape.allowed).and(&self.in_service);
+        if let Some(reservation) = self.reservation_of(job) {
+            nodes = nodes.and(&reservation.nodes);
+        }
+        nodes.without(&self.nodes_of_strangers(job))
+    }
+
+    /// The nodes that `--exclusive=user`, on this job or another, closes to it.
+    fn nodes_of_strangers(&self, job: &Job) -> NodeSet {
+        let keeps_to_itself = |job: &Job| job.request.sharing == Sharing::SameUser;
+        let mut closed = NodeSet::none(&self.site);
+        if keeps_to_itself(job) || self.private_jobs > 0 {
+            let strangers = self.active.values().filter(|other| other.user != job.user);
+            let strangers = strangers.filter(|other| keeps_to_itself(job) || keeps_to_itself(other));
+            strangers
+                .flat_map(|other| &other.allocation)
+                .flat_map(|held| held.nodes())
+                .for_each(|node| closed.insert(node));
+        }
+        closed
+    }
+
+    /// The job would not fit on the nodes left to it even if they were empty.
+    fn why_no_nodes(&self, job: &Job, demand: &Demand, open: &NodeSet, length: Seconds) -> Reason {
+        let all = self.partition_nodes(demand.partition);
+        if all.clone().and(open).count() < job.shape.counts.min_nodes {
+            return Reason::NodesUnavailable;
+        }
+        if demand.choose_idle_nodes(all).is_none() {
+            return Reason::BadConstraints;
+        }
+        let wanted = match &job.shape.required_nodes[..] {
+            [] => all.clone(),
+            named => NodeSet::of(&self.site, named.iter().copied()),
+        };
+        let mut reserved =
+            self.reservations_against(job).filter(|other| other.overlaps(self.now, self.now + length));
+        let down = wanted.clone().without(&self.in_service);
+        if reserved.any(|other| other.is_maintenance() && other.nodes.overlaps(&wanted)) {
+            Reason::Maintenance
+        } else if !down.is_empty() {
+            Reason::NodesDown(down.host_list(&self.site))
+        } else if wanted.overlaps(&self.nodes_of_strangers(job)) {
+            Reason::Resources
+        } else {
+            Reason::NodesSpokenFor
+        }
+    }
+
+    /// A limit that once stopped the job is still named while it holds.
+    fn reason_behind(&self, job: &Job, partition: PartitionId, head: JobId) -> Reason {
+        let requested = || job.shape.requested(&self.site, self.site.partition(partition));
+        let was_limited = matches!(job.reason, Reason::Limit(_));
+        let limit = was_limited.then(|| self.limit_on_starting(job, partition, Some(&requested()))).flatten();
+        limit.map_or(Reason::Priority { behind: head }, Reason::Limit)
+    }
+
+    fn keep_waiting(&mut self, job: Rc<Job>, reason: Reason) {
+        let id = job.id;
+        if reason == Reason::BadConstraints {
+            if self.check_hardware(&mut Job { expected_nodes: None, ..Job::clone(&job) }).is_err() {
+                self.edit(id, |job| job.hold = Some(Hold::BadConstraints));
+                self.review(id);
+            }
+        } else if job.reason != reason {
+            drop(job);
+            self.edit(id, |job| job.reason = reason);
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Multifactor priority, and the order of the queue.
+
+use std::cmp::Reverse;
+use std::rc::Rc;
+
+use super::{Controller, Job, JobId};
+use crate::site::{Partition, PartitionId};
+use crate::units::{Time, Tres};
+
+/// What `sprio` shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct PriorityFactors {
+    pub age: Factor,
+    pub association: Factor,
+    pub fair_share: Factor,
+    pub job_size: Factor,
+    pub partition: Factor,
+    pub qos: Factor,
+    /// All the `PriorityWeightTRES` terms, already weighted.
+    pub tres: f64,
+    pub nice: i32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Factor {
+    /// From 0 to 1.
+    pub value: f64,
+    pub weight: u32,
+}
+
+/// Under `priority/basic` the first job gets this, and each later one a little less.
+const FIRST_BASIC_PRIORITY: u32 = 0xffff_0000 - 1;
+
+impl Factor {
+    pub fn points(self) -> f64 {
+        self.value * f64::from(self.weight)
+    }
+}
+
+impl PriorityFactors {
+    /// Never 0, which would mean held.
+    pub fn total(&self) -> u32 {
+        let factors = [self.age, self.association, self.fair_share, self.job_size, self.partition, self.qos];
+        let points = factors.into_iter().map(Factor::points).sum::<f64>() + self.tres;
+        ((points - f64::from(self.nice)) as u32).max(1)
+    }
+}
+
+impl Controller {
+    /// Each job that could start if there were room, once for each of its partitions, best first.
+    pub fn queue(&self) -> Vec<(JobId, PartitionId)> {
+        let mut entries = Vec::new();
+        for job in self.queued_jobs() {
+            for (listed, (&partition, &priority)) in job.partitions.iter().zip(&job.priorities).enumerate() {
+                let rank = (
+                    job.request.reservation.is_some(),
+                    self.site.partition(partition).priority_tier,
+                    priority,
+                );
+                let first_task = job.array.as_ref().map(|array| array.indices()[0]);
+                let order = (Reverse(rank), job.submit_time, job.submitted_id(), first_task, listed);
+                entries.push((order, job.id, partition));
+            }
+        }
+        entries.sort_unstable();
+        entries.into_iter().map(|(_, id, partition)| (id, partition)).collect()
+    }
+
+    /// The waiting jobs that are not held, deferred or dependent.
+    pub(super) fn queued_jobs(&self) -> impl Iterator<Item = &Rc<Job>> {
+        self.active
+            .values()
+            .filter(|job| job.is_pending() && job.eligible_time.is_some_and(|time| time <= self.now))
+    }
+
+    /// The parts of the job's priority in one partition, as of the last calculation.
+    pub fn priority_factors(&self, job: &Job, partition: PartitionId) -> PriorityFactors {
+        let (site, config) = (&self.site, &self.site.config.priority);
+        let accounts = &site.accounts;
+        let factor = |value: f64, weight| Factor { value: value.clamp(0.0, 1.0), weight };
+        let scaled = |own: u32, all: &mut dyn Iterator<Item = u32>| match own {
+            0 => 0.0,
+            _ => f64::from(own) / f64::from(all.max().unwrap_or(own)),
+        };
+
+        let calculated_at = self.next_calculation - config.calc_period;
+        let age =
+            job.eligible_time.map_or(0, |since| calculated_at - since) as f64 / config.max_age.max(1) as f64;
+        let counts = &job.shape.counts;
+        let cpu_part = f64::from(counts.min_cpus) / f64::from(self.layout.total_cpus.max(1));
+        let size = (cpu_part + f64::from(counts.min_nodes) / site.nodes.len().max(1) as f64) / 2.0;
+        let own_priority = accounts.inherited(job.association, |entry| entry.priority).unwrap_or(0);
+        let association =
+            scaled(own_priority, &mut accounts.associations.iter().filter_map(|entry| entry.priority));
+        let job_factor = |partition: &Partition| partition.priority_job_factor;
+        let by_partition =
+            scaled(job_factor(site.partition(partition)), &mut site.partitions.iter().map(job_factor));
+        let mut qos_priorities = accounts.qos.iter().filter(|qos| !qos.deleted).map(|qos| qos.priority);
+        PriorityFactors {
+            age: factor(age, config.weight_age),
+            association: factor(association, config.weight_association),
+            fair_share: factor(self.standing(job.association).factor, config.weight_fair_share),
+            job_size: factor(if config.favor_small { 1.0 - size } else { size }, config.weight_job_size),
+            partition: factor(by_partition, config.weight_partition),
+            qos: factor(scaled(accounts.qos(job.qos).priority, &mut qos_priorities), config.weight_qos),
+            tres: config
+                .weight_tres
+                .iter()
+                .map(|(tres, weight)| weight * self.tres_part(job, partition, tres))
+                .sum(),
+            nice: job.request.nice,
+        }
+    }
+
+    /// How much of the partition's total of one resource the job asks for.
+    fn tres_part(&self, job: &Job, partition: PartitionId, tres: &Tres) -> f64 {
+        let wanted = job.shape.requested(&self.site, self.site.partition(partition)).amount(&self.site, tres);
+        let total = self.partition_nodes(partition).resources(&self.site).amount(&self.site, tres);
+        if total == 0 { 0.0 } else { wanted as f64 / total as f64 }
+    }
+
+    pub(super) fn priorities_of(&self, job: &Job) -> Vec<u32> {
+        let in_partition = |&partition: &PartitionId| match job.request.priority {
+            Some(priority) => priority,
+            None if self.site.config.priority.multifactor => self.priority_factors(job, partition).total(),
+            None => {
+                let place = job.submitted_id().0.saturating_sub(self.site.config.first_job_id);
+                FIRST_BASIC_PRIORITY
+                    .saturating_sub(place)
+                    .saturating_sub(job.request.nice.max(0) as u32)
+                    .max(1)
+            }
+        };
+        job.partitions.iter().map(in_partition).collect()
+    }
+
+    pub(super) fn refresh_priority(&mut self, id: JobId) {
+        let Some(job) = self.active.get(&id) else { return };
+        let priorities = self.priorities_of(job);
+        if priorities != job.priorities {
+            self.edit(id, |job| job.priorities = priorities);
+        }
+    }
+
+    /// Closes every calculation period up to `time`, one by one, so that the result does not
+    /// depend on the sizes of the steps that the clock takes.
+    pub(super) fn calculate_priorities_until(&mut self, time: Time) {
+        let config = &self.site.config.priority;
+        if !config.multifactor || self.next_calculation > time {
+            return;
+        }
+        let period = config.calc_period.max(1);
+        while self.next_calculation <= time {
+            self.fair_share.close_period(period, config.half_life, self.next_calculation);
+            self.next_calculation += period;
+        }
+        self.recalculate_priorities();
+    }
+
+    pub(super) fn recalculate_priorities(&mut self) {
+        // Only the order among jobs that compete for the same nodes can change an outcome.
+        let order = |controller: &Self| {
+            let mut queue = controller.queue();
+            queue.sort_by_key(|(_, partition)| controller.layout.islands[partition.0]);
+            queue
+        };
+        let before = order(self);
+        self.fair_share.rank(&self.site.accounts, self.now);
+        self.pending_ids().into_iter().for_each(|id| self.refresh_priority(id));
+        self.pass_due |= order(self) != before;
+    }
+
+    pub(super) fn pending_ids(&self) -> Vec<JobId> {
+        self.active.values().filter(|job| job.is_pending()).map(|job| job.id).collect()
+    }
+}

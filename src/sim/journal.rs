@@ -1,0 +1,104 @@
+//! The record of what has happened, for those who tell or chart it.
+
+use std::rc::Rc;
+
+use crate::sched::{Controller, Event, Job, Origin};
+use crate::site::AssociationId;
+use crate::units::{DAY, MINUTE, Seconds, Time};
+
+const SAMPLE_INTERVAL: Seconds = 10 * MINUTE;
+
+/// Samples, and all that concerns simulated users, are dropped at this age so that memory stays flat.
+const KEPT_FOR: Seconds = 8 * DAY;
+
+#[derive(Clone)]
+pub struct Journal {
+    events: rpds::Vector<Event>,
+    count: u64,
+    samples: rpds::Vector<Sample>,
+    next_sample: Time,
+}
+
+#[derive(Clone, Debug)]
+pub struct Sample {
+    pub time: Time,
+    /// Allocated, over the whole cluster.
+    pub cpus: u32,
+    pub gpus: u32,
+    /// Each array task counts.
+    pub waiting_jobs: u32,
+    fair_shares: Rc<[f32]>,
+}
+
+impl Journal {
+    pub(super) fn new(start: Time) -> Self {
+        Self { events: rpds::Vector::new(), count: 0, samples: rpds::Vector::new(), next_sample: start }
+    }
+
+    /// Oldest first.
+    pub fn events(&self) -> impl DoubleEndedIterator<Item = &Event> + ExactSizeIterator {
+        self.events.iter()
+    }
+
+    /// How many events there have ever been, dropped ones included.
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// Oldest first, at even intervals.
+    pub fn samples(&self) -> impl DoubleEndedIterator<Item = &Sample> + ExactSizeIterator {
+        self.samples.iter()
+    }
+
+    pub(super) fn record(&mut self, event: &Event) {
+        self.events.push_back_mut(event.clone());
+        self.count += 1;
+    }
+
+    /// Takes each sample that falls before `time`. Nothing is due in between, so the controller's
+    /// clock may be moved to each.
+    pub(super) fn sample_until(&mut self, time: Time, controller: &mut Controller) {
+        while self.next_sample < time {
+            controller.advance_to(self.next_sample);
+            self.samples.push_back_mut(Sample::of(controller));
+            if self.next_sample % DAY == 0 {
+                self.drop_older_than(self.next_sample - KEPT_FOR, controller);
+            }
+            self.next_sample += SAMPLE_INTERVAL;
+        }
+    }
+
+    fn drop_older_than(&mut self, oldest: Time, controller: &mut Controller) {
+        if self.samples.first().is_some_and(|sample| sample.time >= oldest) {
+            return;
+        }
+        let is_kept = |job: &Job, time: Time| time >= oldest || job.origin != Origin::Background;
+        self.samples = self.samples.iter().filter(|sample| sample.time >= oldest).cloned().collect();
+        self.events = self.events.iter().filter(|event| is_kept(&event.job, event.time)).cloned().collect();
+        controller.prune_history(|job| is_kept(job, job.end_time.unwrap_or(oldest)));
+    }
+}
+
+impl Sample {
+    fn of(controller: &Controller) -> Self {
+        let site = controller.site();
+        let nodes = || site.node_ids().map(|node| controller.node_use(node));
+        let associations = (0..site.accounts.associations.len()).map(AssociationId);
+        Self {
+            time: controller.now(),
+            cpus: nodes().map(|used| used.cpus).sum(),
+            gpus: nodes().map(|used| used.gpus.count_ones()).sum(),
+            waiting_jobs: controller
+                .active_jobs()
+                .filter(|job| job.is_pending())
+                .map(|job| job.count())
+                .sum(),
+            fair_shares: associations.map(|id| controller.standing(id).factor as f32).collect(),
+        }
+    }
+
+    /// `None` before the association existed.
+    pub fn fair_share(&self, association: AssociationId) -> Option<f64> {
+        self.fair_shares.get(association.0).map(|&factor| factor.into())
+    }
+}

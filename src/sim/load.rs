@@ -1,0 +1,47 @@
+//! How busy the simulated users keep the cluster.
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Load {
+    Empty,
+    Quiet,
+    #[default]
+    Typical,
+    Busy,
+}
+
+impl Load {
+    pub const ALL: [Self; 4] = [Self::Empty, Self::Quiet, Self::Typical, Self::Busy];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Empty => "empty",
+            Self::Quiet => "quiet",
+            Self::Typical => "typical",
+            Self::Busy => "busy",
+        }
+    }
+
+    /// Multiplies the demand that the site gives for each partition.
+    pub(super) fn factor(self) -> f64 {
+        match self {
+            Self::Empty => 0.0,
+            Self::Quiet => 0.5,
+            Self::Typical => 1.0,
+            Self::Busy => 1.5,
+        }
+    }
+}
+
+impl FromStr for Load {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let found = Self::ALL.into_iter().find(|load| load.name() == name);
+        found.ok_or_else(|| format!("\"{name}\" is not a load: choose empty, quiet, typical or busy"))
+    }
+}
