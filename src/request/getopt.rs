@@ -77,6 +77,13 @@ impl Word {
 }
 
 impl Mistake {
+    pub fn lacking_value(&self) -> Option<&'static OptionSpec> {
+        match *self {
+            Self::MissingValue(option) | Self::LetterMissingValue(_, option) => Some(option),
+            _ => None,
+        }
+    }
+
     /// What getopt prints after the program's name.
     pub fn getopt_words(&self) -> String {
         match self {

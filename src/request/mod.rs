@@ -1,7 +1,12 @@
 //! What a job asks for, read from options and `#SBATCH` lines as Slurm's commands read them.
 
+mod assist;
+mod clean;
 mod conflicts;
+mod damage;
+mod decode;
 mod directives;
+mod edit;
 mod explain;
 mod file_name;
 mod foreign;
@@ -21,6 +26,10 @@ mod testing;
 mod unmodelled;
 mod values;
 
+pub use assist::*;
+pub use clean::*;
+pub use decode::*;
+pub use edit::{remove_option, set_gpus, set_memory, set_option, set_program_value};
 pub use file_name::*;
 pub use help::{SLURM_VERSION, manual};
 pub use model::*;

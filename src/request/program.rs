@@ -38,7 +38,7 @@ pub struct ProgramKey {
     pub description: &'static str,
 }
 
-pub const PROGRAM_KEYS: [ProgramKey; 8] = [
+pub static PROGRAM_KEYS: [ProgramKey; 8] = [
     key("runtime", "1h30m", "How long the program runs."),
     key("mem", "20G", "The most main memory that it uses."),
     key("gpu-mem", "18G", "The most memory that it uses on each GPU."),
@@ -205,6 +205,7 @@ mod tests {
             2 Warning invalid-sim-value "gpu-util=101": `101` is not a valid gpu-util, so it is ignored.
             2 Warning invalid-sim-value "checkpoint=0s": `0s` is not a valid checkpoint, so it is ignored.
             2 Warning invalid-sim-value "exit": exit needs a value, so it is ignored.
-        "#]].assert_eq(&render_diagnostics(script, &ProgramModels::read(script).diagnostics));
+        "#]]
+        .assert_eq(&render_diagnostics(script, &ProgramModels::read(script).diagnostics));
     }
 }

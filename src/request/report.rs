@@ -37,6 +37,15 @@ impl Objection {
         Self { exit: None, ..Self::error(words) }
     }
 
+    /// The lines as `command` prints them, without the last line break.
+    pub fn printed_by(&self, command: Command) -> String {
+        let is_logged =
+            |line: &str| ["error: ", "fatal: ", "warning: "].iter().any(|level| line.starts_with(level));
+        let printed =
+            |line: &str| if is_logged(line) { format!("{command}: {line}") } else { line.to_owned() };
+        self.words.split('\n').map(printed).collect::<Vec<_>>().join("\n")
+    }
+
     /// With another line before it.
     pub fn after(self, line: impl AsRef<str>) -> Self {
         Self { words: format!("{}\n{}", line.as_ref(), self.words), ..self }
@@ -62,12 +71,7 @@ impl Report {
 
     /// The real command prints nothing after it has exited, but diagnostics keep coming.
     pub fn object(&mut self, objection: Objection, diagnostic: Diagnostic) {
-        let name_line =
-            |line: &str| match ["error: ", "fatal: ", "warning: "].iter().any(|l| line.starts_with(l)) {
-                true => format!("{}: {line}", self.command),
-                false => line.to_owned(),
-            };
-        let words = objection.words.split('\n').map(name_line).collect::<Vec<_>>().join("\n");
+        let words = objection.printed_by(self.command);
         if self.exit.is_none() && !(self.quiet && objection.words.starts_with("warning: ")) {
             self.stderr += &words;
             self.stderr.push('\n');
