@@ -141,6 +141,11 @@ impl FileSystem {
         Ok(self.locate(caller, path, Follow::All)?.path())
     }
 
+    /// The number that the next new file will get.
+    pub fn next_id(&self) -> FileId {
+        FileId(self.next_id)
+    }
+
     fn node(&self, id: FileId) -> &Node {
         &self.nodes[&id]
     }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::run::Task;
-use super::{Context, Input, Output, Status, Step, Stream, Tool};
+use super::{Context, Input, Output, Run, Status, Step, Stream, Tool};
 use crate::shell::files::{Caller, FileError, FileSystem, OpenFile, OpenMode, path};
 
 /// Work for one step, in units of about one line handled or one expression evaluated.
@@ -281,6 +281,33 @@ impl<'a> Call<'a> {
         Ok(())
     }
 
+    /// Runs another tool to its end, with no input, and gives its exit status.
+    pub fn run(&mut self, tool: &'static Tool, arguments: Vec<String>) -> Outcome<u8> {
+        let mut run = Run::new(tool, arguments);
+        loop {
+            let Self { caller, environment, host, stdout_is_terminal, lenient, .. } = *self;
+            let files = &mut *self.files;
+            let context = Context {
+                files,
+                caller,
+                environment,
+                host,
+                stdout_is_terminal,
+                stdin_is_file: false,
+                lenient,
+            };
+            let step = run.resume(context, Input::End);
+            step.output.iter().for_each(|output| self.write(output.stream, &output.bytes));
+            self.assumed.extend(step.assumed);
+            self.spend(step.work + 100)?;
+            match step.status {
+                Status::Exited(status) => return Ok(status),
+                Status::OverLimit(_) => return Err(Stop::Pause(step.status)),
+                _ => {}
+            }
+        }
+    }
+
     /// Forgets this step, so that the tool can start afresh.
     pub fn undo(&mut self, files: FileSystem) {
         *self.files = files;
@@ -298,7 +325,7 @@ impl<'a> Call<'a> {
                 self.fail(&format!("{message}\nTry '{} --help' for more information.", self.tool.name))
             }
         };
-        Step { output: self.output, assumed: self.assumed, status }
+        Step { output: self.output, assumed: self.assumed, work: self.work, status }
     }
 
     fn fail(&mut self, message: &str) -> Status {

@@ -5,12 +5,14 @@
 
 mod call;
 pub mod date;
+mod disk;
 mod filter;
 mod identity;
 mod options;
 pub mod pattern;
 pub mod printf;
 mod run;
+mod sed;
 mod text;
 mod walk;
 
@@ -56,12 +58,34 @@ impl Tool {
 
 static TOOLS: &[Tool] = &[
     date::DATE,
+    disk::copy::CP,
+    disk::copy::LN,
+    disk::copy::MV,
+    disk::create::MKDIR,
+    disk::create::MKTEMP,
+    disk::create::TOUCH,
+    disk::create::TRUNCATE,
+    disk::du::DU,
+    disk::find::FIND,
+    disk::ls::LS,
+    disk::names::BASENAME,
+    disk::names::DIRNAME,
+    disk::names::READLINK,
+    disk::names::REALPATH,
+    disk::permissions::CHGRP,
+    disk::permissions::CHMOD,
+    disk::permissions::CHOWN,
+    disk::remove::RM,
+    disk::remove::RMDIR,
+    disk::stat::FILE,
+    disk::stat::STAT,
     identity::CLEAR,
     identity::GROUPS,
     identity::HOSTNAME,
     identity::ID,
     identity::UNAME,
     identity::WHOAMI,
+    sed::SED,
     text::cat::CAT,
     text::cat::LESS,
     text::cat::MORE,

@@ -57,6 +57,8 @@ pub struct Step {
     pub output: Vec<Output>,
     /// Paths that were taken to exist.
     pub assumed: Vec<String>,
+    /// Roughly the lines handled and expressions evaluated, for whoever bounds a loop of tools.
+    pub work: usize,
     pub status: Status,
 }
 
