@@ -1,1 +1,3 @@
 //! Checks, estimates and forecasts for a script.
+
+pub mod assist;

@@ -211,7 +211,8 @@ mod tests {
             Error copied-margin "sbatch: error: This does not look like a batch script.  The first"
             Error copied-margin "sbatch: error: This does not look like a batch script.  The first"
             Error copied-margin "sbatch: error: This does not look like a batch script.  The first"
-        "#]].assert_eq(&report);
+        "#]]
+        .assert_eq(&report);
     }
 
     #[test]

@@ -7,7 +7,9 @@ use yew::prelude::*;
 
 use super::compose::TEMPLATES;
 use super::frame::View;
-use crate::diagnostic::{Edit, apply_edits};
+use crate::advice::assist::{Form, Setting};
+use crate::diagnostic::apply_edits;
+use crate::sim::Load;
 use crate::site::{DEFAULT_SITE, Site, built_in};
 
 pub type Store = UseReducerHandle<State>;
@@ -21,6 +23,8 @@ pub struct State {
     pub draft: Rc<Draft>,
     /// Counts the times that anything but typing changed the script, which the editor must then be told.
     pub rewrites: u32,
+    /// The user's own draft, from when a file or a template took its place until the next change.
+    pub replaced: Option<Rc<Draft>>,
     pub settings: Rc<Settings>,
     pub site: Rc<Site>,
     pub notice: Option<Rc<Notice>>,
@@ -31,8 +35,15 @@ pub enum Action {
     SetTheme(Option<Theme>),
     /// The editor's text changed.
     Type(String),
-    /// Edits to the present script, from the form or a fix.
-    Edit(Vec<Edit>),
+    /// Text typed into a control of the form.
+    Fill(Setting, String),
+    /// One step up (1) or down (-1) in a control of the form.
+    Nudge(Setting, i32),
+    /// A fix or a suggestion. It comes too late, and is dropped, if the script is no longer `from`.
+    Rewrite {
+        from: String,
+        to: String,
+    },
     /// A file or a template takes the script's place.
     Open {
         file_name: String,
@@ -65,7 +76,7 @@ pub struct Draft {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     pub site: String,
-    pub load: String,
+    pub load: Load,
     pub user: String,
 }
 
@@ -99,7 +110,16 @@ impl State {
     pub fn new(draft: Draft, settings: Settings) -> Self {
         let site = Rc::new(read_site(&settings.site));
         let (draft, settings) = (Rc::new(draft), Rc::new(settings));
-        Self { view: View::Compose, theme: None, draft, rewrites: 0, settings, site, notice: None }
+        Self {
+            view: View::Compose,
+            theme: None,
+            draft,
+            rewrites: 0,
+            replaced: None,
+            settings,
+            site,
+            notice: None,
+        }
     }
 
     fn apply(&mut self, action: Action) {
@@ -107,11 +127,13 @@ impl State {
             Action::Show(view) => self.view = view,
             Action::SetTheme(theme) => self.theme = theme,
             Action::Type(script) => self.draft_mut().script = script,
-            Action::Edit(edits) => self.rewrite(apply_edits(&self.draft.script, &edits)),
-            Action::Open { file_name, script } => {
-                self.draft_mut().file_name = file_name;
-                self.rewrite(script);
+            Action::Fill(setting, text) => self.fill(setting, &text),
+            Action::Nudge(setting, step) => {
+                self.fill(setting, &Form::read(&self.draft.script).stepped(setting, step))
             }
+            Action::Rewrite { from, to } if from == self.draft.script => self.rewrite(to),
+            Action::Rewrite { .. } => {}
+            Action::Open { file_name, script } => self.open(file_name, script),
             Action::SetOverrides(overrides) => self.draft_mut().overrides = overrides,
             Action::SetArguments(arguments) => self.draft_mut().arguments = arguments,
             Action::Configure(settings) => self.configure(settings),
@@ -121,7 +143,21 @@ impl State {
     }
 
     fn draft_mut(&mut self) -> &mut Draft {
+        self.replaced = None;
         Rc::make_mut(&mut self.draft)
+    }
+
+    fn fill(&mut self, setting: Setting, text: &str) {
+        let script = &self.draft.script;
+        self.rewrite(apply_edits(script, &Form::read(script).edits(setting, text)));
+    }
+
+    fn open(&mut self, file_name: String, script: String) {
+        let is_template = TEMPLATES.iter().any(|template| template.script == self.draft.script);
+        let own = if is_template { self.replaced.take() } else { Some(self.draft.clone()) };
+        self.draft_mut().file_name = file_name;
+        self.rewrite(script);
+        self.replaced = own.filter(|own| own.script != self.draft.script && !own.script.trim().is_empty());
     }
 
     fn rewrite(&mut self, script: String) {
@@ -162,7 +198,7 @@ impl Default for Draft {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { site: DEFAULT_SITE.to_owned(), load: "typical".to_owned(), user: "alice".to_owned() }
+        Self { site: DEFAULT_SITE.to_owned(), load: Load::default(), user: "alice".to_owned() }
     }
 }
 

@@ -1,5 +1,5 @@
 import { acceptCompletion } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { defaultKeymap, history, historyField, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { Annotation, type ChangeSpec, EditorState } from "@codemirror/state";
 import {
@@ -22,9 +22,14 @@ export interface EditorOptions extends Assistant {
 
 const fromPage = Annotation.define<boolean>();
 
+/** What each editor left behind, by label, so that Undo still works after a visit to another view. */
+const closed = new Map<string, { doc: string }>();
+const KEPT = { history: historyField };
+
 /** A CodeMirror editor for a job script. */
 export class Editor {
   private readonly view: EditorView;
+  private readonly label: string;
 
   constructor(parent: Element, options: EditorOptions) {
     const extensions = [
@@ -49,7 +54,13 @@ export class Editor {
         }
       }),
     ];
-    this.view = new EditorView({ parent, doc: options.text, extensions });
+    const previous = closed.get(options.label);
+    const state =
+      previous?.doc === options.text
+        ? EditorState.fromJSON(previous, { extensions }, KEPT)
+        : EditorState.create({ doc: options.text, extensions });
+    this.view = new EditorView({ parent, state });
+    this.label = options.label;
   }
 
   /** Replaces only what differs, so that the cursor stays and Undo brings the old text back. */
@@ -76,6 +87,7 @@ export class Editor {
   }
 
   destroy(): void {
+    closed.set(this.label, this.view.state.toJSON(KEPT));
     this.view.destroy();
   }
 }

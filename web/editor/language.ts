@@ -17,24 +17,29 @@ interface Range {
   to: number;
 }
 
-interface Token extends Range {
+interface Token {
+  range: Range;
   kind: string;
 }
 
-interface Completions extends Range {
+interface Completions {
+  range: Range;
   choices: { text: string; detail: string; help: string }[];
 }
 
-interface Hover extends Range {
+interface Hover {
+  range: Range;
   title: string;
   help: string;
 }
 
-export interface Finding extends Range {
+export interface Finding {
+  range: Range;
   severity: "error" | "warning" | "note";
   message: string;
   help: string | null;
-  fix: { title: string; changes: (Range & { insert: string })[] } | null;
+  fix: string | null;
+  changes: { range: Range; insert: string }[];
 }
 
 /** Each method answers in JSON. */
@@ -54,25 +59,32 @@ export function jobScriptLanguage(assistant: Assistant): Extension {
     hoverTooltip((view, position) => {
       const hover: Hover | null = JSON.parse(assistant.hover(view.state.doc.toString(), position));
       return (
-        hover && { pos: hover.from, end: hover.to, create: () => ({ dom: note(hover.title, hover.help) }) }
+        hover && {
+          pos: hover.range.from,
+          end: hover.range.to,
+          create: () => ({ dom: note(hover.title, hover.help) }),
+        }
       );
     }),
   ];
 }
 
 /** `text` is the script that the finding is about. Its fix is safe only while that is unchanged. */
-export function toDiagnostic({ from, to, severity, message, help, fix }: Finding, text: string): Diagnostic {
+export function toDiagnostic(
+  { range, severity, message, help, fix, changes }: Finding,
+  text: string,
+): Diagnostic {
   const apply = (view: EditorView): void => {
-    if (fix && view.state.doc.toString() === text) view.dispatch({ changes: fix.changes });
+    if (view.state.doc.toString() !== text) return;
+    view.dispatch({ changes: changes.map(({ range, insert }) => ({ ...range, insert })) });
     view.focus();
   };
   return {
-    from,
-    to,
+    ...range,
     message,
     severity: severity === "note" ? "info" : severity,
     renderMessage: () => note(message, help ?? ""),
-    actions: fix ? [{ name: fix.title, apply }] : [],
+    actions: fix ? [{ name: fix, apply }] : [],
   };
 }
 
@@ -86,8 +98,8 @@ const shellStyles = tagHighlighter([
 
 function directiveMarks(assistant: Assistant, state: EditorState) {
   const tokens: Token[] = JSON.parse(assistant.tokens(state.doc.toString()));
-  const marks = tokens.map(({ from, to, kind }) =>
-    Decoration.mark({ class: `token-${kind}` }).range(from, to),
+  const marks = tokens.map(({ range, kind }) =>
+    Decoration.mark({ class: `token-${kind}` }).range(range.from, range.to),
   );
   return Decoration.set(marks, true);
 }
@@ -102,14 +114,18 @@ function completionSource(assistant: Assistant): CompletionSource {
         detail,
         info: help || undefined,
         apply: (view, _completion, from) => {
-          const changes = { from, to: Math.max(found.to, view.state.selection.main.head), insert: text };
+          const changes = {
+            from,
+            to: Math.max(found.range.to, view.state.selection.main.head),
+            insert: text,
+          };
           view.dispatch({ changes, selection: { anchor: from + text.length }, userEvent: "input.complete" });
           // An option that takes a value goes straight on to offer its values.
           if (text.endsWith("=")) startCompletion(view);
         },
       }),
     );
-    return { from: found.from, options };
+    return { from: found.range.from, options };
   };
 }
 

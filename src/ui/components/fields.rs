@@ -13,9 +13,9 @@ pub struct TextFieldProps {
     pub onchange: Callback<String>,
     #[prop_or_default]
     pub placeholder: AttrValue,
-    /// Shown below the field.
+    /// A word or two beside the label, such as what the value means.
     #[prop_or_default]
-    pub hint: AttrValue,
+    pub aside: AttrValue,
     /// A tooltip.
     #[prop_or_default]
     pub title: Option<AttrValue>,
@@ -70,7 +70,7 @@ pub fn TextField(props: &TextFieldProps) -> Html {
         let label = format!("{verb} {}", props.label);
         Some(html! { <Button {label} {icon} icon_only=true look={Look::Quiet} {onclick} /> })
     };
-    let hint_id = (!props.hint.is_empty()).then(|| AttrValue::from(format!("{id}-hint")));
+    let aside_id = (!props.aside.is_empty()).then(|| AttrValue::from(format!("{id}-aside")));
     html! {
         <div class="field" title={props.title.clone()}>
             <label for={&id}>{ &props.label }</label>
@@ -83,16 +83,16 @@ pub fn TextField(props: &TextFieldProps) -> Html {
                     spellcheck="false"
                     placeholder={&props.placeholder}
                     aria-invalid={props.invalid.then_some("true")}
-                    aria-describedby={hint_id.clone()}
+                    aria-describedby={aside_id.clone()}
                     value={typed.as_ref().unwrap_or(&props.value)}
                     onblur={finish.reform(drop)}
                     {oninput}
                     {onkeydown}
                 />
-                { step_button("Fewer", Icon::MINUS, -1) }
-                { step_button("More", Icon::PLUS, 1) }
+                { step_button("Decrease", Icon::MINUS, -1) }
+                { step_button("Increase", Icon::PLUS, 1) }
             </div>
-            if hint_id.is_some() { <p id={hint_id} class="small-print">{ &props.hint }</p> }
+            if aside_id.is_some() { <span id={aside_id} class="aside small-print">{ &props.aside }</span> }
         </div>
     }
 }
@@ -116,9 +116,6 @@ pub struct SelectProps {
     pub value: AttrValue,
     pub choices: Vec<Choice>,
     pub onchange: Callback<String>,
-    /// Shown below the field.
-    #[prop_or_default]
-    pub hint: AttrValue,
     /// A tooltip.
     #[prop_or_default]
     pub title: Option<AttrValue>,
@@ -149,7 +146,6 @@ pub fn Select(props: &SelectProps) -> Html {
                 </select>
                 { Icon::CHEVRON.html() }
             </span>
-            if !props.hint.is_empty() { <p class="small-print">{ &props.hint }</p> }
         </div>
     }
 }

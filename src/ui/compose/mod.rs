@@ -1,12 +1,53 @@
 //! The Compose view: a form, the script and its estimate, side by side.
 
+mod editor;
+mod files;
+mod form;
+mod script;
 mod templates;
 
+use gloo::events::{EventListener, EventListenerOptions};
 pub use templates::TEMPLATES;
+use wasm_bindgen::JsCast;
 use yew::prelude::*;
+
+use self::editor::Findings;
+use self::script::Script;
+use super::state::{Store, use_store};
+use crate::request::read_script;
 
 #[component]
 pub fn Compose() -> Html {
-    let store = super::state::use_store();
-    html! { <pre class="verbatim">{ &store.draft.script }</pre> }
+    let store = use_store();
+    use_file_drop(&store);
+    let findings = use_memo(store.draft.clone(), |draft| Findings {
+        text: draft.script.clone(),
+        diagnostics: read_script(&draft.script, &[], 0).diagnostics,
+    });
+    let are_current = findings.text == store.draft.script;
+    html! {
+        <div class="compose">
+            { form::card(&store, if are_current { &findings.diagnostics } else { &[] }) }
+            <Script {findings} />
+        </div>
+    }
+}
+
+/// Opens a file that is dropped anywhere on the page. Left alone, the browser would leave the page for it.
+#[hook]
+fn use_file_drop(store: &Store) {
+    let store = store.clone();
+    use_effect_with((), move |()| {
+        let listeners = ["dragover", "drop"].map(|name| {
+            let (store, options) = (store.clone(), EventListenerOptions::enable_prevent_default());
+            EventListener::new_with_options(&gloo::utils::window(), name, options, move |event| {
+                let data = event.dyn_ref::<DragEvent>().and_then(DragEvent::data_transfer);
+                if let Some(data) = data.filter(|data| data.types().includes(&"Files".into(), 0)) {
+                    event.prevent_default();
+                    files::open_first(&store, data.files().filter(|_| name == "drop"));
+                }
+            })
+        });
+        move || drop(listeners)
+    });
 }

@@ -3,6 +3,7 @@
 use yew::prelude::*;
 
 use super::View;
+use crate::sim::Load;
 use crate::site::built_in_names;
 use crate::ui::components::{Button, Choice, Icon, Look, Select};
 use crate::ui::host::host;
@@ -54,13 +55,13 @@ fn pickers(store: &Store) -> Html {
     };
     let title = |name| if name == settings.site { store.site.about.title.as_str() } else { name };
     let sites = built_in_names().map(|name| Choice::new(name, title(name))).collect();
-    let loads = ["empty", "quiet", "typical", "busy"].map(|name| Choice::new(name, name)).to_vec();
+    let loads = Load::ALL.map(|load| Choice::new(load.name(), load.name())).to_vec();
     let users =
         store.site.about.personas.iter().map(|persona| Choice::new(&persona.user, &persona.user)).collect();
     html! {
         <div class="pickers">
             { picker("Site", &settings.site, sites, |settings, site| settings.site = site) }
-            { picker("Load", &settings.load, loads, |settings, load| settings.load = load) }
+            { picker("Load", settings.load.name(), loads, |settings, load| settings.load = load.parse().unwrap_or_default()) }
             { picker("User", &settings.user, users, |settings, user| settings.user = user) }
         </div>
     }

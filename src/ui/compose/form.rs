@@ -1,0 +1,179 @@
+//! The form beside the script. It holds nothing: each control shows the script, and edits it.
+
+use yew::prelude::*;
+
+use crate::advice::assist::{Form, Setting, site_values};
+use crate::diagnostic::Diagnostic;
+use crate::request::{Command, PROGRAM_KEYS};
+use crate::ui::components::{Card, Choice, Disclosure, Select, TextField, checkbox};
+use crate::ui::state::{Action, Store, on};
+use crate::units::{format_duration_words, parse_time_limit};
+
+struct Control {
+    label: &'static str,
+    setting: Setting,
+    kind: Kind,
+}
+
+enum Kind {
+    /// With its placeholder.
+    Text(&'static str),
+    Stepper(&'static str),
+    /// The site's values, after this name for none of them.
+    Menu(&'static str),
+    Checkbox,
+}
+
+const fn control(label: &'static str, setting: Setting, kind: Kind) -> Control {
+    Control { label, setting, kind }
+}
+
+const fn option(label: &'static str, name: &'static str, kind: Kind) -> Control {
+    control(label, Setting::Option(name), kind)
+}
+
+const fn program(label: &'static str, key: &'static str, placeholder: &'static str) -> Control {
+    control(label, Setting::Program(key), Kind::Text(placeholder))
+}
+
+/// Controls that share a row.
+type Rows = &'static [&'static [Control]];
+
+const MAIN: Rows = &[
+    &[option("Partition", "partition", Kind::Menu("The default"))],
+    &[control("GPUs", Setting::Gpus, Kind::Stepper("0")), control("CPUs", Setting::Cpus, Kind::Stepper("1"))],
+    &[
+        control("Memory", Setting::Memory, Kind::Stepper("auto")),
+        option("Time limit", "time", Kind::Text("default")),
+    ],
+    &[option("Job name", "job-name", Kind::Text("the script's name"))],
+];
+
+const MORE: Rows = &[
+    &[option("Nodes", "nodes", Kind::Stepper("1")), option("Tasks", "ntasks", Kind::Stepper("1"))],
+    &[
+        option("Tasks per node", "ntasks-per-node", Kind::Stepper("any")),
+        option("Array", "array", Kind::Text("as in 0-9%4")),
+    ],
+    &[option("Node feature", "constraint", Kind::Menu("Any"))],
+    &[
+        option("Use nodes", "nodelist", Kind::Text("any")),
+        option("Avoid nodes", "exclude", Kind::Text("none")),
+    ],
+    &[option("Account", "account", Kind::Menu("Default")), option("QOS", "qos", Kind::Menu("Default"))],
+    &[
+        option("Not before", "begin", Kind::Text("now")),
+        option("Dependency", "dependency", Kind::Text("none")),
+    ],
+    &[option("Output file", "output", Kind::Text("slurm-%j.out"))],
+    &[option("Error file", "error", Kind::Text("the output file"))],
+    &[option("Signal before the limit", "signal", Kind::Text("as in B:USR1@300"))],
+    &[
+        option("Mail when", "mail-type", Kind::Menu("Never")),
+        option("Mail to", "mail-user", Kind::Text("me")),
+    ],
+    &[
+        control("Whole nodes", Setting::Flag("exclusive"), Kind::Checkbox),
+        control("Held", Setting::Flag("hold"), Kind::Checkbox),
+    ],
+];
+
+const PROGRAM: Rows = &[
+    &[program("Run time", "runtime", "assumed"), program("Saves every", "checkpoint", "never")],
+    &[program("Peak memory", "mem", "assumed"), program("GPU memory", "gpu-mem", "assumed")],
+    &[program("CPU use, %", "cpu-util", "assumed"), program("GPU use, %", "gpu-util", "assumed")],
+    &[program("Writes to disk", "writes", "nothing"), program("Exit status", "exit", "0")],
+];
+
+struct Controls<'a> {
+    store: &'a Store,
+    form: Form<'a>,
+    diagnostics: &'a [Diagnostic],
+}
+
+/// `diagnostics` are about the present script.
+pub fn card(store: &Store, diagnostics: &[Diagnostic]) -> Html {
+    let controls = Controls { store, form: Form::read(&store.draft.script), diagnostics };
+    let in_use =
+        MORE.iter().copied().flatten().filter(|each| !controls.form.value(each.setting).is_empty()).count();
+    let summary = if in_use == 0 { String::new() } else { format!("{in_use} set") };
+    html! {
+        <Card title="Resources" class="resources">
+            <div class="card-section stack">{ controls.rows(MAIN) }</div>
+            <Disclosure title="More options" {summary}>{ controls.rows(MORE) }</Disclosure>
+            <Disclosure title="The program" open=true>
+                <p class="small-print">
+                    { "What your code does when it runs. It is kept in a " }<code>{ "#SIM" }</code>
+                    { " comment, which a real cluster ignores." }
+                </p>
+                { controls.rows(PROGRAM) }
+            </Disclosure>
+        </Card>
+    }
+}
+
+impl Controls<'_> {
+    fn rows(&self, rows: Rows) -> Html {
+        html! { for row in rows { <div class="form-row">{ for row.iter().map(|control| self.control(control)) }</div> } }
+    }
+
+    fn control(&self, control: &Control) -> Html {
+        let setting = control.setting;
+        let (name, value) = (self.form.name(setting), self.form.value(setting).to_owned());
+        let label = format!("{}{}", control.label, scope(setting, name));
+        let (title, invalid) = (describe(setting, name), self.form.is_at_fault(setting, self.diagnostics));
+        let onchange = on(self.store, move |text| Action::Fill(setting, text));
+        match control.kind {
+            Kind::Checkbox => checkbox(
+                &label,
+                !value.is_empty(),
+                &onchange.reform(|is_on| if is_on { "on" } else { "" }.to_owned()),
+            ),
+            Kind::Menu(none) => {
+                html! { <Select {label} {value} choices={self.choices(name, none)} {title} {invalid} {onchange} /> }
+            }
+            Kind::Text(placeholder) | Kind::Stepper(placeholder) => {
+                let steps = matches!(control.kind, Kind::Stepper(_));
+                let onstep = steps.then(|| on(self.store, move |step| Action::Nudge(setting, step)));
+                // `8:00` is eight minutes, which is worth saying before it is too late.
+                let limit = parse_time_limit(&value).filter(|_| setting == Setting::Option("time"));
+                let aside = limit.map(format_duration_words).unwrap_or_default();
+                html! { <TextField {label} {value} {placeholder} {aside} {title} {invalid} patient=true {onchange} {onstep} /> }
+            }
+        }
+    }
+
+    fn choices(&self, name: &str, none: &str) -> Vec<Choice> {
+        let local = site_values(&self.store.site, name).into_iter().map(|value| match name {
+            "partition" if !value.detail.is_empty() => {
+                Choice::new(&value.text, &format!("{} · {}", value.text, value.detail))
+            }
+            _ => Choice::new(&value.text, &value.text),
+        });
+        let general = Command::Sbatch.option(name).into_iter().flat_map(|option| option.choices());
+        let general = general.map(|text| Choice::new(text, text));
+        std::iter::once(Choice::new("", none)).chain(local).chain(general).collect()
+    }
+}
+
+/// What a figure is counted by, when the script does not use the setting's usual option.
+fn scope(setting: Setting, name: &str) -> &'static str {
+    match name.rsplit_once("-per-") {
+        _ if name == setting.names()[0] => "",
+        Some((_, "cpu")) => " per CPU",
+        Some((_, "gpu")) => " per GPU",
+        Some((_, "task")) => " per task",
+        Some((_, "socket")) => " per socket",
+        _ => " per node",
+    }
+}
+
+fn describe(setting: Setting, name: &str) -> Option<String> {
+    match setting {
+        Setting::Program(_) => {
+            let key = PROGRAM_KEYS.iter().find(|key| key.name == name)?;
+            Some(format!("{} For example, {}.", key.description, key.example))
+        }
+        _ => Some(format!("--{name}: {}", Command::Sbatch.option(name)?.description)),
+    }
+}
