@@ -1,3 +1,12 @@
 //! Checks, estimates and forecasts for a script.
 
 pub mod assist;
+mod estimate;
+mod narration;
+mod question;
+mod trial;
+
+pub use estimate::{Estimate, Figures, QueuePlace, Setting, SettingSource, Start, estimate};
+pub use narration::{event_in_words, holdings, reason_in_words};
+pub use question::{Question, ReadScript};
+pub use trial::{FirstStart, Trial};

@@ -14,6 +14,7 @@ use crate::site::{
 };
 use crate::units::{closest, format_duration_words};
 
+#[derive(Clone, Debug)]
 pub struct Submission {
     pub user: UserId,
     pub origin: Origin,
@@ -224,6 +225,14 @@ impl Controller {
                 &["priority"],
                 "Only an operator may set a priority.",
             ));
+        }
+        if request.has("reboot") && !is_operator {
+            return Err(Refusal::new(
+                SlurmError::AccessDenied,
+                &["reboot"],
+                "Only an operator may reboot nodes.",
+            )
+            .with_detail("rebooting of nodes is only allowed for admins"));
         }
         let Some(name) = &request.reservation else { return Ok(()) };
         let refuse = |error, cause: String| Err(Refusal::new(error, &["reservation"], cause));

@@ -4,7 +4,8 @@ use super::lifecycle::Start;
 use super::offer::Demand;
 use super::pass::Attempt;
 use super::planner::Planner;
-use super::{Controller, Job, JobId, Reason, Refusal, Submission};
+use super::{Allocation, Controller, Job, JobId, NodeSet, NodeUse, Origin, Reason, Refusal, Submission};
+use crate::request::Request;
 use crate::site::{Backfill, NodeId, PartitionId};
 use crate::units::{DAY, Time, UNLIMITED};
 
@@ -38,60 +39,60 @@ impl Controller {
     pub fn plans(&self) -> Plans {
         let Some(settings) = &self.site.config.backfill else { return Plans::default() };
         let is_seen = |job: &Job| job.reason != Reason::None && self.last_backfill >= job.eligible_time;
-        self.plan_queue(settings, is_seen)
+        let mut queue = self.backfill_queue(settings.max_jobs);
+        queue.retain(|(id, _)| is_seen(&self.active[id]));
+        self.plan_queue(settings, queue)
     }
 
-    /// Plans for the whole queue as it stands, however far ahead they lie.
-    pub fn plans_without_window(&self) -> Plans {
+    /// The job's earliest start behind those ahead of it, however far off that is.
+    pub fn plan_for(&self, id: JobId) -> Option<Plan> {
         let settings = self.site.config.backfill.clone().unwrap_or_default();
-        self.plan_queue(&Backfill { window: UNLIMITED, ..settings }, |_| true)
+        let settings = Backfill { window: UNLIMITED - self.now, ..settings };
+        let islands = &self.layout.islands;
+        let own: Vec<usize> = self.job(id)?.partitions.iter().map(|partition| islands[partition.0]).collect();
+        let mut queue = self.backfill_queue(usize::MAX);
+        queue.retain(|(_, partition)| own.contains(&islands[partition.0]));
+        queue.truncate(queue.iter().rposition(|&(job, _)| job == id)? + 1);
+        self.plan_queue(&settings, queue).of(id).cloned()
     }
 
-    /// `--test-only`. Like Slurm, it answers for the first partition that could ever run the job,
-    /// and uses up an id.
+    /// What the job would be given in the partition if `nodes` were idle and there were no others.
+    pub fn idle_allocation(&self, job: &Job, partition: PartitionId, nodes: &[NodeId]) -> Option<Allocation> {
+        let demand = Demand::new(&self.site, job, partition);
+        let chosen = demand.choose_idle_nodes(&NodeSet::of(&self.site, nodes.iter().copied()))?;
+        Some(demand.allocate(&chosen, &vec![NodeUse::default(); self.nodes.len()]))
+    }
+
+    /// `--test-only`: a plan and a number of CPUs. Like Slurm, it answers for the first partition
+    /// that could ever run the job, and uses up an id.
     pub fn test_only(&mut self, submission: Submission) -> Result<(Plan, u32), Refusal> {
         let mut trial = self.clone();
-        let mut request = submission.request;
-        (request.hold, request.dependency) = (false, None);
-        let submitted = trial.submit(Submission { request, origin: super::Origin::Batch, ..submission });
+        let request = Request { hold: false, dependency: None, ..submission.request };
+        let submitted = trial.submit(Submission { request, origin: Origin::Batch, ..submission });
         self.next_id = trial.next_id;
         let job = trial.active[&submitted?].clone();
-        let on_empty_cluster = |&partition: &PartitionId| {
-            let demand = Demand::new(&trial.site, &job, partition);
-            let chosen = demand.choose_idle_nodes(trial.partition_nodes(partition))?;
-            let allocation = demand.allocate(&chosen, &vec![Default::default(); trial.nodes.len()]);
-            Some((partition, allocation))
-        };
-        let found = job.partitions.iter().find_map(on_empty_cluster);
+        let anywhere_in = |&id: &PartitionId| self.idle_allocation(&job, id, &self.site.partition(id).nodes);
         let first = job.partitions[0];
-        let misfit = || Demand::new(&trial.site, &job, first).explain_misfit(trial.partition_nodes(first));
-        let (partition, allocation) = found.ok_or_else(misfit)?;
+        let misfit = || Demand::new(&self.site, &job, first).explain_misfit(self.partition_nodes(first));
+        let idle = job.partitions.iter().find_map(anywhere_in).ok_or_else(misfit)?;
+        let partition = idle.partition;
+        trial.edit(job.id, |job| job.partitions = vec![partition]);
 
-        let unlimited = Backfill { window: UNLIMITED, ..Backfill::default() };
-        let queued = trial
-            .plans_without_window()
-            .0
-            .into_iter()
-            .find(|plan| plan.job == job.id && plan.partition == partition);
-        let alone = Planner::new(&trial, &unlimited).plan(&trial, &job, partition);
         // Slurm picks the nodes as if no other job were waiting, and allows for the queue only in the time.
-        let nodes = alone.as_ref().map_or_else(|| allocation.nodes().collect(), |plan| plan.nodes.clone());
-        let start = queued.or(alone).map_or(UNLIMITED, |plan| plan.start).min(self.now + 365 * DAY);
-        let start = start.max(job.begin_time.unwrap_or(start));
-        let end = start + job.limit_in(&trial.site, partition);
-        Ok((Plan { job: job.id, partition, start, end, nodes }, allocation.resources.cpus))
+        let unlimited = Backfill { window: UNLIMITED - self.now, ..Backfill::default() };
+        let alone = Planner::new(self, &unlimited).plan(self, &job, partition);
+        let nodes = alone.as_ref().map_or_else(|| idle.nodes().collect(), |plan| plan.nodes.clone());
+        let cpus = self.idle_allocation(&job, partition, &nodes).unwrap_or(idle).resources.cpus;
+        let start = trial.plan_for(job.id).or(alone).map_or(UNLIMITED, |plan| plan.start);
+        let start = start.min(self.now + 365 * DAY).max(job.begin_time.unwrap_or(self.now));
+        let end = start + job.limit_in(&self.site, partition);
+        Ok((Plan { job: job.id, partition, start, end, nodes }, cpus))
     }
 
-    fn plan_queue(&self, settings: &Backfill, include: impl Fn(&Job) -> bool) -> Plans {
+    fn plan_queue(&self, settings: &Backfill, queue: Vec<(JobId, PartitionId)>) -> Plans {
         let mut planner = Planner::new(self, settings);
-        let mut plans = Vec::new();
-        for (id, partition) in self.backfill_queue(settings) {
-            let job = &self.active[&id];
-            if include(job) {
-                plans.extend(self.book(&mut planner, settings, job, partition));
-            }
-        }
-        Plans(plans)
+        let book = |(id, partition)| self.book(&mut planner, settings, &self.active[&id], partition);
+        Plans(queue.into_iter().flat_map(book).collect())
     }
 
     pub(super) fn plan_next_backfill(&mut self) {
@@ -108,7 +109,7 @@ impl Controller {
     pub(super) fn backfill(&mut self) {
         (self.backfill_due, self.last_backfill) = (None, Some(self.now));
         let Some(settings) = self.site.config.backfill.clone() else { return };
-        let queue = self.backfill_queue(&settings);
+        let queue = self.backfill_queue(settings.max_jobs);
         let mut planner = Planner::new(self, &settings);
         let layout = self.layout.clone();
         // For each island, the places in the queue of the jobs that may yet start, the last on top.
@@ -135,10 +136,10 @@ impl Controller {
         }
     }
 
-    fn backfill_queue(&self, settings: &Backfill) -> Vec<(JobId, PartitionId)> {
+    fn backfill_queue(&self, most: usize) -> Vec<(JobId, PartitionId)> {
         let is_ready =
             |&(id, partition): &(JobId, PartitionId)| self.obstacle(&self.active[&id], partition).is_none();
-        self.queue().into_iter().filter(is_ready).take(settings.max_jobs).collect()
+        self.queue().into_iter().filter(is_ready).take(most).collect()
     }
 
     fn might_start(&self, planner: &Planner, (id, partition): (JobId, PartitionId)) -> bool {

@@ -13,6 +13,16 @@ const CPU_OPTIONS: &[&str] = &["cpus-per-task", "ntasks-per-node", "cpus-per-gpu
 const MEMORY_OPTIONS: &[&str] = &["mem", "mem-per-cpu", "mem-per-gpu", "exclusive"];
 
 impl Controller {
+    /// Why a job that was let in cannot run in the first of its partitions.
+    pub fn explain_misfit(&self, job: &Job) -> Refusal {
+        let first = job.partitions[0];
+        let by_rule =
+            self.check_membership(job, first).err().or_else(|| Some(self.partition_limit(job, first)?.1));
+        by_rule.unwrap_or_else(|| {
+            Demand::new(&self.site, job, first).explain_misfit(self.partition_nodes(first))
+        })
+    }
+
     /// The limit of the partition that the job is over, as a pending reason and as a refusal:
     /// `EnforcePartLimits` decides which the user gets.
     pub(super) fn partition_limit(&self, job: &Job, id: PartitionId) -> Option<(Reason, Refusal)> {
@@ -330,8 +340,9 @@ impl BrokenLimit {
         }
     }
 
-    pub(super) fn refusal(&self, site: &Site) -> Refusal {
-        let options = match &self.kind {
+    /// The long names of the options that bear on it.
+    pub fn options(&self) -> &'static [&'static str] {
+        match &self.kind {
             LimitKind::RunningJobs | LimitKind::SubmittedJobs => &["array"],
             LimitKind::Wall | LimitKind::Minutes(_) | LimitKind::RunningMinutes(_) => &["time"],
             LimitKind::Amount(tres) | LimitKind::PerNode(tres) | LimitKind::Minimum(tres) => match tres {
@@ -340,7 +351,11 @@ impl BrokenLimit {
                 Tres::Node => &["nodes"],
                 _ => GPU_OPTIONS,
             },
-        };
-        Refusal::new(SlurmError::AccountingPolicy, options, self.in_words(site)).with_detail(self.to_string())
+        }
+    }
+
+    pub(super) fn refusal(&self, site: &Site) -> Refusal {
+        Refusal::new(SlurmError::AccountingPolicy, self.options(), self.in_words(site))
+            .with_detail(self.to_string())
     }
 }

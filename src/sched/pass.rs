@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use super::lifecycle::Start;
 use super::offer::Demand;
-use super::{Allocation, Controller, Hold, Job, JobId, NodeSet, Reason};
+use super::{Allocation, Controller, Hold, Job, JobId, NodeSet, NodeUse, Reason, Resource};
 use crate::request::Sharing;
-use crate::site::PartitionId;
+use crate::site::{NodeId, PartitionId};
 use crate::units::Seconds;
 
 pub(super) enum Attempt {
@@ -101,6 +101,14 @@ impl Controller {
             None if demand.choose_idle_nodes(&usable).is_some() => Attempt::Wait(Reason::Resources),
             None => Attempt::Wait(self.why_no_nodes(job, &demand, open, length)),
         }
+    }
+
+    /// What keeps the job off each node that it could use, as things stand.
+    pub fn shortages(&self, job: &Job, partition: PartitionId) -> Vec<(NodeId, Resource)> {
+        let demand = Demand::new(&self.site, job, partition);
+        let could_serve = |&node: &NodeId| demand.offer(node, NodeUse::default()).is_ok();
+        let shortage = |node: NodeId| Some((node, demand.offer(node, self.in_use[node.0]).err()?));
+        self.candidate_nodes(job, partition).iter().filter(could_serve).filter_map(shortage).collect()
     }
 
     /// The nodes in service that the job may use in the partition.

@@ -1,0 +1,222 @@
+//! The answer to "what happens if I submit this now?".
+
+mod settings;
+
+use std::rc::Rc;
+
+pub use settings::{Setting, SettingSource};
+
+use super::trial::HORIZON;
+use super::{Question, ReadScript, Trial, reason_in_words};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::sched::{Allocation, Bill, Controller, Job, PriorityFactors, Reason};
+use crate::sim::Simulation;
+use crate::site::{Site, Subject};
+use crate::units::{HOUR, Seconds, UNLIMITED};
+
+#[derive(Clone)]
+pub struct Estimate {
+    /// Whether real sbatch would take the script exactly as it is.
+    pub accepted: bool,
+    /// From reading the script and submitting it, in order of position.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Also there when only the file's bytes, such as its line endings, keep it from being accepted.
+    pub figures: Option<Figures>,
+}
+
+#[derive(Clone)]
+pub struct Figures {
+    pub trial: Trial,
+    /// The request with its defaults filled in.
+    pub settings: Vec<Setting>,
+    /// Where it is expected to run and what it holds there, which is what it pays for.
+    pub allocation: Rc<Allocation>,
+    pub bill: Bill,
+    /// It may be `UNLIMITED`.
+    pub time_limit: Seconds,
+    /// From the `#SIM` lines, and no longer than the limit.
+    pub expected_run_time: Option<Seconds>,
+    /// 1, or the number of array tasks.
+    pub tasks: u32,
+    pub start: Start,
+    /// `None` when it does not join a queue: it starts at once, or is not eligible.
+    pub place: Option<QueuePlace>,
+    pub priority: PriorityFactors,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Start {
+    Now,
+    /// If every job ahead of it runs to its time limit, as `squeue --start` assumes.
+    ByLimits(Seconds),
+    /// The median of some imagined futures.
+    Predicted(Seconds),
+    /// Not without a change: it is held, depends on another job, or is over a limit.
+    Unknown(Reason),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct QueuePlace {
+    /// 1 is next in line.
+    pub position: u32,
+    /// The jobs that wait in its partition, itself included. Each array task counts.
+    pub length: u32,
+}
+
+/// Quick enough for every keystroke: it runs one scheduling pass, and no future.
+pub fn estimate(present: &Simulation, question: &Question) -> Estimate {
+    let script = question.read(present.now());
+    let mut diagnostics = script.diagnostics();
+    let trial =
+        script.submission.clone().map(|submission| Trial::submit(present, submission, script.stated_work()));
+    let figures = match trial {
+        Some(Ok(trial)) => {
+            Figures::of(trial, &script).inspect_err(|hopeless| diagnostics.push((**hopeless).clone())).ok()
+        }
+        Some(Err(refusal)) => {
+            diagnostics.push(script.explain(&refusal));
+            None
+        }
+        None => None,
+    };
+    diagnostics.extend(figures.as_ref().and_then(|figures| never_starts(&figures.trial, &script)));
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+    let is_refusal =
+        |diagnostic: &Diagnostic| diagnostic.severity == Severity::Error && diagnostic.slurm_says.is_some();
+    let accepted = script.submission.is_some() && !diagnostics.iter().any(is_refusal);
+    Estimate { accepted, diagnostics, figures }
+}
+
+impl Figures {
+    /// Fails for a job that Slurm accepts although no nodes can run it, as it does when it is held.
+    fn of(trial: Trial, script: &ReadScript) -> Result<Self, Box<Diagnostic>> {
+        let (controller, job) = (trial.simulation.controller(), trial.job().clone());
+        let (site, now) = (controller.site(), controller.now());
+        let plan = controller.plan_for(job.id);
+        let planned =
+            || plan.as_ref().and_then(|plan| controller.idle_allocation(&job, plan.partition, &plan.nodes));
+        let anywhere = || {
+            job.partitions
+                .iter()
+                .find_map(|&id| controller.idle_allocation(&job, id, &site.partition(id).nodes))
+        };
+        let Some(allocation) = job.allocation.clone().or_else(|| planned().or_else(anywhere).map(Rc::new))
+        else {
+            let misfit = script.explain(&controller.explain_misfit(&job));
+            let message = format!("Slurm accepts this job, but it can never start. {}", misfit.message);
+            return Err(Box::new(Diagnostic { message, slurm_says: None, ..misfit }));
+        };
+        let start = match (&plan, job.eligible_time) {
+            _ if job.allocation.is_some() => Start::Now,
+            (Some(plan), _) if plan.start == now => Start::Now,
+            (Some(plan), _) => Start::ByLimits(plan.start - now),
+            (None, Some(begin)) if begin > now => Start::ByLimits(begin - now),
+            (None, _) => Start::Unknown(job.reason.clone()),
+        };
+        let time_limit = job.time_limit.unwrap_or(site.partition(allocation.partition).max_time);
+        Ok(Self {
+            settings: settings::effective(site, &job, &script.reading, time_limit),
+            bill: allocation.resources.bill(site, allocation.partition),
+            time_limit,
+            expected_run_time: script.stated_work().map(|work| work.length.min(time_limit)),
+            tasks: job.array.as_ref().map_or(1, |array| array.submitted.len() as u32),
+            place: queue_place(controller, &job, &allocation).filter(|_| start != Start::Now),
+            priority: controller.priority_factors(&job, allocation.partition),
+            start,
+            allocation,
+            trial,
+        })
+    }
+
+    /// Replaces a start by time limits with the median start, and its nodes, of that many futures.
+    pub fn predict(&mut self, futures: u64) {
+        if !matches!(self.start, Start::ByLimits(_))
+            || self.trial.job().eligible_time > Some(self.now() + HORIZON)
+        {
+            return;
+        }
+        let mut starts: Vec<_> = (0..futures).map(|seed| self.trial.first_start(seed)).collect();
+        starts.sort_by_key(|start| start.as_ref().map_or(UNLIMITED, |start| start.wait));
+        if let Some(Some(median)) = starts.into_iter().nth(futures as usize / 2) {
+            self.bill = median.allocation.resources.bill(self.site(), median.allocation.partition);
+            (self.start, self.allocation) = (Start::Predicted(median.wait), median.allocation);
+        }
+    }
+
+    pub fn site(&self) -> &Site {
+        self.trial.simulation.site()
+    }
+
+    fn now(&self) -> crate::units::Time {
+        self.trial.simulation.now()
+    }
+
+    /// `None` when it is not known.
+    pub fn wait(&self) -> Option<Seconds> {
+        match self.start {
+            Start::Now => Some(0),
+            Start::ByLimits(wait) | Start::Predicted(wait) => Some(wait),
+            Start::Unknown(_) => None,
+        }
+    }
+
+    /// Of one job or array task that runs for `length`.
+    pub fn cost_for(&self, length: Seconds) -> f64 {
+        self.bill.rate * length as f64 / HOUR as f64
+    }
+
+    /// Of one job or array task that runs to its time limit, if it has one.
+    pub fn cost(&self) -> Option<f64> {
+        (self.time_limit < UNLIMITED).then(|| self.cost_for(self.time_limit))
+    }
+
+    pub fn total_cost(&self) -> Option<f64> {
+        self.cost().map(|cost| cost * f64::from(self.tasks))
+    }
+
+    /// Why the partition's billing weights are an assumption, if they are.
+    pub fn assumed_weights(&self) -> Option<&str> {
+        self.site().about.assumed(Subject::Weights, &self.site().partition(self.allocation.partition).name)
+    }
+
+    /// Each assumption that the figures rest on, as a sentence.
+    pub fn assumptions(&self) -> Vec<String> {
+        let site = self.site();
+        let name = &site.partition(self.allocation.partition).name;
+        let weights =
+            self.assumed_weights().map(|why| format!("The billing weights of {name} are assumed. {why}"));
+        let node = |node| {
+            let name = &site.node(node).name;
+            site.about.assumed(Subject::Node, name).map(|why| format!("The node {name} is assumed. {why}"))
+        };
+        let defaults =
+            self.settings.iter().filter(|setting| matches!(setting.source, SettingSource::AssumedDefault(_)));
+        let defaults = defaults.map(|setting| {
+            format!("The default {}, {}, is assumed.", setting.label.to_lowercase(), setting.value)
+        });
+        weights.into_iter().chain(self.allocation.nodes().filter_map(node)).chain(defaults).collect()
+    }
+}
+
+fn queue_place(controller: &Controller, job: &Job, allocation: &Allocation) -> Option<QueuePlace> {
+    let queue = controller.queue().into_iter().filter(|&(_, partition)| partition == allocation.partition);
+    let queue: Vec<&Rc<Job>> = queue.filter_map(|(id, _)| controller.job(id)).collect();
+    let ahead = queue.iter().position(|other| other.id == job.id)?;
+    let count = |jobs: &[&Rc<Job>]| jobs.iter().map(|job| job.count()).sum::<u32>();
+    Some(QueuePlace { position: count(&queue[..ahead]) + 1, length: count(&queue) })
+}
+
+/// Slurm accepts some jobs that then wait for ever.
+fn never_starts(trial: &Trial, script: &ReadScript) -> Option<Diagnostic> {
+    let (controller, job) = (trial.simulation.controller(), trial.job());
+    let options = match &job.reason {
+        Reason::PartitionTimeLimit => &["time"],
+        Reason::PartitionNodeLimit => &["nodes"],
+        Reason::DependencyNeverSatisfied => &["dependency"],
+        Reason::Limit(limit) if limit.is_permanent() => limit.options(),
+        _ => return None,
+    };
+    let message =
+        format!("Slurm accepts this job, but it can never start. {}", reason_in_words(controller, job));
+    Some(script.cleaned.in_original(Diagnostic::error("never-starts", script.span_of(options), message)))
+}
