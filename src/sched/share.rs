@@ -53,6 +53,21 @@ impl Share {
     }
 }
 
+impl Resources {
+    pub fn of_shares(shares: &[Share], site: &Site) -> Self {
+        let mut resources = Self::default();
+        for share in shares {
+            resources.nodes += 1;
+            resources.cpus += share.cpus;
+            resources.memory += share.memory;
+            share
+                .gpu_indices()
+                .for_each(|index| resources.add_gpu(site.node(share.node).gpus[index as usize]));
+        }
+        resources
+    }
+}
+
 impl Demand<'_> {
     /// Divides the job among the nodes chosen for it.
     pub fn allocate(&self, chosen: &[Offer], in_use: &[NodeUse]) -> Allocation {
@@ -63,15 +78,8 @@ impl Demand<'_> {
         let mut shares: Vec<Share> = chosen.iter().enumerate().map(share).collect();
         shares.sort_by_key(|share| share.node);
 
-        let mut resources = Resources { licenses: self.shape.licenses.clone(), ..Resources::default() };
-        for share in &shares {
-            resources.nodes += 1;
-            resources.cpus += share.cpus;
-            resources.memory += share.memory;
-            share
-                .gpu_indices()
-                .for_each(|index| resources.add_gpu(self.site.node(share.node).gpus[index as usize]));
-        }
+        let licenses = self.shape.licenses.clone();
+        let resources = Resources { licenses, ..Resources::of_shares(&shares, self.site) };
         let rate = resources.bill(self.site, self.partition).rate;
         Allocation { partition: self.partition, shares, resources, rate }
     }

@@ -44,13 +44,15 @@ pub struct Completions {
 /// clock to the earlier of its own next event and [`System::next_wake`]. A method that is given a process
 /// that has ended does nothing.
 #[derive(Clone)]
-pub struct System {}
+pub struct System {
+    pub files: super::files::FileSystem,
+}
 
 #[expect(unused_variables)]
 impl System {
     // The file system will be the public field `files`; `new` starts with its default. `seed` seeds `$RANDOM`.
     pub fn new(seed: u64, now: Time) -> System {
-        System {}
+        System { files: super::files::FileSystem::new(now) }
     }
     /// Names the programs that the host provides, for `type`, `command -v`, `which` and completion.
     /// `source NAME` of such a name (`source activate`) yields `Exec` too.

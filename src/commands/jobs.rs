@@ -1,0 +1,184 @@
+//! What is known of a job beyond the controller's record: its script, its surroundings and its steps.
+
+use std::fmt;
+use std::rc::Rc;
+
+use rpds::RedBlackTreeMap;
+
+use crate::sched::{Exit, Job, JobId, JobState, Resources, Share};
+use crate::shell::{Pid, Tag};
+use crate::site::{Site, UserId};
+use crate::units::{Time, compress_hosts_sorted};
+
+/// Jobs of the background load are not here.
+#[derive(Clone, Default)]
+pub struct Jobs {
+    submitted: RedBlackTreeMap<JobId, Rc<Submitted>>,
+    runs: RedBlackTreeMap<RunId, Run>,
+}
+
+/// What `sbatch`, `srun` or `salloc` sent along with the request. An array's tasks share one.
+#[derive(Clone, Debug, Default)]
+pub struct Submitted {
+    /// Empty for `srun` and `salloc`.
+    pub script: String,
+    /// The script's absolute path, or the program that `srun` or `salloc` was given. `None` for
+    /// `--wrap` and standard input.
+    pub command: Option<String>,
+    pub arguments: Vec<String>,
+    /// As `sacct` shows it.
+    pub submit_line: String,
+    /// Absolute, with `--chdir` applied.
+    pub work_dir: String,
+    pub submit_host: String,
+    /// The shell that it came from, which `scontrol` shows as the session.
+    pub submit_session: u32,
+    /// What the script inherits, before the job's own variables are added.
+    pub environment: Vec<(String, String)>,
+    pub lenient: bool,
+    pub traced: bool,
+}
+
+/// One stay of a job on its nodes. A requeue begins another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RunId {
+    pub job: JobId,
+    pub restarts: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Run {
+    /// In order of starting, so the batch step, if there is one, is first.
+    pub steps: Vec<Step>,
+    /// The absolute path that the batch script writes to.
+    pub stdout: Option<String>,
+    pub stderr: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum StepId {
+    Batch,
+    Numbered(u32),
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub id: StepId,
+    pub name: String,
+    /// The `srun` command. Empty for the batch step.
+    pub submit_line: String,
+    /// What it has on each of its nodes.
+    pub shares: Vec<Share>,
+    pub start_time: Time,
+    pub end_time: Option<Time>,
+    /// `Running` until it ends, even while its job is suspended.
+    pub state: JobState,
+    /// Of its worst task.
+    pub exit: Exit,
+    /// Who cancelled this step on its own.
+    pub cancelled_by: Option<UserId>,
+    /// The first process of each task that is still running.
+    pub(super) running_tasks: Vec<Pid>,
+}
+
+impl Jobs {
+    pub fn submitted(&self, job: &Job) -> Option<&Rc<Submitted>> {
+        self.submitted.get(&job.submitted_id())
+    }
+
+    /// `None` for a record that has not started.
+    pub fn run(&self, id: RunId) -> Option<&Run> {
+        self.runs.get(&id)
+    }
+
+    pub fn run_mut(&mut self, id: RunId) -> Option<&mut Run> {
+        self.runs.get_mut(&id)
+    }
+
+    /// The steps of the run that this record stands for.
+    pub fn steps(&self, job: &Job) -> &[Step] {
+        self.run(RunId::of(job)).map_or(&[], |run| &run.steps)
+    }
+
+    pub fn step(&self, run: RunId, id: StepId) -> Option<&Step> {
+        self.run(run)?.steps.iter().rfind(|step| step.id == id)
+    }
+
+    pub fn step_mut(&mut self, run: RunId, id: StepId) -> Option<&mut Step> {
+        self.run_mut(run)?.steps.iter_mut().rfind(|step| step.id == id)
+    }
+
+    pub(super) fn add(&mut self, job: JobId, submitted: Submitted) {
+        self.submitted.insert_mut(job, Rc::new(submitted));
+    }
+
+    pub(super) fn add_run(&mut self, id: RunId, run: Run) {
+        self.runs.insert_mut(id, run);
+    }
+}
+
+impl RunId {
+    pub fn of(job: &Job) -> Self {
+        Self { job: job.id, restarts: job.restarts }
+    }
+
+    /// The mark on the processes of one step.
+    pub fn tag(self, step: StepId) -> Tag {
+        let part = match step {
+            StepId::Batch => 1,
+            StepId::Numbered(number) => number.saturating_add(2),
+        };
+        Tag { owner: u64::from(self.job.0) << 32 | u64::from(self.restarts), part }
+    }
+
+    /// `None` for a process that is part of no job.
+    pub fn from_tag(tag: Tag) -> Option<(Self, StepId)> {
+        let step = tag.part.checked_sub(1)?.checked_sub(1).map_or(StepId::Batch, StepId::Numbered);
+        Some((Self { job: JobId((tag.owner >> 32) as u32), restarts: tag.owner as u32 }, step))
+    }
+}
+
+impl Run {
+    /// The highest exit among the numbered steps: Slurm's `DerivedExitCode`.
+    pub fn derived_exit(&self) -> Exit {
+        let numbered = self.steps.iter().filter(|step| step.id != StepId::Batch);
+        numbered.map(|step| step.exit).fold(Exit::SUCCESS, worse)
+    }
+}
+
+impl Step {
+    pub fn is_running(&self) -> bool {
+        self.end_time.is_none()
+    }
+
+    pub fn tasks(&self) -> u32 {
+        self.shares.iter().map(|share| share.tasks).sum()
+    }
+
+    pub fn resources(&self, site: &Site) -> Resources {
+        Resources::of_shares(&self.shares, site)
+    }
+
+    pub fn host_list(&self, site: &Site) -> String {
+        compress_hosts_sorted(self.shares.iter().map(|share| &site.node(share.node).name))
+    }
+}
+
+impl fmt::Display for StepId {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Batch => out.write_str("batch"),
+            Self::Numbered(number) => number.fmt(out),
+        }
+    }
+}
+
+/// Slurm compares the raw results of `wait`, in which any exit code outranks any signal.
+pub(super) fn worse(first: Exit, second: Exit) -> Exit {
+    let rank = |exit| match exit {
+        Exit::Signal(signal) => u32::from(signal),
+        Exit::Code(code) => u32::from(code) << 8,
+        Exit::OutOfMemory => u32::MAX,
+    };
+    if rank(second) > rank(first) { second } else { first }
+}
