@@ -27,7 +27,18 @@ pub fn settle(options: &mut InForce, report: &mut Report) {
     cpus_and_gpus_per_task(options, report);
     hint(options);
     other_pairs(options, report);
-    // Inside a job, `srun -N1` with a count of tasks per node forgets the job's total.
+    inherited_by_a_step(options);
+}
+
+/// srun reads the variables that describe its job as options, with a few exceptions.
+fn inherited_by_a_step(options: &mut InForce) {
+    if options.get("jobid").is_some() && !options.is_typed("job-name") {
+        options.remove("job-name");
+    }
+    if options.get("jobid").is_some() && options.is_typed("gpus") && !options.is_typed("gpus-per-node") {
+        options.remove("gpus-per-node");
+    }
+    // `srun -N1` with a count of tasks per node forgets the job's total.
     if options.is_typed("nodes") && options.get("ntasks-per-node").is_some() && !options.is_typed("ntasks") {
         options.remove("ntasks");
     }

@@ -25,9 +25,10 @@ pub struct Directive<'a> {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Stop {
-    /// The span runs from the end of the word before.
-    UnmatchedQuote(char, Span),
-    Colon(Span),
+    /// In the last word, which runs to the end of the line.
+    UnmatchedQuote(char),
+    /// The offset of a colon that begins a word.
+    Colon(usize),
     /// `""`. sbatch drops it and the rest of the line.
     EmptyWord(Span),
     /// `hetjob` or `packjob`: the next component of a heterogeneous job.
@@ -101,18 +102,18 @@ impl<'a> Directive<'a> {
         let mut rest = line.text.strip_prefix(marker)?;
         let mut words = Vec::new();
         let stop = loop {
-            let after_last = line.end() - rest.len();
             rest = rest.trim_start_matches(is_space);
             let start = line.end() - rest.len();
             match rest.chars().next() {
                 None | Some('#') => break None,
-                Some(':') => break Some(Stop::Colon(start..line.end())),
+                Some(':') => break Some(Stop::Colon(start)),
                 Some(_) => {}
             }
-            let word = match read_word(rest, start) {
-                Ok(word) => word,
-                Err(quote) => break Some(Stop::UnmatchedQuote(quote, after_last..line.end())),
-            };
+            let (word, open_quote) = read_word(rest, start);
+            if let Some(quote) = open_quote {
+                words.push(word);
+                break Some(Stop::UnmatchedQuote(quote));
+            }
             if word.text.is_empty() {
                 break Some(Stop::EmptyWord(word.span));
             }
@@ -132,8 +133,8 @@ pub fn is_space(character: char) -> bool {
 }
 
 /// Unlike a shell's, a backslash works inside single quotes, and `#` ends a word in its middle.
-/// The error is the quote that was left open.
-fn read_word(text: &str, start: usize) -> Result<Word, char> {
+/// Also gives the quote that was left open, if one was.
+fn read_word(text: &str, start: usize) -> (Word, Option<char>) {
     let mut word = Word { text: String::new(), span: start..start + text.len(), literal: 0 };
     let (mut quote, mut escaped) = (None, false);
     for (index, character) in text.char_indices() {
@@ -155,5 +156,5 @@ fn read_word(text: &str, start: usize) -> Result<Word, char> {
             word.literal = word.text.len();
         }
     }
-    quote.map_or(Ok(word), Err)
+    (word, quote)
 }

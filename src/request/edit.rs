@@ -174,10 +174,12 @@ fn add_to_header(script: &str, new_line: &str) -> Edit {
     }
 }
 
+/// `options` are in script order.
 fn remove(script: &str, options: &[Found]) -> Vec<Edit> {
     let edits = slurm_directives(script).into_iter().flat_map(|directive| {
-        let spans = options.iter().map(|option| option.span.clone());
-        let gone: Vec<Span> = spans.filter(|span| directive.line.span().contains(&span.start)).collect();
+        let [from, to] = [directive.line.start, directive.line.end()]
+            .map(|offset| options.partition_point(|option| option.span.start < offset));
+        let gone: Vec<Span> = options[from..to].iter().map(|option| option.span.clone()).collect();
         let is_emptied = gone.len() == tokens_of(&directive).len() && directive.stop.is_none();
         remove_from_line(script, directive.line, gone, is_emptied)
     });

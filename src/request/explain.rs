@@ -4,9 +4,9 @@ use super::directives::{Line, end_of_line, is_space, line_at, lines};
 use super::getopt::{Mistake, Word, match_long_name};
 use super::options::{Argument, Command};
 use super::read::{GivenOption, Source};
-use crate::diagnostic::{Diagnostic, Edit, Span};
+use crate::diagnostic::{Diagnostic, Edit, Severity, Span};
 use crate::units::{
-    closest, format_duration, format_memory_option, parse_plain_duration, parse_plain_memory,
+    MINUTE, closest, format_duration, format_memory_option, parse_plain_duration, parse_plain_memory,
 };
 
 /// Names that people bring from other schedulers, older Slurm or guesswork, and what they mean here.
@@ -126,12 +126,17 @@ pub fn stray_word(word: &Word, before: Option<&GivenOption>, script: &str) -> Di
 }
 
 pub fn value_from_next_line(option: &GivenOption, script: &str) -> Diagnostic {
-    Diagnostic { severity: crate::diagnostic::Severity::Warning, ..missing_value(option, script) }
+    Diagnostic { severity: Severity::Warning, ..missing_value(option, script) }
 }
 
 pub fn submits_nothing(option: &GivenOption) -> Diagnostic {
     let message = format!("With this --{} sbatch prints a message and submits nothing.", option.name);
     Diagnostic::error("submits-nothing", option.span.clone(), message)
+}
+
+pub fn ignored_in_script(name: &str, span: Span) -> Diagnostic {
+    let message = format!("--{name} works only on the command line, so sbatch ignores it here.");
+    Diagnostic::note("ignored-directive", span, message)
 }
 
 pub fn colon(offset: usize) -> Diagnostic {
@@ -167,11 +172,6 @@ pub fn windows_line_endings(script: &str) -> Diagnostic {
     Diagnostic::error("windows-line-endings", first.span(), "The file has Windows line endings (CRLF).")
         .with_help("Convert it with dos2unix, or have your editor save with LF.")
         .with_fix("Use Unix line endings", edits)
-}
-
-/// `span`, which runs to the end of `line`, without its leading white space.
-pub fn trimmed(line: Line, span: &Span) -> Span {
-    span.end - line.text[span.start - line.start..].trim_start_matches(is_space).len()..span.end
 }
 
 fn missing_value(option: &GivenOption, script: &str) -> Diagnostic {
@@ -257,7 +257,7 @@ fn meant_value(name: &str, value: &str, command: Command) -> Option<String> {
         "mem" | "mem-per-cpu" | "mem-per-gpu" | "tmp" => parse_plain_memory(value).map(format_memory_option),
         "begin" | "deadline" => {
             let delay = parse_plain_duration(value.trim_start_matches("now").trim_start_matches('+'))?;
-            Some(format!("now+{}minutes", delay / crate::units::MINUTE))
+            Some(format!("now+{}minutes", delay / MINUTE))
         }
         "signal" => None,
         _ => {

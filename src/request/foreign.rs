@@ -7,7 +7,7 @@ use super::options::Argument::{None as Flag, Required};
 use super::options::{Argument, OptionSpec};
 use super::read::{GivenOption, Reader, Source};
 use super::report::Objection;
-use super::script::words_of;
+use super::script::{FaultyLines, words_of};
 use crate::diagnostic::Diagnostic;
 
 const VALUE: Argument = Required("");
@@ -75,8 +75,10 @@ pub(super) fn read(reader: &mut Reader, script: &str, script_name: &str) -> Vec<
         .with_help("Rewrite it as an #SBATCH line, or add `#SBATCH --ignore-pbs`.")
     };
     let mut options = Vec::new();
+    let mut faults = FaultyLines::new(script);
     for token in getopt::tokens(&words, &table.iter().collect::<Vec<_>>()) {
         match token {
+            _ if reader.report.is_finished() => break,
             Token::Option(found) => {
                 let letter = found.spec.letter.unwrap_or_default();
                 for (name, value) in translate(letter, found.value.as_deref().unwrap_or_default()) {
@@ -86,16 +88,17 @@ pub(super) fn read(reader: &mut Reader, script: &str, script_name: &str) -> Vec<
                     options.extend(reader.accept(option));
                 }
             }
-            Token::Mistake(mistake, span) => {
+            Token::Mistake(mistake, span) if faults.is_first_in_line(span.start) => {
                 let objection = Objection::error("Unrecognized command line parameter ?");
                 reader
                     .report
                     .object(objection.after(format!("sbatch: {}", mistake.getopt_words())), unreadable(span));
             }
-            Token::Operand(index) => {
+            Token::Operand(index) if faults.is_first_in_line(words[index].span.start) => {
                 let objection = Objection::error(format!("Invalid argument: {}", words[index].text));
                 reader.report.object(objection, unreadable(words[index].span.clone()));
             }
+            Token::Mistake(..) | Token::Operand(_) => {}
         }
     }
     options

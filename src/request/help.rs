@@ -1,6 +1,9 @@
 //! `--help`, `--usage`, `--version` and the manual, from the table of options.
 
-use super::options::{Command, Effect, OptionSpec};
+use super::model::Request;
+use super::options::{Argument, Command, Effect, OptionSpec};
+use super::read::Invocation;
+use crate::units::{format_duration, format_memory_option, format_moment, parse_memory, parse_time_limit};
 
 /// What Slurm's commands print for `--version`.
 pub const SLURM_VERSION: &str = "slurm-wlm 24.11.5";
@@ -27,6 +30,35 @@ pub(super) fn answer(command: Command, name: &str, value: &str) -> Option<(Strin
         }
         _ => return None,
     })
+}
+
+/// What `--verbose` prints: each option as the command understood it.
+pub(super) fn defined_options(request: &Request, invocation: &Invocation) -> String {
+    let command = invocation.command;
+    let rule = format!("{command}: {0} {0}\n", "-".repeat(20));
+    let row = |option: &OptionSpec| {
+        let written = request.given.get(option.name)?;
+        let understood = match (option.name, option.argument) {
+            ("verbose", _) => Some("1".to_owned()),
+            ("requeue" | "no-requeue" | "exclusive" | "oversubscribe", _) if written.is_empty() => Some(option.name.to_owned()),
+            ("begin", _) => request.begin.map(format_moment),
+            ("deadline", _) => request.deadline.map(format_moment),
+            ("gres", _) => request.tres_per_node.clone(),
+            ("mail-type", _) => Some(request.mail_types.join(",")),
+            (_, Argument::None) => Some("set".to_owned()),
+            (_, Argument::Required("TIME")) => parse_time_limit(written).map(format_duration),
+            (_, Argument::Required("SIZE")) => {
+                parse_memory(written).map(|size| format_memory_option(size).trim_end_matches('M').to_owned())
+            }
+            (_, Argument::Required("PATTERN" | "FOLDER")) if !written.starts_with('/') => {
+                (invocation.variable)("PWD").map(|folder| format!("{folder}/{written}"))
+            }
+            _ => None,
+        };
+        Some(format!("{command}: {:20}: {}\n", option.name, understood.as_ref().unwrap_or(written)))
+    };
+    let rows: String = command.options().filter_map(row).collect();
+    format!("{command}: defined options\n{rule}{rows}{rule}{command}: end of defined options\n")
 }
 
 /// The text of `man sbatch`, in our own words.

@@ -23,6 +23,8 @@ mod resources;
 mod script;
 #[cfg(test)]
 mod testing;
+#[cfg(test)]
+mod tests;
 mod unmodelled;
 mod values;
 

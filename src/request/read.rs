@@ -17,6 +17,8 @@ pub struct Invocation<'a> {
     pub script: Option<&'a str>,
     pub now: Time,
     pub is_root: bool,
+    /// The name that `--clusters` must give; `None` lets any pass.
+    pub cluster: Option<&'a str>,
     /// Looks up an exported variable.
     pub variable: &'a dyn Fn(&str) -> Option<String>,
     /// For options that name a file, such as `--nodefile`.
@@ -83,12 +85,14 @@ pub fn read(invocation: &Invocation) -> Reading {
     options.extend(reader.environment());
     options.extend(typed);
     let mut options = InForce(options);
-    reader.report.quiet |= options.get("quiet").is_some();
     if invocation.command == Command::Srun && arguments.is_empty() && options.get("test-only").is_none() {
         let diagnostic = Diagnostic::error("no-command", 0..0, "srun needs a program to run.");
         reader.report.object(Objection::fatal("No command given to execute."), diagnostic);
     }
     let request = reader.request_from(&mut options);
+    if request.has("verbose") && reader.report.exit.is_none() {
+        reader.report.stderr += &help::defined_options(&request, invocation);
+    }
     let default_name = default_name(invocation.command, &arguments, &request);
     let Report { stdout, stderr, exit, mut diagnostics, .. } = reader.report;
     diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
@@ -152,7 +156,7 @@ impl<'a> Invocation<'a> {
             arguments,
             script: None,
             now: 0,
-            is_root: false,
+            is_root: false, cluster: None,
             variable,
             read_file,
         }

@@ -11,6 +11,8 @@ use crate::diagnostic::{Diagnostic, Edit};
 /// Slurm's default `max_script_size`.
 pub const MAX_SCRIPT_BYTES: usize = 4 * 1024 * 1024;
 
+const COMMAND_LINE_ONLY: [&str; 6] = ["help", "usage", "version", "quiet", "verbose", "wrap"];
+
 /// The script that is submitted, and the options in it. `typed` are those of the command line.
 pub(super) fn read(
     reader: &mut Reader,
@@ -29,7 +31,7 @@ pub(super) fn read(
             Vec::new(),
         );
     }
-    let name = arguments.first().map_or("(null)", String::as_str);
+    let name = arguments.first().map_or("stdin", String::as_str);
     let Some(script) = reader.invocation.script else {
         let diagnostic =
             Diagnostic::error("no-such-script", 0..0, format!("The script {name} cannot be opened."));
@@ -54,7 +56,7 @@ pub(super) fn fault_in_bytes(script: &str) -> Option<(&'static str, Diagnostic)>
     let empty = || Diagnostic::error("empty-script", 0..0, "The script is empty.");
     Some(if script.is_empty() {
         ("Batch script is empty!", empty())
-    } else if script.chars().all(is_space) {
+    } else if script.chars().take_while(|&character| character != '\0').all(is_space) {
         ("Batch script contains only whitespace!", empty())
     } else if !script.starts_with("#!") {
         (NO_SHEBANG, explain::no_shebang(script))
@@ -95,21 +97,20 @@ pub(super) fn words_of(directives: &[Directive], script_name: &str, report: &mut
             report.object(Objection::grumble(words), diagnostic);
         }
         words.extend_from_slice(&directive.words);
-        let fatal = |what: String, from: usize| {
-            let rest = &line.text[from - line.start..];
+        // Slurm quotes the line from the end of the last good word.
+        let fatal = |what: &str, start: usize| {
+            let last_good = directive.words.iter().rfind(|word| word.span.end <= start);
+            let rest = &line.text[last_good.map_or(start, |word| word.span.end) - line.start..];
             Objection::fatal(format!("{script_name}: line {}: {what} in [{rest}]", line.number))
         };
         match directive.stop.clone() {
-            Some(Stop::UnmatchedQuote(quote, span)) => {
-                let from =
-                    if directive.words.is_empty() { explain::trimmed(line, &span).start } else { span.start };
+            Some(Stop::UnmatchedQuote(quote)) => {
+                let span = directive.words.last().map_or(line.span(), |word| word.span.clone());
+                let objection = fatal(&format!("Unmatched `{quote}`"), span.start);
                 let message = format!("This {quote} is never closed.");
-                let diagnostic = Diagnostic::error("unmatched-quote", explain::trimmed(line, &span), message);
-                report.object(fatal(format!("Unmatched `{quote}`"), from), diagnostic);
+                report.object(objection, Diagnostic::error("unmatched-quote", span, message));
             }
-            Some(Stop::Colon(span)) => {
-                report.object(fatal("Unexpected `:`".into(), span.start), explain::colon(span.start))
-            }
+            Some(Stop::Colon(offset)) => report.object(fatal("Unexpected `:`", offset), explain::colon(offset)),
             Some(Stop::EmptyWord(span)) => {
                 let message = "sbatch drops an empty word, and the rest of its line too.";
                 report.add(Diagnostic::warning("empty-word", span, message));
@@ -127,40 +128,55 @@ pub(super) fn words_of(directives: &[Directive], script_name: &str, report: &mut
 fn slurm_options(reader: &mut Reader, script: &str, name: &str) -> Vec<GivenOption> {
     let words = words_of(&directives::slurm_directives(script), name, &mut reader.report);
     let mut options = Vec::new();
-    // One fault to a line: those that follow are mostly its echoes.
-    let mut faulty_until = 0;
+    let mut faults = FaultyLines::new(script);
     for token in getopt::tokens(&words, &reader.table) {
         if reader.report.is_finished() {
             break;
         }
-        let fault_at = match token {
+        match token {
+            Token::Option(found) if COMMAND_LINE_ONLY.contains(&found.spec.name) => {
+                reader.report.add(explain::ignored_in_script(found.spec.name, found.span));
+            }
             Token::Option(found) => {
-                let end = found.span.end;
-                let accepted = reader.accept(GivenOption::new(found, Source::Script, Command::Sbatch));
-                let Some(option) = accepted else {
-                    faulty_until = directives::end_of_line(script, end);
-                    continue;
-                };
-                if script[option.span.clone()].contains('\n') {
-                    reader.report.add(explain::value_from_next_line(&option, script));
+                let span = found.span.clone();
+                match reader.accept(GivenOption::new(found, Source::Script, Command::Sbatch)) {
+                    Some(option) if script[span.clone()].contains('\n') => {
+                        reader.report.add(explain::value_from_next_line(&option, script));
+                        options.push(option);
+                    }
+                    Some(option) => options.push(option),
+                    None => _ = faults.is_first_in_line(span.end),
                 }
-                options.push(option);
-                continue;
             }
-            Token::Mistake(mistake, span) if span.start >= faulty_until => {
-                reader.refuse(&mistake, span.clone());
-                span.end
-            }
-            Token::Operand(index) if words[index].span.start >= faulty_until => {
+            Token::Mistake(mistake, span) if faults.is_first_in_line(span.start) => reader.refuse(&mistake, span),
+            Token::Operand(index) if faults.is_first_in_line(words[index].span.start) => {
                 let word = &words[index];
-                let objection =
-                    Objection::bad_value(format!("Invalid directive found in batch script: {}", word.text));
+                let objection = Objection::bad_value(format!("Invalid directive found in batch script: {}", word.text));
                 reader.report.object(objection, explain::stray_word(word, options.last(), script));
-                word.span.end
             }
-            _ => continue,
-        };
-        faulty_until = directives::end_of_line(script, fault_at);
+            Token::Mistake(..) | Token::Operand(_) => {}
+        }
     }
     options
+}
+
+/// Keeps to one fault a line, since those that follow it are mostly its echoes.
+pub(super) struct FaultyLines<'a> {
+    script: &'a str,
+    until: usize,
+}
+
+impl<'a> FaultyLines<'a> {
+    pub fn new(script: &'a str) -> Self {
+        Self { script, until: 0 }
+    }
+
+    /// Records a fault. Offsets must come in order.
+    pub fn is_first_in_line(&mut self, offset: usize) -> bool {
+        let is_first = offset >= self.until;
+        if is_first {
+            self.until = directives::end_of_line(self.script, offset);
+        }
+        is_first
+    }
 }

@@ -85,8 +85,8 @@ fn unavailable(
             ),
             "Only steps can reserve ports.",
         ),
-        "container" | "container-id" if invocation.command == Command::Salloc => (
-            Objection::error(format!("--{name} requires LaunchParameters=use_interactive_step")),
+        "container" if invocation.command == Command::Salloc => (
+            Objection::error("--container requires LaunchParameters=use_interactive_step"),
             "salloc cannot start a container here.",
         ),
         "relative" if !in_job => (
@@ -100,6 +100,23 @@ fn unavailable(
         "x11" if (invocation.variable)("DISPLAY").is_none() => (
             Objection::bad_value("No DISPLAY variable set, cannot setup x11 forwarding."),
             "There is no display to forward to; on a real cluster, log in with ssh -X.",
+        ),
+        "clusters" => {
+            let cluster = invocation.cluster?;
+            let other = value.split(',').find(|&name| name != "all" && !name.eq_ignore_ascii_case(cluster))?;
+            let refusal = Objection::error(format!(
+                "'{value}' can't be reached now, or it is an invalid entry for --cluster.  \
+                 Use 'sacctmgr list clusters' to see available clusters."
+            ));
+            (refusal.after(format!("error: No cluster '{other}' known by database.")), "There is only one cluster here.")
+        }
+        "compress" if !value.is_empty() && !is_one_of(value, "lz4 none") => (
+            Objection::grumble(format!("Compression type '{value}' unknown, disabling compression support.")),
+            "The only compression is lz4.",
+        ),
+        "multi-prog" => (
+            Objection::error("--multi-prog is not supported by this simulator"),
+            "Running different programs in one step is not modelled.",
         ),
         "bbf" if is_missing() => (Objection::error("Invalid --bbf specification"), NO_FILE),
         "export-file" if is_missing() => {

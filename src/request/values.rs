@@ -7,7 +7,7 @@ use super::options::Command;
 use super::read::Invocation;
 use super::report::Objection;
 use crate::units::{
-    Looking, Time, parse_duration, parse_memory, parse_moment, parse_slurm_signal, parse_time_limit,
+    Looking, MAX_HOSTS, Time, parse_duration, parse_memory, parse_moment, parse_slurm_signal, parse_time_limit,
 };
 
 /// Slurm's names in the order in which it prints them.
@@ -153,10 +153,9 @@ fn check_unstored(name: &str, value: &str, invocation: &Invocation) -> Result<()
         "uid" | "gid" if !invocation.is_root => {
             Err(Objection::bad_value(format!("{option} only permitted by root user")))
         }
-        "slurmd-debug" if !invocation.is_root => {
+        "slurmd-debug" if !invocation.is_root && !["error", "2"].contains(&value) => {
             Err(Objection::bad_value("Use of --slurmd-debug is allowed only for root and SlurmUser(slurm)"))
         }
-        "x11" if !["", "all", "batch", "first", "last"].contains(&value) => require(false),
         _ => check_keywords(name, value, invocation.command),
     }
 }
@@ -280,5 +279,5 @@ fn host_file(path: &str, invocation: &Invocation) -> Result<String, Objection> {
         let (name, repeats) = entry.split_once('*').unwrap_or((entry, "1"));
         std::iter::repeat_n(name, repeats.parse().unwrap_or(1).min(MOST_REPEATS))
     });
-    Ok(hosts.take(crate::units::MAX_HOSTS).collect::<Vec<_>>().join(","))
+    Ok(hosts.take(MAX_HOSTS).collect::<Vec<_>>().join(","))
 }
