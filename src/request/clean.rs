@@ -39,7 +39,7 @@ pub fn clean(original: &str) -> Cleaned {
 
 impl Cleaned {
     /// Where a span of `text` is in the original.
-    pub fn original_span(&self, span: &Span) -> Span {
+    fn original_span(&self, span: &Span) -> Span {
         let start = self.original_offset(span.start, true);
         start..self.original_offset(span.end, false).max(start)
     }
@@ -47,10 +47,24 @@ impl Cleaned {
     /// A diagnostic about `text`, with its span and its fix moved to the original.
     pub fn in_original(&self, mut diagnostic: Diagnostic) -> Diagnostic {
         diagnostic.span = self.original_span(&diagnostic.span);
-        for edit in diagnostic.fix.iter_mut().flat_map(|fix| &mut fix.edits) {
-            edit.span = self.original_span(&edit.span);
+        if let Some(fix) = &mut diagnostic.fix {
+            fix.edits = self.edits_in_original(&fix.edits);
         }
         diagnostic
+    }
+
+    /// Edits worked out on `text`, such as a form's, moved to the original.
+    pub fn edits_in_original(&self, edits: &[Edit]) -> Vec<Edit> {
+        let moved = |edit: &Edit| {
+            let end = self.original_offset(edit.span.end, false);
+            // Text added at the end of a line goes before a carriage return that was removed there.
+            let ends_line = edit.span.is_empty() && self.text[edit.span.end..].starts_with('\n');
+            Edit {
+                span: if ends_line { end..end } else { self.original_span(&edit.span) },
+                text: edit.text.clone(),
+            }
+        };
+        edits.iter().map(moved).collect()
     }
 
     /// A start passes over text that was removed at that very place, and an end stops before it.
@@ -154,6 +168,7 @@ mod tests {
 
     use super::*;
     use crate::diagnostic::apply_edits;
+    use crate::request::{set_memory, set_option, set_program_value};
 
     const MEANT: &str = "#!/bin/bash\n#SBATCH --job-name=\"my job\" -c 2\n\n#SBATCH --time=1-00\nif a; then\n  b --fast 'x'\nfi\n";
 
@@ -224,6 +239,21 @@ mod tests {
             " #!/bin/sh\n10 green bottles\n",
         ] {
             assert_eq!(clean(script), Cleaned { text: script.to_owned(), ..Cleaned::default() });
+        }
+    }
+
+    #[test]
+    fn a_form_can_edit_a_damaged_script() {
+        let original = "\u{feff}#!/bin/sh\r\n#SIM exit=1\r\n#SBATCH –mem=1G\r\n";
+        let cleaned = clean(original);
+        let text = &cleaned.text;
+        for edits in [
+            set_option(text, "time", Some("5")),
+            set_memory(text, 5),
+            set_program_value(text, "mem", Some("1G")),
+        ] {
+            let edited = apply_edits(original, &cleaned.edits_in_original(&edits));
+            assert_eq!(clean(&edited).text, apply_edits(text, &edits));
         }
     }
 

@@ -1,7 +1,7 @@
 //! Changing one setting in a script, and nothing else: what a form does to hand-written text.
 
 use super::conflicts::MEMORY_OPTIONS;
-use super::directives::{Directive, Line, header, is_space, slurm_directives};
+use super::directives::{Directive, Line, Stop, header, is_space, slurm_directives};
 use super::getopt::{self, Found, Token};
 use super::options::{Argument, Command};
 use super::program::{blocks, marker_span, settings};
@@ -109,9 +109,15 @@ pub(super) fn tokens_of(directive: &Directive) -> Vec<Token> {
     getopt::tokens(&directive.words, &Command::Sbatch.options().collect::<Vec<_>>())
 }
 
+/// Those of a heterogeneous job's first component, since only that is used.
+fn editable_directives(script: &str) -> Vec<Directive<'_>> {
+    let is_separator = |directive: &Directive| matches!(directive.stop, Some(Stop::NextComponent(_)));
+    slurm_directives(script).into_iter().take_while(|directive| !is_separator(directive)).collect()
+}
+
 /// In script order. One that lacks its value is included, so that setting it mends it.
 fn written_options(script: &str, names: &[&str]) -> Vec<Found> {
-    let tokens = slurm_directives(script).into_iter().flat_map(|directive| tokens_of(&directive));
+    let tokens = editable_directives(script).into_iter().flat_map(|directive| tokens_of(&directive));
     let options = tokens.filter_map(|token| match token {
         Token::Option(found) => Some(found),
         Token::Mistake(mistake, span) => {
@@ -165,7 +171,7 @@ fn quoted(value: &str, quote: Option<char>) -> String {
 /// After the last directive, or else after the `#!` line.
 fn add_to_header(script: &str, new_line: &str) -> Edit {
     let shebang = header(script).next().filter(|line| line.text.starts_with("#!"));
-    match slurm_directives(script).last().map(|directive| directive.line).or(shebang) {
+    match editable_directives(script).last().map(|directive| directive.line).or(shebang) {
         Some(line) => {
             let end = line.start + line.text.trim_end_matches('\r').len();
             Edit { span: end..end, text: format!("{}\n{new_line}", &script[end..line.end()]) }
@@ -176,7 +182,7 @@ fn add_to_header(script: &str, new_line: &str) -> Edit {
 
 /// `options` are in script order.
 fn remove(script: &str, options: &[Found]) -> Vec<Edit> {
-    let edits = slurm_directives(script).into_iter().flat_map(|directive| {
+    let edits = editable_directives(script).into_iter().flat_map(|directive| {
         let [from, to] = [directive.line.start, directive.line.end()]
             .map(|offset| options.partition_point(|option| option.span.start < offset));
         let gone: Vec<Span> = options[from..to].iter().map(|option| option.span.clone()).collect();
@@ -232,6 +238,7 @@ mod tests {
         check("#SBATCH \"--time=5\"\n", time, "#SBATCH --time=30\n");
         check("#SBATCH --time\n#SBATCH -c 2\n", time, "#SBATCH --time=30\n#SBATCH -c 2\n");
         check("#SBATCH -c 2\n\n# note\n", time, "#SBATCH -c 2\n#SBATCH --time=30\n\n# note\n");
+        check("#SBATCH hetjob\n#SBATCH -t 5\n", time, "#SBATCH --time=30\n#SBATCH hetjob\n#SBATCH -t 5\n");
         check("", time, "#SBATCH --time=30\n");
         check(
             "#SBATCH -J a\n",

@@ -40,7 +40,9 @@ pub(super) fn defined_options(request: &Request, invocation: &Invocation) -> Str
         let written = request.given.get(option.name)?;
         let understood = match (option.name, option.argument) {
             ("verbose", _) => Some("1".to_owned()),
-            ("requeue" | "no-requeue" | "exclusive" | "oversubscribe", _) if written.is_empty() => Some(option.name.to_owned()),
+            ("requeue" | "no-requeue" | "exclusive" | "oversubscribe", _) if written.is_empty() => {
+                Some(option.name.to_owned())
+            }
             ("begin", _) => request.begin.map(format_moment),
             ("deadline", _) => request.deadline.map(format_moment),
             ("gres", _) => request.tres_per_node.clone(),

@@ -156,7 +156,8 @@ impl<'a> Invocation<'a> {
             arguments,
             script: None,
             now: 0,
-            is_root: false, cluster: None,
+            is_root: false,
+            cluster: None,
             variable,
             read_file,
         }

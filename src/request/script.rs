@@ -110,7 +110,9 @@ pub(super) fn words_of(directives: &[Directive], script_name: &str, report: &mut
                 let message = format!("This {quote} is never closed.");
                 report.object(objection, Diagnostic::error("unmatched-quote", span, message));
             }
-            Some(Stop::Colon(offset)) => report.object(fatal("Unexpected `:`", offset), explain::colon(offset)),
+            Some(Stop::Colon(offset)) => {
+                report.object(fatal("Unexpected `:`", offset), explain::colon(offset))
+            }
             Some(Stop::EmptyWord(span)) => {
                 let message = "sbatch drops an empty word, and the rest of its line too.";
                 report.add(Diagnostic::warning("empty-word", span, message));
@@ -148,10 +150,13 @@ fn slurm_options(reader: &mut Reader, script: &str, name: &str) -> Vec<GivenOpti
                     None => _ = faults.is_first_in_line(span.end),
                 }
             }
-            Token::Mistake(mistake, span) if faults.is_first_in_line(span.start) => reader.refuse(&mistake, span),
+            Token::Mistake(mistake, span) if faults.is_first_in_line(span.start) => {
+                reader.refuse(&mistake, span)
+            }
             Token::Operand(index) if faults.is_first_in_line(words[index].span.start) => {
                 let word = &words[index];
-                let objection = Objection::bad_value(format!("Invalid directive found in batch script: {}", word.text));
+                let objection =
+                    Objection::bad_value(format!("Invalid directive found in batch script: {}", word.text));
                 reader.report.object(objection, explain::stray_word(word, options.last(), script));
             }
             Token::Mistake(..) | Token::Operand(_) => {}

@@ -21,8 +21,10 @@ fn run(line: &str, script: Option<&str>) -> Reading {
         script,
         now: 0,
         is_root: false,
-cluster: Some("here"),
-        variable: &|name| variables.iter().find_map(|text| Some(text.strip_prefix(name)?.strip_prefix('=')?.into())),
+        cluster: Some("here"),
+        variable: &|name| {
+            variables.iter().find_map(|text| Some(text.strip_prefix(name)?.strip_prefix('=')?.into()))
+        },
         read_file: &|path| (path == "./hosts").then(|| "a\n# spare\nb*2,c\n".into()),
     })
 }
@@ -30,8 +32,10 @@ cluster: Some("here"),
 /// The fields of the request that are set, and what is printed.
 fn check(line: &str, header: &str, expected: Expect) {
     let reading = run(line, Some(&script(header)));
-    let [request, default] = [&reading.request, &Request::default()].map(|r| serde_json::to_value(r).unwrap());
-    let set = request.as_object().unwrap().iter().filter(|&(key, value)| key != "given" && default[key] != *value);
+    let [request, default] =
+        [&reading.request, &Request::default()].map(|r| serde_json::to_value(r).unwrap());
+    let set =
+        request.as_object().unwrap().iter().filter(|&(key, value)| key != "given" && default[key] != *value);
     let fields: Vec<String> = set.map(|(key, value)| format!("{key}={value}")).collect();
     expected.assert_eq(format!("{}\n{}", fields.join(" "), reading.stderr).trim());
 }
@@ -40,7 +44,13 @@ fn check(line: &str, header: &str, expected: Expect) {
 fn the_command_line_beats_the_environment_which_beats_the_script() {
     let header = "#SBATCH -p script -t 1 -J script --mail-type=END --mem=1G";
     let line = "SBATCH_PARTITION=variable SBATCH_TIMELIMIT=2 SBATCH_MEM_PER_CPU=2G sbatch -t 3 --mail-type=fail job.sh -t 4";
-    check(line, header, expect![[r#"mail_types=["END","FAIL"] memory={"PerNode":1024} name="script" partition="variable" time_limit=180"#]]);
+    check(
+        line,
+        header,
+        expect![[
+            r#"mail_types=["END","FAIL"] memory={"PerNode":1024} name="script" partition="variable" time_limit=180"#
+        ]],
+    );
     let reading = run(line, Some(&script(header)));
     let sources = ["job-name", "partition", "time"].map(|name| reading.option(name).unwrap().source);
     assert_eq!(sources, [Source::Script, Source::Environment, Source::CommandLine]);
@@ -50,26 +60,60 @@ fn the_command_line_beats_the_environment_which_beats_the_script() {
 
 #[test]
 fn resources_become_the_controllers_strings() {
-    check("sbatch -G a:2 --gpus-per-node=1 --gres=gpu:2,gres/x", "", expect![[r#"tres_per_job="gres/gpu:a:2" tres_per_node="gres/gpu:1,gres/gpu:2,gres/x""#]]);
-    check("sbatch -n2 --gpus-per-task=a:1 --tres-per-task=cpu=3", "", expect![[r#"cpus_per_task=3 tasks=2 tres_per_task="gres/gpu:a=1""#]]);
-    check("sbatch -N2-4 -n3 --hint=nomultithread --nice --signal=B:USR1", "", expect![[r#"nice=100 nodes=[2,3] signal={"batch_only":true,"before_end":60,"number":10} tasks=3 threads_per_core=1"#]]);
-    check("sbatch -w ./hosts -n2", "", expect![[r#"
+    check(
+        "sbatch -G a:2 --gpus-per-node=1 --gres=gpu:2,gres/x",
+        "",
+        expect![[r#"tres_per_job="gres/gpu:a:2" tres_per_node="gres/gpu:1,gres/gpu:2,gres/x""#]],
+    );
+    check(
+        "sbatch -n2 --gpus-per-task=a:1 --tres-per-task=cpu=3",
+        "",
+        expect![[r#"cpus_per_task=3 tasks=2 tres_per_task="gres/gpu:a=1""#]],
+    );
+    check(
+        "sbatch -N2-4 -n3 --hint=nomultithread --nice --signal=B:USR1",
+        "",
+        expect![[
+            r#"nice=100 nodes=[2,3] signal={"batch_only":true,"before_end":60,"number":10} tasks=3 threads_per_core=1"#
+        ]],
+    );
+    check(
+        "sbatch -w ./hosts -n2",
+        "",
+        expect![[r#"
         node_list="a,b,b,c" nodes=[2,2] tasks=2
-        sbatch: warning: can't run 2 processes on 3 nodes, setting nnodes to 2"#]]);
-    check("sbatch", "#PBS -l nodes=2:ppn=4,walltime=90 -N old\n#SBATCH -J new", expect![[r#"name="old" nodes=[2,2] tasks=8 time_limit=5400"#]]);
+        sbatch: warning: can't run 2 processes on 3 nodes, setting nnodes to 2"#]],
+    );
+    check(
+        "sbatch",
+        "#PBS -l nodes=2:ppn=4,walltime=90 -N old\n#SBATCH -J new",
+        expect![[r#"name="old" nodes=[2,2] tasks=8 time_limit=5400"#]],
+    );
 }
 
 #[test]
 fn srun_inherits_from_its_job() {
     let job = "SLURM_JOB_ID=7 SLURM_JOB_NUM_NODES=2 SLURM_NTASKS=4 SLURM_NTASKS_PER_NODE=2 \
                SLURM_CPUS_PER_TASK=2 SLURM_TRES_PER_TASK=cpu=2 SLURM_MEM_PER_NODE=100";
-    check(&format!("{job} srun -N1 -c1 --mem-per-cpu=5 a"), "", expect![[r#"cpus_per_task=1 memory={"PerCpu":5} nodes=[1,1] tasks_per_node=2"#]]);
-    check(&format!("{job} srun -n1 a"), "", expect![[r#"
+    check(
+        &format!("{job} srun -N1 -c1 --mem-per-cpu=5 a"),
+        "",
+        expect![[r#"cpus_per_task=1 memory={"PerCpu":5} nodes=[1,1] tasks_per_node=2"#]],
+    );
+    check(
+        &format!("{job} srun -n1 a"),
+        "",
+        expect![[r#"
         cpus_per_task=2 memory={"PerNode":100} nodes=[1,1] tasks=1 tasks_per_node=2
-        srun: warning: can't run 1 processes on 2 nodes, setting nnodes to 1"#]]);
-    check(&format!("{job} srun -n5 a"), "", expect![[r#"
+        srun: warning: can't run 1 processes on 2 nodes, setting nnodes to 1"#]],
+    );
+    check(
+        &format!("{job} srun -n5 a"),
+        "",
+        expect![[r#"
         cpus_per_task=2 memory={"PerNode":100} nodes=[2,2] tasks=5
-        srun: warning: can't honor --ntasks-per-node set to 2 which doesn't match the requested tasks 5 with the maximum number of requested nodes 2. Ignoring --ntasks-per-node."#]]);
+        srun: warning: can't honor --ntasks-per-node set to 2 which doesn't match the requested tasks 5 with the maximum number of requested nodes 2. Ignoring --ntasks-per-node."#]],
+    );
     assert_eq!(run(&format!("{job} srun a"), None).request.number("jobid", 0), Some(7));
 }
 
@@ -90,8 +134,31 @@ fn some_options_work_only_on_the_command_line() {
 
 #[test]
 fn verbose_lists_the_options_and_other_clusters_are_refused() {
-    check("PWD=/home sbatch -v -H -M here", "#SBATCH -t 5 --mem=4096 -o a --gres=gpu:1 --requeue", expect![[""]]);
-    check("sbatch -M there", "", expect![[""]]);
+    check(
+        "PWD=/home sbatch -v -H -M here",
+        "#SBATCH -t 5 --mem=4096 -o a --gres=gpu:1 --requeue",
+        expect![[r#"
+            hold=true memory={"PerNode":4096} output="a" requeue=true time_limit=300 tres_per_node="gres/gpu:1"
+            sbatch: defined options
+            sbatch: -------------------- --------------------
+            sbatch: clusters            : here
+            sbatch: gres                : gres/gpu:1
+            sbatch: hold                : set
+            sbatch: mem                 : 4G
+            sbatch: output              : /home/a
+            sbatch: requeue             : requeue
+            sbatch: time                : 00:05:00
+            sbatch: verbose             : 1
+            sbatch: -------------------- --------------------
+            sbatch: end of defined options"#]],
+    );
+    check(
+        "sbatch -M there",
+        "",
+        expect![[r#"
+        sbatch: error: No cluster 'there' known by database.
+        sbatch: error: 'there' can't be reached now, or it is an invalid entry for --cluster.  Use 'sacctmgr list clusters' to see available clusters."#]],
+    );
 }
 
 #[test]
@@ -101,7 +168,10 @@ fn the_script_comes_from_a_file_standard_input_or_wrap() {
     assert_eq!(source("-J a"), ScriptSource::Stdin);
     assert_eq!(["--wrap a", "--help", "--nope a"].map(source), [const { ScriptSource::None }; 3]);
     let names = ["sbatch a/b.sh", "sbatch", "sbatch --wrap a", "srun /bin/ls", "salloc ls"];
-    assert_eq!(names.map(|line| run(line, Some("#!")).default_name), ["b.sh", "sbatch", "wrap", "ls", "interactive"]);
+    assert_eq!(
+        names.map(|line| run(line, Some("#!")).default_name),
+        ["b.sh", "sbatch", "wrap", "ls", "interactive"]
+    );
 }
 
 const FAULTY: &str = "\
@@ -169,21 +239,22 @@ fn every_faulty_line_is_explained_while_the_command_stops_at_the_first() {
         18 Error unknown-option "--container-image=x": sbatch has no option --container-image.
         19 Error stray-word ":": A word in a directive cannot begin with a colon.
             fix: #SBATCH -H
-        20 Warning missing-value "--comment": --comment has no value, so it takes `--mail-user` from the next directive.
         20 Error unmatched-quote "it's": This ' is never closed.
+        21 Warning missing-value "--mail-user": --mail-user has no value, so it takes `--qos=a` from the next directive.
         23 Error conflicting-options "--mem-per-cpu=1G": --mem-per-cpu and --mem-per-gpu cannot be used together.
         24 Note not-modelled "--bb=x": --bb is not modelled, so a real cluster may place or delay this job otherwise.
         25 Warning old-directive "#SLURM": #SLURM is the old form of #SBATCH.
             fix: #SBATCH -O
         26 Error foreign-directive "-P": sbatch reads #PBS lines too, and not this one.
-        26 Error foreign-directive "project": sbatch reads #PBS lines too, and not this one.
     "##]].assert_eq(&render_diagnostics(&script, &reading.diagnostics));
 }
 
 #[test]
 fn a_fix_leaves_a_script_that_sbatch_takes() {
-    let beginnings = ["#SBATCH -t 5\n", "\n #!/bin/sh\n", "#/bin/bash\n", "!#/bin/bash\n", "#!/bin/sh\r\na\r\r\n"];
-    let scripts = FAULTY.lines().filter(|line| !line.contains("=a b")).map(script).chain(beginnings.map(Into::into));
+    let beginnings =
+        ["#SBATCH -t 5\n", "\n #!/bin/sh\n", "#/bin/bash\n", "!#/bin/bash\n", "#!/bin/sh\r\na\r\r\n"];
+    let scripts =
+        FAULTY.lines().filter(|line| !line.contains("=a b")).map(script).chain(beginnings.map(Into::into));
     let mut fixed = 0;
     for script in scripts {
         for fix in read_script(&script, &[], 0).diagnostics.into_iter().filter_map(|found| found.fix) {
@@ -196,9 +267,13 @@ fn a_fix_leaves_a_script_that_sbatch_takes() {
 
 #[test]
 fn what_is_not_modelled_says_so() {
-    check("sbatch", "#SBATCH -c 1\n#SBATCH hetjob\n#SBATCH -c 2", expect![[r#"
+    check(
+        "sbatch",
+        "#SBATCH -c 1\n#SBATCH hetjob\n#SBATCH -c 2",
+        expect![[r#"
         cpus_per_task=1
-        sbatch: warning: Heterogeneous jobs are not modelled; only the first component is used."#]]);
+        sbatch: warning: Heterogeneous jobs are not modelled; only the first component is used."#]],
+    );
     assert_eq!(run("sbatch -N1 : -N2 job.sh a", Some("#!")).arguments, ["job.sh", "a"]);
     assert_eq!(run("srun a b : c", None).arguments, ["a", "b"]);
     let reading = run("sbatch --switches=1", Some("#!"));
@@ -210,9 +285,23 @@ fn help_and_the_manual_list_every_option() {
     for command in [Command::Sbatch, Command::Srun, Command::Salloc] {
         let reading = run(&format!("{command} --help --nope"), None);
         assert_eq!((reading.exit, reading.stderr.as_str()), (Some(0), ""));
+        let manual = manual(command);
         for option in command.documented_options() {
-            assert!(reading.stdout.contains(&option.synopsis()) && manual(command).contains(&option.synopsis()));
+            assert!(reading.stdout.contains(&option.synopsis()) && manual.contains(&option.synopsis()));
         }
+    }
+}
+
+#[test]
+fn good_scripts_draw_no_complaint() {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/field/good")).unwrap();
+    let paths = folder.map(|entry| entry.unwrap().path());
+    let scripts: Vec<_> = paths.filter(|path| path.extension().is_some_and(|kind| kind == "sh")).collect();
+    assert!(!scripts.is_empty());
+    for path in scripts {
+        let text = decode(&std::fs::read(&path).unwrap()).text;
+        let found = [clean(&text).diagnostics, read_script(&text, &[], 0).diagnostics].concat();
+        assert_eq!(found, [], "{}", path.display());
     }
 }
 
@@ -243,7 +332,8 @@ fn no_text_causes_a_panic_or_a_span_outside_it() {
         let reading = read_script(&text, &[], 0);
         let has_error = reading.diagnostics.iter().any(|found| found.severity == Severity::Error);
         assert_eq!(has_error, reading.exit.is_some(), "{text:?}");
-        let of_cleaned = read_script(&cleaned.text, &[], 0).diagnostics.into_iter().map(|d| cleaned.in_original(d));
+        let of_cleaned =
+            read_script(&cleaned.text, &[], 0).diagnostics.into_iter().map(|d| cleaned.in_original(d));
         let mut diagnostics: Vec<_> = of_cleaned.chain(reading.diagnostics).collect();
         diagnostics.extend(cleaned.diagnostics.into_iter().chain(ProgramModels::read(&text).diagnostics));
         render_diagnostics(&text, &diagnostics);

@@ -103,12 +103,16 @@ fn unavailable(
         ),
         "clusters" => {
             let cluster = invocation.cluster?;
-            let other = value.split(',').find(|&name| name != "all" && !name.eq_ignore_ascii_case(cluster))?;
+            let other =
+                value.split(',').find(|&name| name != "all" && !name.eq_ignore_ascii_case(cluster))?;
             let refusal = Objection::error(format!(
                 "'{value}' can't be reached now, or it is an invalid entry for --cluster.  \
                  Use 'sacctmgr list clusters' to see available clusters."
             ));
-            (refusal.after(format!("error: No cluster '{other}' known by database.")), "There is only one cluster here.")
+            (
+                refusal.after(format!("error: No cluster '{other}' known by database.")),
+                "There is only one cluster here.",
+            )
         }
         "compress" if !value.is_empty() && !is_one_of(value, "lz4 none") => (
             Objection::grumble(format!("Compression type '{value}' unknown, disabling compression support.")),

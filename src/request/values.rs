@@ -7,7 +7,8 @@ use super::options::Command;
 use super::read::Invocation;
 use super::report::Objection;
 use crate::units::{
-    Looking, MAX_HOSTS, Time, parse_duration, parse_memory, parse_moment, parse_slurm_signal, parse_time_limit,
+    Looking, MAX_HOSTS, Time, parse_duration, parse_memory, parse_moment, parse_slurm_signal,
+    parse_time_limit,
 };
 
 /// Slurm's names in the order in which it prints them.
