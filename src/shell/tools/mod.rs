@@ -3,6 +3,8 @@
 //! The evaluator starts a [`Run`] and resumes it until it exits; each [`Status`] says when. To add a tool,
 //! write a [`Tool`] constant beside its main function and list it in `TOOLS`.
 
+mod awk;
+mod calculate;
 mod call;
 pub mod date;
 mod disk;
@@ -57,6 +59,9 @@ impl Tool {
 }
 
 static TOOLS: &[Tool] = &[
+    awk::AWK,
+    calculate::bc::BC,
+    calculate::expr::EXPR,
     date::DATE,
     disk::copy::CP,
     disk::copy::LN,
@@ -91,6 +96,8 @@ static TOOLS: &[Tool] = &[
     text::cat::MORE,
     text::cat::TEE,
     text::cut::CUT,
+    text::diff::CMP,
+    text::diff::DIFF,
     text::generate::SEQ,
     text::generate::YES,
     text::grep::EGREP,
@@ -104,6 +111,8 @@ static TOOLS: &[Tool] = &[
     text::layout::PASTE,
     text::layout::REV,
     text::layout::TAC,
+    text::line_endings::DOS2UNIX,
+    text::line_endings::UNIX2DOS,
     text::sort::SORT,
     text::sort::UNIQ,
     text::tr::TR,

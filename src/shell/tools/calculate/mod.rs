@@ -1,0 +1,5 @@
+//! The calculators.
+
+pub mod bc;
+mod decimal;
+pub mod expr;
