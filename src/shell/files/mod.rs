@@ -6,6 +6,8 @@ mod error;
 mod lookup;
 mod open;
 pub mod path;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod users;
 
@@ -154,7 +156,7 @@ impl FileSystem {
         self.nodes.get_mut(&id).expect("a folder names only files that exist")
     }
 
-    /// All growth passes through here.
+    /// All growth in memory passes through here.
     fn reserve(&mut self, bytes: usize) -> Result<()> {
         self.held =
             self.held.checked_add(bytes).filter(|&held| held <= CAPACITY).ok_or(FileError::NoSpace)?;

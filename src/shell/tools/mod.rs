@@ -15,6 +15,8 @@ pub mod pattern;
 pub mod printf;
 mod run;
 mod sed;
+#[cfg(test)]
+mod tests;
 mod text;
 mod walk;
 

@@ -217,12 +217,24 @@ fn print_in_columns(call: &mut Call, items: &[String], screen: usize) {
         .unwrap_or(items.len());
     let widths: Vec<usize> = column_widths(rows.max(1)).collect();
     for row in 0..rows {
+        let mut column_end = 0;
         for (index, column_width) in (row..items.len()).step_by(rows).zip(&widths) {
             call.print(&items[index]);
             if index + rows < items.len() {
-                call.print(&" ".repeat(column_width + COLUMN_GAP - width(&items[index])));
+                let item_end = column_end + items[index].chars().count();
+                column_end += column_width;
+                pad(call, item_end, column_end);
             }
         }
         call.print("\n");
+    }
+}
+
+/// GNU's pads with tabs where it can, but not on a terminal, where it is usually set to colour.
+fn pad(call: &mut Call, mut from: usize, to: usize) {
+    while from < to {
+        let takes_tab = !call.stdout_is_terminal && to / 8 > (from + 1) / 8;
+        call.print(if takes_tab { "\t" } else { " " });
+        from += if takes_tab { 8 - from % 8 } else { 1 };
     }
 }

@@ -143,6 +143,9 @@ impl Translator<'_> {
 
     fn bracket(&mut self) -> Result<(), String> {
         let mut class = String::from(if take(&mut self.rest, "^") { "[^" } else { "[" });
+        if self.rest.is_empty() {
+            return Err("Invalid regular expression".to_owned());
+        }
         loop {
             if let Some((name, rest)) = self.rest.strip_prefix('[').and_then(class_name) {
                 in_class(name, ' ').ok_or("Invalid character class name")?;

@@ -48,7 +48,9 @@ fn tail(call: &mut Call, options: &Options) -> Outcome {
     let mut followed = Vec::new();
     for name in names {
         let mut opened = call.files.open(call.caller, name, OpenMode::Read);
+        let is_assumed = opened.is_err_and(|error| call.assumes(name, error));
         match &mut opened {
+            Err(_) if is_assumed => {}
             Ok(file) => {
                 excerpt.begin_file(call, name);
                 for line in lines(&call.files.read_from(file, usize::MAX)) {
@@ -58,7 +60,7 @@ fn tail(call: &mut Call, options: &Options) -> Outcome {
             }
             Err(error) => excerpt.unreadable(call, name, *error),
         }
-        if opened.is_ok() || by_name {
+        if opened.is_ok() || by_name || is_assumed {
             followed.push(Followed { name: name.clone(), file: opened.ok() });
         }
     }

@@ -157,8 +157,9 @@ impl Key {
             let digits = take_while(&mut rest, |digit| digit.is_ascii_digit() || "-.".contains(digit));
             let number = leading_float(digits).map_or(0.0, |(number, _)| number);
             let suffix = rest.chars().next().filter(|_| self.has('h') && number != 0.0);
-            let rank =
-                suffix.and_then(|suffix| " KMGTPE".find(suffix.to_ascii_uppercase())).unwrap_or(0) as i32;
+            let rank = suffix
+                .and_then(|suffix| " KMGTPE".find(if suffix == 'k' { 'K' } else { suffix }))
+                .unwrap_or(0) as i32;
             Value::Number { rank: if number < 0.0 { -rank } else { rank }, number }
         } else if self.has('V') {
             Value::Version(text)
