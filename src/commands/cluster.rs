@@ -114,6 +114,7 @@ fn attempt(context: &mut Context, answers: Vec<String>) -> Outcome {
     context.answers = answers.iter().rev().cloned().collect();
     let outcome = match registry::find(&context.program) {
         Command::Simple(run) => Outcome::Exit(run(context)),
+        Command::Report(run) => Outcome::Exit(run(context).map_or_else(|stop| context.stop(stop), |()| 0)),
         Command::Lasting(start) => start(context),
     };
     if context.awaits_input { Outcome::Stay(Box::new(AwaitingInput { answers })) } else { outcome }

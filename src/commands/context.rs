@@ -86,7 +86,12 @@ impl Context<'_> {
 
     /// Reads the arguments. On `Err` the help or the refusal has been printed, and that is the status.
     pub fn options(&mut self, manual: Manual) -> Result<Options, u8> {
-        manual.parse(&self.arguments).map_err(|stop| match stop {
+        manual.parse(&self.arguments).map_err(|stop| self.stop(stop))
+    }
+
+    /// Prints what `stop` has to say, and gives the exit status.
+    pub fn stop(&mut self, stop: Stop) -> u8 {
+        match stop {
             Stop::Answer(text) => {
                 self.print(&text);
                 0
@@ -95,7 +100,8 @@ impl Context<'_> {
                 self.eprint(&text);
                 1
             }
-        })
+            Stop::Status(status) => status,
+        }
     }
 
     /// All of standard input. On `None` it has yet to come: return at once, with any status. The

@@ -1,12 +1,20 @@
 //! The programs of a login node that know about the cluster.
 
+mod accounting;
 mod cluster;
 mod columns;
 mod context;
 mod jobs;
 mod lasting;
+mod node_view;
 mod options;
 mod registry;
+mod sacctmgr;
+mod scontrol;
+mod sinfo;
+mod sprio;
+mod sreport;
+mod sshare;
 mod steps;
 
 pub use cluster::Cluster;

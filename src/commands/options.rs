@@ -1,9 +1,11 @@
 //! Reads the options of Slurm's report commands as `getopt_long` does, from the text of their `--help`.
 
 use super::columns::{Separators, TableStyle};
+use crate::request::SLURM_VERSION;
+use crate::site::Site;
 
-/// What `--version` prints.
-pub const VERSION: &str = "slurm-wlm 24.11.5";
+/// The number in `SLURM_VERSION`.
+pub const RELEASE: &str = SLURM_VERSION.split_at("slurm-wlm ".len()).1;
 
 /// Marks an option that Slurm has and the playground lacks.
 const UNSUPPORTED: &str = "not supported";
@@ -40,6 +42,8 @@ pub enum Stop {
     Answer(String),
     /// For standard error, with status 1.
     Refusal(String),
+    /// It has printed all that it had to.
+    Status(u8),
 }
 
 #[derive(Clone, Copy)]
@@ -56,6 +60,17 @@ enum Argument {
     None,
     Required,
     Optional,
+}
+
+impl<T: Into<String>> From<T> for Stop {
+    fn from(text: T) -> Self {
+        Self::Refusal(text.into())
+    }
+}
+
+/// The line that says that Slurm can do something and the playground cannot.
+pub fn unsupported(command: &str, what: &str) -> String {
+    format!("{command}: error: {what} is not supported in this playground\n")
 }
 
 impl Manual {
@@ -99,6 +114,32 @@ impl Options {
     /// The items of a value with commas between.
     pub fn list(&self, option: &str) -> Option<Vec<&str>> {
         self.value(option).map(|list| list.split(',').filter(|item| !item.is_empty()).collect())
+    }
+
+    /// Takes each option that was not given from its variable. `variables` pairs their names.
+    pub fn default_from<'a>(
+        &mut self,
+        variables: &[(&str, &'static str)],
+        value_of: &dyn Fn(&str) -> Option<&'a str>,
+    ) {
+        let found =
+            variables.iter().filter_map(|&(variable, option)| Some((option, value_of(variable)?.to_owned())));
+        self.given.splice(0..0, found);
+    }
+
+    /// The line that `--clusters` puts before the output, if it was given.
+    pub fn cluster_line(&self, command: &str, site: &Site) -> Result<String, String> {
+        let own = &site.config.cluster_name;
+        match self.value("clusters") {
+            None => Ok(String::new()),
+            Some(name) if name == own || name == "all" => Ok(format!("CLUSTER: {own}\n")),
+            Some(name) => Err(format!(
+                "{command}: error: No cluster '{name}' known by database.\n\
+                 {command}: error: '{name}' can't be reached now, or it is an invalid entry for --cluster.  \
+                 Use 'sacctmgr list clusters' to see available clusters.\n\
+                 {command}: fatal: Could not get cluster information\n"
+            )),
+        }
     }
 
     /// From `--noheader`, `--parsable`, `--parsable2` and `--delimiter`.
@@ -174,13 +215,10 @@ impl Parser<'_> {
     fn accept(&mut self, spelling: Spelling, value: String) -> Result<(), Stop> {
         let command = self.manual.command();
         match spelling.option {
-            _ if !spelling.is_supported => Err(Stop::Refusal(format!(
-                "{command}: error: {} is not supported in this playground\n",
-                spelling.text
-            ))),
+            _ if !spelling.is_supported => Err(unsupported(command, spelling.text).into()),
             "help" => Err(Stop::Answer(self.manual.help())),
             "usage" => Err(Stop::Answer(self.usage())),
-            "version" => Err(Stop::Answer(format!("{VERSION}\n"))),
+            "version" => Err(Stop::Answer(format!("{SLURM_VERSION}\n"))),
             option => {
                 self.options.given.push((option, value));
                 Ok(())
@@ -239,6 +277,7 @@ mod tests {
         let show = |outcome| match outcome {
             Ok(Options { given, operands }) => format!("{given:?} {operands:?}\n"),
             Err(Stop::Answer(text) | Stop::Refusal(text)) => text,
+            Err(Stop::Status(status)) => status.to_string(),
         };
         expected.assert_eq(&lines.iter().map(parse).map(show).collect::<String>());
     }

@@ -1,10 +1,18 @@
 //! The commands by name.
 
+use super::options::Stop;
 use super::{Context, Outcome};
 use crate::shell::files::path;
 
 /// In order of name.
-const COMMANDS: &[(&str, Command)] = &[];
+const COMMANDS: &[(&str, Command)] = &[
+    ("sacctmgr", Command::Report(super::sacctmgr::run)),
+    ("scontrol", Command::Report(super::scontrol::run)),
+    ("sinfo", Command::Report(super::sinfo::run)),
+    ("sprio", Command::Report(super::sprio::run)),
+    ("sreport", Command::Report(super::sreport::run)),
+    ("sshare", Command::Report(super::sshare::run)),
+];
 
 const PROGRAM_FOLDERS: [&str; 3] = ["/bin", "/usr/bin", "/usr/local/bin"];
 
@@ -12,6 +20,8 @@ const PROGRAM_FOLDERS: [&str; 3] = ["/bin", "/usr/bin", "/usr/local/bin"];
 pub enum Command {
     /// It does its work at once, and returns its exit status.
     Simple(fn(&mut Context) -> u8),
+    /// The same, for one that may stop early with something to print.
+    Report(fn(&mut Context) -> Result<(), Stop>),
     /// It may stay, to wait for something.
     Lasting(fn(&mut Context) -> Outcome),
 }

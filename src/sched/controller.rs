@@ -29,6 +29,7 @@ pub struct Controller {
     /// How many jobs hold nodes with `--exclusive=user`.
     pub(super) private_jobs: u32,
     pub(super) reservations: Vec<Reservation>,
+    pub(super) reservations_made: u32,
     pub(super) fair_share: FairShare,
     pub(super) alarms: BTreeSet<(Time, JobId)>,
     /// Something has changed that could let a job start.
@@ -63,6 +64,7 @@ impl Controller {
             in_service: NodeSet::all(&site),
             private_jobs: 0,
             reservations: Vec::new(),
+            reservations_made: 0,
             fair_share: FairShare::new(&site.accounts, now),
             alarms: BTreeSet::new(),
             pass_due: false,
@@ -76,6 +78,10 @@ impl Controller {
 
     pub fn site(&self) -> &Rc<Site> {
         &self.site
+    }
+
+    pub fn next_job_id(&self) -> JobId {
+        self.next_id
     }
 
     pub fn now(&self) -> Time {
@@ -113,6 +119,11 @@ impl Controller {
 
     pub fn node_use(&self, id: NodeId) -> NodeUse {
         self.in_use[id.0]
+    }
+
+    /// How many there have ever been. One that is given no name is numbered from this.
+    pub fn reservations_made(&self) -> u32 {
+        self.reservations_made
     }
 
     pub fn reservations(&self) -> &[Reservation] {

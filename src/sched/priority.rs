@@ -113,7 +113,7 @@ impl Controller {
     }
 
     /// How much of the partition's total of one resource the job asks for.
-    fn tres_part(&self, job: &Job, partition: PartitionId, tres: &Tres) -> f64 {
+    pub fn tres_part(&self, job: &Job, partition: PartitionId, tres: &Tres) -> f64 {
         let wanted = job.shape.requested(&self.site, self.site.partition(partition)).amount(&self.site, tres);
         let total = self.partition_nodes(partition).resources(&self.site).amount(&self.site, tres);
         if total == 0 { 0.0 } else { wanted as f64 / total as f64 }

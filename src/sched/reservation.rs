@@ -71,7 +71,10 @@ impl Controller {
         }
         match self.reservations.iter_mut().find(|old| old.name == new.name) {
             Some(old) => *old = new,
-            None => self.reservations.push(new),
+            None => {
+                self.reservations.push(new);
+                self.reservations_made += 1;
+            }
         }
         self.pass_due = true;
         Ok(())

@@ -18,7 +18,7 @@ pub struct QosId(pub usize);
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Accounts {
     pub users: Vec<User>,
-    /// The root account is first, and a parent comes before its children.
+    /// The root account is first.
     pub associations: Vec<Association>,
     /// `normal` is first.
     pub qos: Vec<Qos>,

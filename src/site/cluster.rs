@@ -16,6 +16,7 @@ pub struct GpuTypeId(pub usize);
 
 /// The scheduler keeps a node's GPUs in one 64-bit mask.
 pub const MAX_GPUS_PER_NODE: usize = 64;
+pub const MAX_PARTITIONS: usize = 500;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Node {
@@ -31,6 +32,8 @@ pub struct Node {
     pub features: Vec<String>,
     /// The type of each card, by device index. A card with no type has the type named "".
     pub gpus: Vec<GpuTypeId>,
+    /// An administrator's remark.
+    pub comment: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -102,4 +105,21 @@ pub enum AccessList {
     All,
     Allow(Vec<String>),
     Deny(Vec<String>),
+}
+
+impl Partition {
+    /// The value of `OverSubscribe`.
+    pub fn oversubscription(&self) -> &'static str {
+        if self.exclusive { "EXCLUSIVE" } else { "NO" }
+    }
+}
+
+impl PreemptMode {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Off => "OFF",
+            Self::Cancel => "CANCEL",
+            Self::Requeue => "REQUEUE",
+        }
+    }
 }

@@ -43,7 +43,7 @@ impl Accounts {
             self.users.push(User { name: user.to_owned(), uid, deleted: true, ..User::default() });
             UserId(self.users.len() - 1)
         });
-        if std::mem::take(&mut self.users[id.0].deleted) {
+        if std::mem::take(&mut self.users[id.0].deleted) || self.user(id).default_account.is_empty() {
             self.users[id.0].default_account = name.clone();
         }
         self.find_association(&name, Some(id)).unwrap_or_else(|| {

@@ -6,6 +6,7 @@ mod built_in;
 mod cluster;
 mod config;
 mod directory;
+mod dump;
 mod read;
 mod settings;
 mod summary;
@@ -75,6 +76,13 @@ impl Site {
     pub fn controller_host(&self) -> &str {
         let written = self.written_setting("SlurmctldHost").or(self.written_setting("ControlMachine"));
         written.and_then(|host| host.split('(').next()).unwrap_or("login")
+    }
+
+    /// The address in `SlurmctldHost=NAME(ADDRESS)`, or else the name.
+    pub fn controller_address(&self) -> &str {
+        let given =
+            self.written_setting("SlurmctldHost").and_then(|host| host.strip_suffix(')')?.split_once('('));
+        given.map_or(self.controller_host(), |(_, address)| address)
     }
 
     pub fn node_ids(&self) -> impl Iterator<Item = NodeId> + use<> {

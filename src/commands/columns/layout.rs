@@ -33,6 +33,12 @@ impl<V> Field<V> {
         Self { letter, names, heading, value }
     }
 
+    /// For `--helpformat`.
+    pub fn help_line(&self) -> String {
+        let letter = if self.letter == ' ' { String::new() } else { format!("%{}", self.letter) };
+        format!("{letter:<3} {:<20} {}\n", self.names, self.heading)
+    }
+
     pub fn with_letter(fields: &'static [Self], letter: char) -> Option<&'static Self> {
         fields.iter().find(|field| field.letter == letter && letter != ' ')
     }
@@ -81,6 +87,14 @@ impl<V> Layout<V> {
             }
         }
         layout
+    }
+
+    /// Without the text that [`Self::from_letters`] keeps of unknown fields.
+    pub fn without_unknown(mut self) -> Self {
+        for text in self.columns.iter_mut().map(|column| &mut column.suffix).chain([&mut self.prefix]) {
+            text.truncate(text.find('%').unwrap_or(text.len()));
+        }
+        self
     }
 
     pub fn fields(&self) -> impl Iterator<Item = &'static Field<V>> {

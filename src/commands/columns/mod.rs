@@ -8,6 +8,8 @@
 mod layout;
 mod table;
 
+use std::cmp::Ordering;
+
 pub use layout::{Field, Layout};
 pub use table::{Separators, Table, TableField, TableStyle};
 
@@ -19,6 +21,20 @@ pub enum Align {
 
 /// A wider column than this is a slip, and would only use up memory.
 const MAX_WIDTH: usize = 1000;
+
+/// Sorts as `--sort` says: by letters with commas between, each reversed by a minus before it.
+pub fn sort_by_letters<T>(rows: &mut [T], order: &str, compare: &dyn Fn(&T, &T, char) -> Ordering) {
+    let keys = order
+        .split(',')
+        .filter_map(|key| Some((key.trim_start_matches(['+', '-']).chars().next()?, key.starts_with('-'))));
+    let keys: Vec<(char, bool)> = keys.collect();
+    rows.sort_by(|left, right| {
+        let by_key = |&(letter, is_reversed)| {
+            if is_reversed { compare(right, left, letter) } else { compare(left, right, letter) }
+        };
+        keys.iter().map(by_key).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+    });
+}
 
 /// Adds `text` to `line`, padded or cut to `width`.
 fn push_fitted(line: &mut String, text: &str, width: usize, align: Align) {

@@ -79,6 +79,19 @@ impl<V> Table<V> {
         self.columns.iter().map(|column| column.field)
     }
 
+    /// How long a value of `field` may be without being cut.
+    pub fn room_for(&self, field: &TableField<V>) -> usize {
+        let column = self.columns.iter().find(|column| std::ptr::eq(column.field, field));
+        column
+            .filter(|_| self.style.separators == Separators::Spaces)
+            .map_or(usize::MAX, |column| column.width)
+    }
+
+    /// Makes each column at least as wide as `least` says.
+    pub fn widen(&mut self, least: &dyn Fn(&TableField<V>) -> usize) {
+        self.columns.iter_mut().for_each(|column| column.width = column.width.max(least(column.field)));
+    }
+
     /// The headings and their underlines, or nothing if the style has none.
     pub fn heading(&self) -> String {
         let names = |column: &Column<V>| column.field.heading.to_owned();

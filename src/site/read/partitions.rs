@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Entry, Line, OVERRIDES, Report, lines_about};
 use crate::site::settings::values::{self, SettingResult};
-use crate::site::{NodeId, Partition, Site};
-
-const MAX_PARTITIONS: usize = 500;
+use crate::site::{MAX_PARTITIONS, NodeId, Partition, Site};
 
 type NodeSets<'a> = BTreeMap<&'a str, Vec<NodeId>>;
 

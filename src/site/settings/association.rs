@@ -78,24 +78,17 @@ impl Accounts {
         let before = self.allowed_qos(id).to_vec();
         let mut after = before.clone();
         change.apply(&mut after);
-        let difference = |left: &[QosId], right: &[QosId]| {
-            left.iter().copied().filter(|qos| !right.contains(qos)).collect()
-        };
-        let passed_on = ListChange {
-            replaces: false,
-            added: difference(&after, &before),
-            removed: difference(&before, &after),
-        };
+        let passed_on = ListChange::between(&before, &after);
         for follower in followers {
             passed_on.apply(self.associations[follower.0].qos.get_or_insert_default());
         }
         let entry = &mut self.associations[id.0];
         entry.qos_is_relative = !change.replaces && (entry.qos.is_none() || entry.qos_is_relative);
-        entry.qos = Some(after).filter(|list| !(change.replaces && list.is_empty()));
+        entry.qos = Some(after).filter(|list| entry.qos_is_relative || !list.is_empty());
     }
 
     /// The associations below `id` whose own list of QOS is a change to that of `id`.
-    pub fn followers_of_qos(&self, id: AssociationId) -> impl Iterator<Item = AssociationId> {
+    fn followers_of_qos(&self, id: AssociationId) -> impl Iterator<Item = AssociationId> {
         let inherits = |&above: &AssociationId| {
             self.association(above).qos.is_none() || self.association(above).qos_is_relative
         };
@@ -108,9 +101,16 @@ impl Accounts {
 
 impl AdminLevel {
     pub fn parse(value: &str) -> SettingResult<Self> {
-        let names =
-            [("None", Self::None), ("Operator", Self::Operator), ("Administrator", Self::Administrator)];
-        let found = names.iter().find(|(name, _)| abbreviates(value, name, 1));
-        found.map(|&(_, level)| level).ok_or(SettingError::Expected("None, Operator or Administrator"))
+        let mut levels = [Self::None, Self::Operator, Self::Administrator].into_iter();
+        let found = levels.find(|level| abbreviates(value, level.name(), 1));
+        found.ok_or(SettingError::Expected("None, Operator or Administrator"))
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::None => "None",
+            Self::Operator => "Operator",
+            Self::Administrator => "Administrator",
+        }
     }
 }

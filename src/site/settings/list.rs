@@ -24,6 +24,13 @@ impl<T: Clone + PartialEq> ListChange<T> {
         Ok(change)
     }
 
+    /// The change that turns `before` into `after`.
+    pub fn between(before: &[T], after: &[T]) -> Self {
+        let only_in =
+            |left: &[T], right: &[T]| left.iter().filter(|item| !right.contains(item)).cloned().collect();
+        Self { replaces: false, added: only_in(after, before), removed: only_in(before, after) }
+    }
+
     pub fn apply(&self, list: &mut Vec<T>) {
         list.retain(|item| !self.replaces && !self.removed.contains(item));
         for item in &self.added {

@@ -89,8 +89,7 @@ pub fn memory_rule(key: &str, value: &str) -> SettingResult<Option<MemoryRule>> 
 }
 
 pub fn preempt_mode(value: &str) -> SettingResult<PreemptMode> {
-    let modes =
-        [("OFF", PreemptMode::Off), ("CANCEL", PreemptMode::Cancel), ("REQUEUE", PreemptMode::Requeue)];
+    let modes = [PreemptMode::Off, PreemptMode::Cancel, PreemptMode::Requeue].map(|mode| (mode.name(), mode));
     let is_other_mode = |mode: &str| ["SUSPEND", "GANG", "WITHIN", "PRIORITY"].contains(&mode);
     match keyword(value, &modes) {
         Some(mode) => Ok(mode),
