@@ -159,18 +159,62 @@ mod tests {
 
     #[test]
     fn values_come_from_the_site() {
-        check("#SBATCH -p ‸", expect![]);
-        check("#SBATCH --partition=a100,3090_r‸isk", expect![]);
-        check("#SBATCH -C 'fs_n‸fs|fs_weka'", expect![]);
-        check("#SBATCH --gres=‸", expect![]);
-        check("#SBATCH -w aisurrey3‸5", expect![]);
-        check("#SBATCH -A ‸", expect![]);
+        check(
+            "#SBATCH -p ‸",
+            expect![[r#"
+            replace "" with debug 2080ti 3090
+        "#]],
+        );
+        check(
+            "#SBATCH --partition=a100,3090_r‸isk",
+            expect![[r#"
+            replace "3090_risk" with debug 2080ti 3090
+            over "3090_risk": 77 × RTX 3090 (24 GB). Time limit: 3 d. Jobs can be preempted.
+        "#]],
+        );
+        check(
+            "#SBATCH -C 'fs_n‸fs|fs_weka'",
+            expect![[r#"
+            replace "fs_nfs" with fs_nfs fs_weka
+            over "fs_nfs": A feature of aisurrey-debug[01-04],aisurrey[04-05,07-10,20,28-32],aisurrey-narrative01.
+        "#]],
+        );
+        check(
+            "#SBATCH --gres=‸",
+            expect![[r#"
+            replace "" with gpu:1 gpu:nvidia_rtx_a5000:1 gpu:nvidia_geforce_rtx_2080_ti:1
+        "#]],
+        );
+        check(
+            "#SBATCH -w aisurrey3‸5",
+            expect![[r#"
+            replace "aisurrey35" with aisurrey-debug01 aisurrey-debug02 aisurrey-debug03
+            over "aisurrey35": 2 × L40S (48 GB), 128000 MB of memory.
+        "#]],
+        );
+        check(
+            "#SBATCH -A ‸",
+            expect![[r#"
+            replace "" with cogvis general narrative
+        "#]],
+        );
     }
 
     #[test]
     fn names_are_replaced_with_their_equals_sign() {
-        check("#SBATCH --ti‸me=8:00", expect![]);
-        check("#SIM run‸", expect![]);
+        check(
+            "#SBATCH --ti‸me=8:00",
+            expect![[r#"
+            replace "--time=" with --account= --acctg-freq= --array=
+            over "--time": The time limit: minutes, minutes:seconds, hours:minutes:seconds or days-hours:minutes:seconds. Also set by SBATCH_TIMELIMIT.
+        "#]],
+        );
+        check(
+            "#SIM run‸",
+            expect![[r#"
+            replace "run" with runtime= mem= gpu-mem=
+        "#]],
+        );
     }
 
     #[test]
@@ -191,6 +235,6 @@ mod tests {
         let json =
             serde_json::to_string(&findings("😀a", &[diagnostic, Diagnostic::note("y", 0..0, "All.")]))
                 .unwrap();
-        expect![].assert_eq(&json);
+        expect![[r#"[{"range":{"from":2,"to":3},"severity":"error","message":"No.","help":null,"fix":"Mend","changes":[{"range":{"from":2,"to":3},"insert":"b"}]}]"#]].assert_eq(&json);
     }
 }
