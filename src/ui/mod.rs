@@ -5,6 +5,7 @@
 mod cluster;
 mod components;
 mod compose;
+mod draft;
 mod frame;
 mod host;
 mod state;

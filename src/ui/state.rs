@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
 use super::compose::TEMPLATES;
+use super::draft::Draft;
 use super::frame::View;
 use crate::advice::assist::{Form, Setting};
 use crate::diagnostic::apply_edits;
-use crate::sim::Load;
-use crate::site::{DEFAULT_SITE, Site, built_in};
+use crate::sim::{Load, Simulation};
+use crate::site::{DEFAULT_SITE, Site, UserId, built_in};
 
 pub type Store = UseReducerHandle<State>;
 
@@ -27,6 +28,9 @@ pub struct State {
     pub replaced: Option<Rc<Draft>>,
     pub settings: Rc<Settings>,
     pub site: Rc<Site>,
+    pub simulation: Rc<Simulation>,
+    /// Counts the changes to the simulation.
+    pub revision: u32,
     pub notice: Option<Rc<Notice>>,
 }
 
@@ -61,15 +65,6 @@ pub enum Action {
 pub enum Theme {
     Light,
     Dark,
-}
-
-/// The job being composed: `sbatch OVERRIDES FILE_NAME ARGUMENTS`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Draft {
-    pub script: String,
-    pub file_name: String,
-    pub overrides: String,
-    pub arguments: String,
 }
 
 /// What the header's pickers choose.
@@ -109,6 +104,7 @@ pub fn on<T: 'static>(store: &Store, action: impl Fn(T) -> Action + 'static) -> 
 impl State {
     pub fn new(draft: Draft, settings: Settings) -> Self {
         let site = Rc::new(read_site(&settings.site));
+        let simulation = Rc::new(Simulation::new(site.clone(), settings.load, 1));
         let (draft, settings) = (Rc::new(draft), Rc::new(settings));
         Self {
             view: View::Compose,
@@ -118,8 +114,14 @@ impl State {
             replaced: None,
             settings,
             site,
+            simulation,
+            revision: 0,
             notice: None,
         }
+    }
+
+    pub fn user(&self) -> UserId {
+        self.site.accounts.user_named(&self.settings.user).unwrap_or(UserId(0))
     }
 
     fn apply(&mut self, action: Action) {
@@ -169,6 +171,7 @@ impl State {
         if settings.site != self.settings.site {
             self.site = Rc::new(read_site(&settings.site));
         }
+        self.simulation = Rc::new(Simulation::new(self.site.clone(), settings.load, 1));
         self.settings = Rc::new(settings);
     }
 }
@@ -186,13 +189,6 @@ impl Reducible for State {
 impl PartialEq for State {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
-    }
-}
-
-impl Default for Draft {
-    fn default() -> Self {
-        let (script, file_name) = (TEMPLATES[0].script.to_owned(), TEMPLATES[0].file_name.to_owned());
-        Self { script, file_name, overrides: String::new(), arguments: String::new() }
     }
 }
 

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use web_sys::Storage;
 use yew::prelude::*;
 
-use super::state::{Action, Draft, Notice, Rescue, Settings, State, Store, Theme};
+use super::draft::Draft;
+use super::state::{Action, Notice, Rescue, Settings, State, Store, Theme};
 
 /// Raise it when an older page could misread what a newer one saves.
 const FORMAT: u32 = 1;

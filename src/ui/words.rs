@@ -1,5 +1,7 @@
 //! Numbers as the page prints them.
 
+use crate::units::{DAY, HOUR, MINUTE, Seconds, format_duration_words};
+
 /// To two decimal places, with commas between thousands: `12,337.20`.
 pub fn format_cost(cost: f64) -> String {
     let plain = format!("{cost:.2}");
@@ -7,9 +9,25 @@ pub fn format_cost(cost: f64) -> String {
     with_commas(whole) + fraction
 }
 
+/// `1,340`.
+pub fn format_number(number: u64) -> String {
+    with_commas(&number.to_string())
+}
+
+/// A predicted wait, with no more precision than a prediction has: `7 min`, `2 h 10 min`, `14 h`.
+pub fn format_wait(wait: Seconds) -> String {
+    let step = match wait {
+        ..HOUR => MINUTE,
+        _ if wait < 6 * HOUR => 10 * MINUTE,
+        _ if wait < 10 * DAY => HOUR,
+        _ => DAY,
+    };
+    format_duration_words(((wait + step / 2) / step).max(1) * step)
+}
+
 /// `1 GPU`, `1,340 nodes`.
 pub fn count_of(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", with_commas(&count.to_string()), if count == 1 { "" } else { "s" })
+    format!("{} {noun}{}", format_number(count), if count == 1 { "" } else { "s" })
 }
 
 /// `1st`, `12th`, `23rd`.
@@ -43,6 +61,12 @@ mod tests {
     fn costs_have_two_places_and_commas() {
         let printed = [0.0, 411.24, 999.999, 1_234_567.8].map(format_cost);
         assert_eq!(printed, ["0.00", "411.24", "1,000.00", "1,234,567.80"]);
+    }
+
+    #[test]
+    fn longer_waits_are_rounded_more() {
+        let printed = [5, 425, 2 * HOUR + 7 * MINUTE, 13 * HOUR + 40 * MINUTE].map(format_wait);
+        assert_eq!(printed, ["1 min", "7 min", "2 h 10 min", "14 h"]);
     }
 
     #[test]

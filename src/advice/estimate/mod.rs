@@ -104,7 +104,12 @@ impl Figures {
         else {
             let misfit = script.explain(&controller.explain_misfit(&job));
             let message = format!("Slurm accepts this job, but it can never start. {}", misfit.message);
-            return Err(Box::new(Diagnostic { message, slurm_says: None, ..misfit }));
+            return Err(Box::new(Diagnostic {
+                code: "never-starts".into(),
+                message,
+                slurm_says: None,
+                ..misfit
+            }));
         };
         let start = match (&plan, job.eligible_time) {
             _ if job.allocation.is_some() => Start::Now,

@@ -6,6 +6,7 @@ use super::assumed_mark;
 use super::partitions::by_kind;
 use crate::site::{MemoryRule, Site, Subject};
 use crate::ui::components::{Card, Column, Jargon, Row, fact, table, term};
+use crate::ui::words::format_number;
 use crate::units::{Tres, format_duration_words, format_memory_words};
 
 pub fn weights_card(site: &Site) -> Html {
@@ -63,7 +64,7 @@ pub fn priority_card(site: &Site) -> Html {
             </div>
             <div class="card-section stack">
                 <h3>{ "Most that each factor adds to " }{ term(Jargon::PRIORITY, "priority") }</h3>
-                <dl class="facts">{ for factors.map(|(name, key, weight)| setting(name, key, weight.to_string())) }</dl>
+                <dl class="facts">{ for factors.map(|(name, key, weight)| setting(name, key, format_number(weight.into()))) }</dl>
             </div>
             <div class="card-section stack">
                 <h3>{ "Other settings" }</h3>

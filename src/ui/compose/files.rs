@@ -8,6 +8,7 @@ use yew::prelude::*;
 use super::TEMPLATES;
 use crate::request::{MAX_SCRIPT_BYTES, decode};
 use crate::ui::components::{Button, Icon, Look, Menu, MenuItem};
+use crate::ui::draft::FILE_NAME;
 use crate::ui::host::host;
 use crate::ui::state::{Action, Notice, Store, on, use_store};
 
@@ -21,7 +22,7 @@ pub fn Toolbar() -> Html {
             title: template.title,
             description: template.description,
             onclick: on(&store, |()| Action::Open {
-                file_name: template.file_name.into(),
+                file_name: FILE_NAME.into(),
                 script: template.script.into(),
             }),
         })

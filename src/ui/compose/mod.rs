@@ -1,6 +1,8 @@
 //! The Compose view: a form, the script and its estimate, side by side.
 
+mod answer;
 mod editor;
+mod estimate;
 mod files;
 mod form;
 mod script;
@@ -11,24 +13,23 @@ pub use templates::TEMPLATES;
 use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
-use self::editor::Findings;
+use self::answer::use_answer;
 use self::script::Script;
 use super::state::{Store, use_store};
-use crate::request::read_script;
 
 #[component]
 pub fn Compose() -> Html {
     let store = use_store();
     use_file_drop(&store);
-    let findings = use_memo(store.draft.clone(), |draft| Findings {
-        text: draft.script.clone(),
-        diagnostics: read_script(&draft.script, &[], 0).diagnostics,
-    });
+    let answer = use_answer(&store);
+    let findings = answer.findings.clone();
     let are_current = findings.text == store.draft.script;
     html! {
         <div class="compose">
+            { estimate::glance(&answer) }
             { form::card(&store, if are_current { &findings.diagnostics } else { &[] }) }
             <Script {findings} />
+            { estimate::card(&store, &answer) }
         </div>
     }
 }

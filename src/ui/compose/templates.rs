@@ -3,7 +3,7 @@
 pub struct Template {
     pub title: &'static str,
     pub description: &'static str,
-    pub file_name: &'static str,
+
     pub script: &'static str,
 }
 
@@ -12,7 +12,7 @@ macro_rules! template {
         Template {
             title: $title,
             description: $description,
-            file_name: $file,
+
             script: include_str!(concat!("../../../static/templates/", $file)),
         }
     };

@@ -1,0 +1,52 @@
+//! Keeps an estimate of the draft up to date, without ever making typing wait for it.
+
+use std::rc::Rc;
+
+use gloo::timers::callback::Timeout;
+use yew::prelude::*;
+
+use super::editor::Findings;
+use crate::advice::{Figures, estimate};
+use crate::ui::state::{State, Store};
+
+/// Longer than the gap between two keystrokes, and shorter than anyone notices.
+const PAUSE_MILLISECONDS: u32 = 120;
+const FUTURES: u64 = 5;
+
+pub struct Answer {
+    pub accepted: bool,
+    pub findings: Rc<Findings>,
+    pub figures: Option<Figures>,
+}
+
+/// The first answer comes at once. After a change, the last one stays until the user pauses.
+#[hook]
+pub fn use_answer(store: &Store) -> Rc<Answer> {
+    let answer = use_state(|| Rc::new(Answer::of(store)));
+    let is_first = use_mut_ref(|| true);
+    let (setter, latest) = (answer.setter(), store.clone());
+    use_effect_with((store.draft.clone(), store.settings.clone(), store.revision), move |_| {
+        let refresh = move || setter.set(Rc::new(Answer::of(&latest)));
+        let timer = (!is_first.replace(false)).then(|| Timeout::new(PAUSE_MILLISECONDS, refresh));
+        move || drop(timer)
+    });
+    (*answer).clone()
+}
+
+impl Answer {
+    fn of(state: &State) -> Self {
+        let findings = |diagnostics| Rc::new(Findings { text: state.draft.script.clone(), diagnostics });
+        match state.draft.question(state.user()) {
+            Ok(question) => {
+                let mut estimate = estimate(&state.simulation, &question);
+                estimate.figures.iter_mut().for_each(|figures| figures.predict(FUTURES));
+                Self {
+                    accepted: estimate.accepted,
+                    findings: findings(estimate.diagnostics),
+                    figures: estimate.figures,
+                }
+            }
+            Err(diagnostic) => Self { accepted: false, findings: findings(vec![*diagnostic]), figures: None },
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! What the job costs, and which resource makes it so.
+
+use yew::prelude::*;
+
+use crate::advice::Figures;
+use crate::sched::BillItem;
+use crate::ui::components::{Disclosure, Jargon, assumed, meter, term};
+use crate::ui::words::{count_of, format_cost};
+use crate::units::{Tres, format_duration_words, format_memory_words};
+
+pub fn figure(figures: &Figures) -> Html {
+    let unit = &figures.site().about.billing.unit;
+    match figures.total_cost() {
+        Some(cost) => super::figure("Costs up to", format_cost(cost), unit),
+        None => super::figure("Costs each hour", format_cost(figures.bill.rate), unit),
+    }
+}
+
+pub fn caption(figures: &Figures) -> Html {
+    let tasks = f64::from(figures.tasks);
+    let expected = figures.expected_run_time.filter(|&length| length < figures.time_limit);
+    let limit = match figures.cost() {
+        None => "It has no time limit".to_owned(),
+        Some(each) if figures.tasks > 1 => {
+            format!("{} of {} each", count_of(figures.tasks.into(), "task"), format_cost(each))
+        }
+        Some(_) => format!("at its limit of {}", format_duration_words(figures.time_limit)),
+    };
+    html! {
+        <>
+            <p>{ limit }{ figures.assumed_weights().map(assumed) }</p>
+            if let Some(length) = expected {
+                <p>
+                    <strong>{ format_cost(tasks * figures.cost_for(length)) }</strong>
+                    { format!(" if {} {}", if figures.tasks > 1 { "each takes" } else { "it takes" }, format_duration_words(length)) }
+                </p>
+            }
+        </>
+    }
+}
+
+pub fn breakdown(figures: &Figures) -> Html {
+    let bill = &figures.bill;
+    let mut items: Vec<&BillItem> = bill.items.iter().filter(|item| item.amount > 0).collect();
+    items.sort_by(|left, right| right.rate.total_cmp(&left.rate));
+    let summary = format!("{} an hour", format_cost(bill.rate));
+    html! {
+        <Disclosure title="Cost by resource" {summary} open=true>
+            <ul class="shares">{ for items.into_iter().map(|item| line(item, bill.rate)) }</ul>
+            <p class="small-print">
+                { "It pays for each " }{ term(Jargon::TRES, "resource") }
+                { " that it holds, used or not. Slurm drops the fraction and shows " }
+                <code>{ format!("billing={}", bill.whole_units()) }</code>{ "." }
+            </p>
+        </Disclosure>
+    }
+}
+
+fn line(item: &BillItem, total: f64) -> Html {
+    let (amount, weight) = match &item.resource {
+        Tres::Memory => {
+            (format_memory_words(item.amount), format!("{} a GB", format_cost(item.weight * 1024.0)))
+        }
+        resource => {
+            let amount = match resource {
+                Tres::Cpu => count_of(item.amount, "CPU"),
+                Tres::Gpu => count_of(item.amount, "GPU"),
+                Tres::Node => count_of(item.amount, "node"),
+                other => format!("{} {other}", item.amount),
+            };
+            (amount, format_cost(item.weight))
+        }
+    };
+    html! {
+        <li>
+            <span>{ amount }<span class="faint">{ format!(" at {weight}") }</span></span>
+            { meter(if total > 0.0 { item.rate / total } else { 0.0 }) }
+            <span>{ format_cost(item.rate) }</span>
+        </li>
+    }
+}

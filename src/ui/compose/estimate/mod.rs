@@ -1,0 +1,94 @@
+//! The Estimate card: whether Slurm takes the job, what it costs, and when and where it starts.
+
+mod cost;
+mod request;
+mod start;
+
+use yew::prelude::*;
+
+use super::answer::Answer;
+use crate::advice::{Figures, Start};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::ui::components::{Card, Tone, badge};
+use crate::ui::state::Store;
+
+pub fn card(store: &Store, answer: &Answer) -> Html {
+    let actions = html! { <>{ verdict(answer) }</> };
+    html! {
+        <Card title="Estimate" class="estimate" {actions}>
+            <div aria-live="polite">
+                { obstacle(answer).map(explain) }
+                { answer.figures.as_ref().map(|figures| headline(store, figures)) }
+            </div>
+            if let Some(figures) = &answer.figures {
+                { cost::breakdown(figures) }
+                { start::queue(figures) }
+                { request::effective(figures) }
+            }
+        </Card>
+    }
+}
+
+/// The answer in one line, for a screen on which the card is out of sight.
+pub fn glance(answer: &Answer) -> Html {
+    html! {
+        <div class="glance card" aria-hidden="true">
+            if let Some(figures) = &answer.figures { { cost::figure(figures) }{ start::figure(figures) } }
+            if obstacle(answer).is_some() { { verdict(answer) } }
+        </div>
+    }
+}
+
+fn verdict(answer: &Answer) -> Html {
+    match obstacle(answer) {
+        _ if !answer.accepted => badge(Tone::Danger, "Refused"),
+        Some(_) => badge(Tone::Warning, "Accepted, but stuck"),
+        None => badge(Tone::Good, "Accepted"),
+    }
+}
+
+/// The error that keeps the job from being accepted, or from ever starting.
+fn obstacle(answer: &Answer) -> Option<&Diagnostic> {
+    let mut errors = answer.findings.diagnostics.iter().filter(|found| found.severity == Severity::Error);
+    match &answer.figures {
+        _ if !answer.accepted => errors.min_by_key(|error| error.slurm_says.is_none()),
+        Some(Figures { start: Start::Unknown(_), .. }) | None => {
+            errors.find(|error| error.code == "never-starts")
+        }
+        Some(_) => None,
+    }
+}
+
+fn explain(error: &Diagnostic) -> Html {
+    html! {
+        <div class="card-section stack obstacle">
+            if let Some(words) = &error.slurm_says { <pre class="verbatim">{ words.trim_end() }</pre> }
+            <p><strong>{ &error.message }</strong></p>
+            if let Some(help) = &error.help { <p class="faint">{ help }</p> }
+        </div>
+    }
+}
+
+fn headline(store: &Store, figures: &Figures) -> Html {
+    html! {
+        <div class="card-section stack">
+            <div class="headline">
+                <div>{ cost::figure(figures) }{ cost::caption(figures) }</div>
+                <div>{ start::figure(figures) }{ start::caption(figures) }</div>
+            </div>
+            <p class="small-print">
+                { &figures.site().about.billing.meaning }{ " " }{ start::caveat(store.settings.load) }
+            </p>
+        </div>
+    }
+}
+
+/// A large number under its name.
+fn figure(name: &str, value: String, unit: &str) -> Html {
+    html! {
+        <p class="figure" style={format!("--length:{}", value.len() + unit.len() / 2)}>
+            <span class="figure-name">{ name }</span>
+            <strong>{ value }</strong>{ " " }{ unit }
+        </p>
+    }
+}
