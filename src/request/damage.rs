@@ -130,22 +130,19 @@ fn straight_quote(
 
 /// Word processors turn both `-` and `--` into one dash, so the word after it tells which it was.
 fn hyphens(previous: char, after: &str, is_directive: bool) -> Option<&'static str> {
-    let name = after.split(|c: char| c == '=' || c.is_whitespace()).next().unwrap_or_default();
+    const LONGEST_NAME: usize = 32;
+    let name: String =
+        after.chars().take(LONGEST_NAME).take_while(|&c| c != '=' && !c.is_whitespace()).collect();
     let is_doubled = name.starts_with(|c| c == '-' || Trouble::of_character(c) == Some(Trouble::Dash));
-    let is_long = match is_directive {
-        true => {
-            name.len() > 1
-                && Command::Sbatch
-                    .options()
-                    .any(|option| option.name.starts_with(&name.replace(|c: char| !c.is_ascii(), "-")))
-        }
-        false => name.len() > 1,
+    let is_known = || {
+        let name = name.replace(|c: char| !c.is_ascii(), "-");
+        Command::Sbatch.options().any(|option| option.name.starts_with(&name))
     };
     match previous {
         _ if !previous.is_whitespace() => (is_directive || previous == '-').then_some("-"),
         _ if is_doubled => Some("-"),
         _ if !name.starts_with(|c: char| c.is_ascii_alphabetic()) => None,
-        _ => Some(if is_long { "--" } else { "-" }),
+        _ => Some(if name.len() > 1 && (!is_directive || is_known()) { "--" } else { "-" }),
     }
 }
 

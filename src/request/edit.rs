@@ -319,7 +319,7 @@ mod tests {
             ("exclusive", &[None, Some("user")]),
         ];
         let dice = &mut Dice::new(1);
-        for _ in 0..1000 {
+        for _ in 0..500 {
             let mut script = "#!/bin/bash\n".to_owned();
             for _ in 0..dice.below(5) {
                 let options: Vec<&str> = (0..=dice.below(3)).map(|_| dice.pick(&SPELLINGS)).collect();

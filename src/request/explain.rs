@@ -190,9 +190,9 @@ fn misspaced(span: &Span, script: &str) -> Option<Diagnostic> {
         let (before, after) =
             (code[..equals].trim_end_matches(is_space), code[equals + 1..].trim_start_matches(is_space));
         let gap = line.start + before.len()..line.end() - after.len();
-        let follows_name = before.rsplit(is_space).next()?.starts_with("--");
+        let follows_name = || before.rsplit(is_space).next().is_some_and(|word| word.starts_with("--"));
         let is_cause = gap.len() > 1 && gap.start <= span.end && span.start <= gap.end;
-        (follows_name && is_cause && !after.is_empty() && !after.starts_with(['#', '-'])).then(|| {
+        (is_cause && follows_name() && !after.is_empty() && !after.starts_with(['#', '-'])).then(|| {
             Diagnostic::error(
                 "space-around-equals",
                 gap.clone(),

@@ -61,8 +61,8 @@ type Translation = Vec<(&'static str, String)>;
 /// A script with any `#BSUB` line has its `#PBS` lines passed over.
 pub(super) fn read(reader: &mut Reader, script: &str, script_name: &str) -> Vec<GivenOption> {
     let is_lsf = !foreign_directives(script, "#BSUB").is_empty();
-    let (marker, table, translate): (_, &[OptionSpec], fn(char, &str) -> Translation) =
-        if is_lsf { ("#BSUB", &BSUB_OPTIONS, from_lsf) } else { ("#PBS", &PBS_OPTIONS, from_pbs) };
+    let (marker, table) = if is_lsf { ("#BSUB", &BSUB_OPTIONS[..]) } else { ("#PBS", &PBS_OPTIONS[..]) };
+    let translate = if is_lsf { from_lsf } else { from_pbs };
     let mut words = words_of(&foreign_directives(script, marker), script_name, &mut reader.report);
     // LSF's one long option has a single dash.
     words.iter_mut().filter(|word| is_lsf && word.text == "-cwd").for_each(|word| word.text.truncate(2));

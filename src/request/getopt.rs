@@ -3,6 +3,9 @@
 use super::options::{Argument, OptionSpec};
 use crate::diagnostic::Span;
 
+/// Far more than are ever reported. Each can list every option, so they must not pile up.
+const MAX_MISTAKES: usize = 1000;
+
 /// One argument, with quotes and backslashes already taken out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Word {
@@ -44,8 +47,8 @@ pub enum Mistake {
 
 /// Every token in order. A command stops at the first that is not an option; an editor reads on.
 pub fn tokens(words: &[Word], options: &[&'static OptionSpec]) -> Vec<Token> {
-    let mut scanner = Scanner { words, options, next: 0, tokens: Vec::new() };
-    while let Some(word) = scanner.take_word() {
+    let mut scanner = Scanner { words, options, next: 0, long_mistakes: 0, tokens: Vec::new() };
+    while let Some(word) = scanner.take_word().filter(|_| scanner.long_mistakes < MAX_MISTAKES) {
         match word.text.as_str() {
             "--" => {
                 if scanner.take_word().is_some() {
@@ -54,6 +57,7 @@ pub fn tokens(words: &[Word], options: &[&'static OptionSpec]) -> Vec<Token> {
             }
             text if text.starts_with("--") => {
                 let token = scanner.long_option(word);
+                scanner.long_mistakes += usize::from(token.is_err());
                 scanner
                     .tokens
                     .push(token.unwrap_or_else(|mistake| Token::Mistake(mistake, word.span.clone())));
@@ -116,6 +120,7 @@ struct Scanner<'a> {
     words: &'a [Word],
     options: &'a [&'static OptionSpec],
     next: usize,
+    long_mistakes: usize,
     tokens: Vec<Token>,
 }
 

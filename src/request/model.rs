@@ -104,6 +104,7 @@ impl Request {
 
 /// 0 asks for all the memory of each node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(clippy::enum_variant_names, reason = "they read as Slurm's options do")]
 pub enum Memory {
     PerNode(Megabytes),
     PerCpu(Megabytes),

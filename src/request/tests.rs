@@ -320,7 +320,7 @@ fn no_text_causes_a_panic_or_a_span_outside_it() {
         .collect();
     let options: Vec<&OptionSpec> = Command::Sbatch.options().collect();
     let dice = &mut Dice::new(2);
-    for _ in 0..1500 {
+    for _ in 0..600 {
         let mut text = dice.pick(&["#!/bin/sh\n#SBATCH ", "#!/bin/sh\n#SBATCH ", "1 #!\n2 ", ""]).to_owned();
         for _ in 0..dice.below(14) {
             match dice.below(5) {

@@ -79,7 +79,7 @@ pub fn parse_plain_duration(text: &str) -> Option<Seconds> {
 /// As squeue and sinfo print it: `5:00`, `4:00:00`, `1-00:00:00`, `UNLIMITED`.
 pub fn format_duration_short(length: Seconds) -> String {
     match split(length) {
-        _ if length < 0 || length >= DAY => format_duration(length),
+        _ if !(0..DAY).contains(&length) => format_duration(length),
         [_, 0, minutes, seconds] => format!("{minutes}:{seconds:02}"),
         [_, hours, minutes, seconds] => format!("{hours}:{minutes:02}:{seconds:02}"),
     }

@@ -64,7 +64,7 @@ fn expand_pattern(pattern: &str, room: usize) -> Result<Vec<String>, HostListErr
     while let Some((prefix, after)) = rest.split_once('[') {
         let (ranges, after) = after.split_once(']').ok_or(HostListError::UnbalancedBrackets)?;
         let numbers = expand_numbers(ranges, room / names.len())?;
-        if numbers.len() > 1 && names[0].len() + prefix.len() + after.len() > LONGEST_NAME {
+        if names[0].len() + prefix.len() + after.len() > LONGEST_NAME {
             return Err(HostListError::TooMany);
         }
         let extend = |name| numbers.iter().map(move |number| format!("{name}{prefix}{number}"));
