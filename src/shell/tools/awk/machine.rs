@@ -15,6 +15,7 @@ use crate::shell::tools::pattern::Dialect;
 
 /// Of statements and expressions under way at once; it keeps recursion within the browser's stack.
 const DEEPEST: usize = 400;
+const LONGEST_TEXT: usize = 8 << 20;
 
 pub struct Machine<'a, 'call> {
     pub call: &'a mut Call<'call>,
@@ -84,6 +85,13 @@ impl<'a, 'call> Machine<'a, 'call> {
         self.enter()?;
         let outcome = self.evaluate_unchecked(expression);
         self.depth -= 1;
+        if let Ok(Value::Text(text) | Value::Input(text)) = &outcome {
+            if text.len() > LONGEST_TEXT {
+                return Err(self.call.over_limit("made a string of more than 8 MB").into());
+            }
+            // Whatever uses the text will copy or compare it, which is quick but not free.
+            self.call.spend(text.len() / 1024)?;
+        }
         outcome
     }
 
@@ -205,12 +213,7 @@ impl<'a, 'call> Machine<'a, 'call> {
                 let right = self.evaluate(right)?;
                 Ok(Value::truth(accepted[(self.compare(&left, &right) as i8 + 1) as usize]))
             }
-            Operator::Concatenate => {
-                let joined = [self.to_text(&left), self.text(right)?].concat();
-                // Copying is quick, and programs often build a long text piece by piece.
-                self.call.spend(joined.len() / 128)?;
-                Ok(Value::text(&joined))
-            }
+            Operator::Concatenate => Ok(Value::text(&[self.to_text(&left), self.text(right)?].concat())),
             Operator::Arithmetic(operator) => {
                 arithmetic(operator, left.to_number(), self.evaluate(right)?.to_number())
             }

@@ -209,7 +209,7 @@ fn endless_work_is_stopped() {
             seq: stopped by the playground: it wrote too much
             yes: stopped by the playground: it wrote too much
             awk: stopped by the playground: it did too much work, as an endless loop would
-            awk: stopped by the playground: it did too much work, as an endless loop would
+            awk: stopped by the playground: it made a string of more than 8 MB
             awk: stopped by the playground: it recursed too deeply
             awk: stopped by the playground: it did too much work, as an endless loop would
             awk: stopped by the playground: it wrote more than 16 MB at once
