@@ -1,11 +1,13 @@
 //! The simulation, the processes and the jobs' records together, and the running of commands on them.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::lasting::{Call, Waiter, Waiting};
-use super::{Command, Context, Jobs, Lasting, Notice, Outcome, registry};
-use crate::sched::Event;
-use crate::shell::{Ending, Pid, System};
+use super::running::Timer;
+use super::{Command, Context, EditRequest, Jobs, Lasting, Notice, Outcome, RunId, home_of, registry};
+use crate::shell::files::{Caller, User};
+use crate::shell::{Ending, Pid, System, Tag};
 use crate::sim::Simulation;
 use crate::site::UserId;
 use crate::units::Time;
@@ -18,7 +20,11 @@ pub struct Cluster {
     pub jobs: Jobs,
     /// Who sits at the terminal.
     pub persona: UserId,
+    /// The last file that `nano` or `vi` was asked to open.
+    pub edit_request: Option<EditRequest>,
     pub(super) waiting: Waiting,
+    pub(super) batch_shells: BTreeMap<Pid, RunId>,
+    pub(super) timers: BTreeSet<(Time, Timer)>,
 }
 
 /// A command that asked for input before it had come.
@@ -31,7 +37,13 @@ impl Cluster {
     pub fn new(simulation: Simulation, seed: u64, persona: UserId) -> Self {
         let mut system = System::new(seed, simulation.now());
         system.add_commands(&registry::names().collect::<Vec<_>>());
-        Self { simulation, system, jobs: Jobs::default(), persona, waiting: Waiting::default() }
+        let (jobs, waiting, batch_shells, timers) = Default::default();
+        let mut cluster =
+            Self { simulation, system, jobs, persona, edit_request: None, waiting, batch_shells, timers };
+        for user in 0..cluster.simulation.site().accounts.users.len() {
+            cluster.add_login(UserId(user));
+        }
+        cluster
     }
 
     /// Runs the program that a process has asked to be.
@@ -52,31 +64,50 @@ impl Cluster {
         if is_dead { self.waiting.forget(pid) } else { self.conclude(pid, call, outcome) }
     }
 
-    pub fn process_ended(&mut self, pid: Pid, ending: Ending) {
+    pub fn process_ended(&mut self, pid: Pid, tag: Tag, ending: Ending) {
         self.notify(pid, Notice::Killed);
         if let Some(parent) = self.waiting.parents.remove(&pid) {
             self.waiting.notices.push_back((parent, Notice::ChildExited { pid, ending }));
         }
+        self.batch_shells.remove(&pid);
+        self.task_ended(pid, tag, ending);
     }
 
-    /// Tells the commands that follow the event's job.
-    pub fn announce(&mut self, event: &Event) {
-        self.waiting.tell_followers(event.job.submitted_id(), &Notice::Job(event.clone()));
-    }
-
-    /// Delivers one notice that is due. False if there is none.
+    /// Delivers one notice. False if there is none.
     pub fn deliver_notice(&mut self) -> bool {
-        if self.waiting.notices.is_empty() {
-            self.waiting.ring_alarm(self.simulation.now());
-        }
         let Some((pid, notice)) = self.waiting.notices.pop_front() else { return false };
         self.notify(pid, notice);
         true
     }
 
-    /// When [`Self::deliver_notice`] next has something to do.
-    pub fn next_notice_time(&self) -> Option<Time> {
-        if self.waiting.notices.is_empty() { self.waiting.next_alarm() } else { Some(self.simulation.now()) }
+    /// Wakes one command, or acts on one node's timer. False if none is due.
+    pub fn ring_alarm(&mut self) -> bool {
+        self.waiting.ring_alarm(self.simulation.now()) || self.ring_timer()
+    }
+
+    /// When [`Self::deliver_notice`] or [`Self::ring_alarm`] next has something to do.
+    pub fn next_time(&self) -> Option<Time> {
+        let notice = self.waiting.notices.front().map(|_| self.simulation.now());
+        [notice, self.waiting.next_alarm(), self.timers.first().map(|&(time, _)| time)]
+            .into_iter()
+            .flatten()
+            .min()
+    }
+
+    /// Gives a user of the site an account on its machines and a home, unless they have one.
+    pub fn add_login(&mut self, user: UserId) {
+        let (site, root) = (self.simulation.site(), Caller::root(self.simulation.now()));
+        let (files, user) = (&mut self.system.files, site.accounts.user(user));
+        if files.user(&user.name).is_some() {
+            return;
+        }
+        files.add_user(User::new(&user.name, user.uid));
+        let home = home_of(site, &user.name);
+        // Homes are open to all, so that `sudo -u bob sbatch` works from any of them. If the disk is
+        // full the user has no home, and each command that needs it says so.
+        _ = files.create_folders(root, &home);
+        _ = files.set_owner(root, &home, Some(&user.name), Some(&user.name));
+        _ = files.set_mode(root, &home, 0o777);
     }
 
     fn context(&mut self, pid: Pid, call: &Call) -> Context<'_> {
@@ -102,7 +133,7 @@ impl Cluster {
             }
             Outcome::Exit(status) => self.system.exit(pid, status),
             Outcome::Die(signal) => self.system.terminate(pid, signal),
-            Outcome::NotFound => self.system.fail_not_found(pid),
+            Outcome::NotFound => self.program_not_found(pid, &call),
             Outcome::Replaced => {}
         }
         self.waiting.forget(pid);

@@ -53,6 +53,15 @@ pub struct Run {
     /// The absolute path that the batch script writes to.
     pub stdout: Option<String>,
     pub stderr: Option<String>,
+    /// The line of the batch script that is being run, or was run last.
+    pub line: Option<u32>,
+    /// How many times the script has come to a line.
+    pub lines_run: u64,
+    /// How the batch script, or the command that held the allocation, ended.
+    pub(super) exit: Option<Exit>,
+    pub(super) next_step: u32,
+    /// Where in the allocation the search for a step's nodes begins.
+    pub(super) next_node: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,8 +86,22 @@ pub struct Step {
     pub exit: Exit,
     /// Who cancelled this step on its own.
     pub cancelled_by: Option<UserId>,
-    /// The first process of each task that is still running.
-    pub(super) running_tasks: Vec<Pid>,
+    pub(super) running_tasks: Vec<Task>,
+    /// `--overlap`: it leaves what it has free for other steps.
+    pub(super) overlaps: bool,
+    /// Its nodes have been told to end it, and have said so in its output.
+    pub(super) is_cancelled: bool,
+    /// The controller has told its `srun` that it is over.
+    pub(super) is_aborted: bool,
+    pub(super) memory_kills: u32,
+}
+
+/// The first process of one of a step's tasks.
+#[derive(Clone, Debug)]
+pub(super) struct Task {
+    pub pid: Pid,
+    /// What `execve` was given: for a batch script, its interpreter.
+    pub program: Rc<str>,
 }
 
 impl Jobs {
@@ -139,6 +162,11 @@ impl RunId {
 }
 
 impl Run {
+    /// The batch shell, while it lives.
+    pub fn shell(&self) -> Option<Pid> {
+        Some(self.steps.first().filter(|step| step.id == StepId::Batch)?.running_tasks.first()?.pid)
+    }
+
     /// The highest exit among the numbered steps: Slurm's `DerivedExitCode`.
     pub fn derived_exit(&self) -> Exit {
         let numbered = self.steps.iter().filter(|step| step.id != StepId::Batch);
@@ -147,6 +175,25 @@ impl Run {
 }
 
 impl Step {
+    pub(super) fn new(id: StepId, name: &str, shares: Vec<Share>, start_time: Time) -> Self {
+        Self {
+            id,
+            name: name.to_owned(),
+            submit_line: String::new(),
+            shares,
+            start_time,
+            end_time: None,
+            state: JobState::Running,
+            exit: Exit::SUCCESS,
+            cancelled_by: None,
+            running_tasks: Vec::new(),
+            overlaps: false,
+            is_cancelled: false,
+            is_aborted: false,
+            memory_kills: 0,
+        }
+    }
+
     pub fn is_running(&self) -> bool {
         self.end_time.is_none()
     }

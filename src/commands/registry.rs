@@ -6,6 +6,11 @@ use crate::shell::files::path;
 
 /// In order of name.
 const COMMANDS: &[(&str, Command)] = &[
+    ("nano", Command::Simple(super::editor::run)),
+    ("sbatch", Command::Lasting(super::sbatch::run)),
+    ("sudo", Command::Lasting(super::sudo::run)),
+    ("vi", Command::Simple(super::editor::run)),
+    ("vim", Command::Simple(super::editor::run)),
     ("sacctmgr", Command::Report(super::sacctmgr::run)),
     ("scontrol", Command::Report(super::scontrol::run)),
     ("sinfo", Command::Report(super::sinfo::run)),

@@ -74,12 +74,15 @@ impl Refusal {
         Self { help: Some(help.into()), ..self }
     }
 
+    /// Whether `sbatch` and its like find the fault themselves, before they ask the controller.
+    pub fn is_found_by_command(&self) -> bool {
+        matches!(self.error, SlurmError::InvalidGres | SlurmError::InvalidTres)
+    }
+
     /// What `sbatch` prints, a line at a time.
     pub fn sbatch_words(&self) -> String {
         let detail = self.detail.iter().map(|line| format!("sbatch: error: {line}\n")).collect::<String>();
-        // sbatch finds these two itself, before it asks the controller.
-        let found_early = matches!(self.error, SlurmError::InvalidGres | SlurmError::InvalidTres);
-        let stage = if found_early { "" } else { "Batch job submission failed: " };
+        let stage = if self.is_found_by_command() { "" } else { "Batch job submission failed: " };
         format!("{detail}sbatch: error: {stage}{}\n", self.error)
     }
 }

@@ -53,4 +53,4 @@ pub use priority::{Factor, PriorityFactors};
 pub use reason::Reason;
 pub use reservation::Reservation;
 pub use shape::Shape;
-pub use share::{Allocation, Share};
+pub use share::{Allocation, Share, deal};

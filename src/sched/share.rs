@@ -139,7 +139,7 @@ fn pack(total: u32, room: &[u32]) -> Vec<u32> {
 }
 
 /// As evenly as the room allows, with the remainder going to the first places.
-fn deal(total: u32, room: &[u32]) -> Vec<u32> {
+pub fn deal(total: u32, room: &[u32]) -> Vec<u32> {
     let mut dealt = vec![0; room.len()];
     let mut left = total;
     loop {

@@ -1,0 +1,121 @@
+//! What a user can do to the world, besides typing into the terminal.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::World;
+use crate::commands::{Environment, Submitter, acknowledgement, home_of};
+use crate::request::Command;
+use crate::sched::JobId;
+use crate::shell::files::{Caller, FileError, path};
+use crate::shell::{self, Ending, Input, Launch, Output, Pid, Script, Spawn};
+use crate::site::UserId;
+
+/// A script from the editor. It runs leniently: the files and programs that it names are taken to exist.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ScriptSubmission {
+    pub text: String,
+    /// It is saved under this name, from the home folder.
+    pub file_name: String,
+    /// For `sbatch`.
+    pub options: Vec<String>,
+    /// For the script.
+    pub arguments: Vec<String>,
+    /// Whether to record what it does, for [`System::take_trace`](shell::System::take_trace).
+    pub traced: bool,
+}
+
+impl World {
+    pub fn persona(&self) -> UserId {
+        self.cluster.persona
+    }
+
+    /// Writes a file as the persona. A relative path starts from their home.
+    pub fn write_file(&mut self, file: &str, text: &str) -> Result<(), FileError> {
+        let login = self.login();
+        let (caller, files) =
+            (Caller::new(&login.user, &login.cwd, self.now()), &mut self.cluster.system.files);
+        files.create_folders(caller, path::folder_name(file))?;
+        files.write(caller, file, text.as_bytes())
+    }
+
+    /// Reads a file as the persona, without it counting as an access.
+    pub fn read_file(&self, file: &str) -> Result<String, FileError> {
+        let login = self.login();
+        let caller = Caller::new(&login.user, &login.cwd, self.now());
+        Ok(String::from_utf8_lossy(&self.cluster.system.files.clone().read(caller, file)?).into_owned())
+    }
+
+    /// Saves and submits a script, and shows the `sbatch` command in the terminal. `Err` holds what
+    /// `sbatch` would have printed.
+    pub fn submit_script(&mut self, script: &ScriptSubmission) -> Result<JobId, String> {
+        let name = &script.file_name;
+        self.write_file(name, &script.text).map_err(|error| format!("Cannot save {name}: {error}\n"))?;
+        let file = if name.starts_with('-') { format!("./{name}") } else { name.clone() };
+        let arguments = [&script.options[..], &[file], &script.arguments[..]].concat();
+        let process = shell::Context { lenient: true, traced: script.traced, ..self.login() };
+        let submitter = Submitter {
+            command: Command::Sbatch,
+            arguments: &arguments,
+            user: self.persona(),
+            process: &process,
+        };
+        let reading = submitter.read(&self.cluster, Some(&script.text));
+        let printed = format!("{}{}", reading.stdout, reading.stderr);
+        let result = match reading.exit {
+            Some(_) => Err(printed.clone()),
+            None if reading.request.has("test-only") => Err(printed.clone()
+                + &submitter.test(&mut self.cluster, &reading).unwrap_or_else(|refusal| refusal)),
+            None => submitter
+                .submit(&mut self.cluster, &reading)
+                .map_err(|refusal| printed.clone() + &refusal.sbatch_words()),
+        };
+        let answer = result.as_ref().map_or_else(String::clone, |&id| {
+            printed + &acknowledgement(id, &reading.request, self.simulation().site())
+        });
+        self.show_command(&submitter.line(), &answer);
+        result
+    }
+
+    /// Runs a command line as a button does: at once, whatever the terminal is busy with, and shown there.
+    pub fn run_command(&mut self, line: &str) {
+        self.show_command(line, "");
+        let script = Script { name: "bash".to_owned(), text: line.to_owned() };
+        self.spawn(script_launch(script, Vec::new()), Input::Null, Output::Terminal(self.terminal().id));
+    }
+
+    /// Starts a script as the persona, on the login node. [`Self::ending`] tells when it is over.
+    pub fn start(&mut self, script: Script, arguments: Vec<String>, stdin: Input, output: Output) -> Pid {
+        let pid = self.spawn(script_launch(script, arguments), stdin, output);
+        self.endings.insert(pid, None);
+        pid
+    }
+
+    /// `None` while a script from [`Self::start`] runs.
+    pub fn ending(&self, pid: Pid) -> Option<Ending> {
+        self.endings.get(&pid).copied().flatten()
+    }
+
+    pub(super) fn spawn(&mut self, launch: Launch, stdin: Input, output: Output) -> Pid {
+        let spawn = Spawn { launch, context: self.login(), stdin, stdout: output.clone(), stderr: output };
+        self.cluster.system.spawn(spawn).expect("it names no file to open")
+    }
+
+    /// The persona, just logged in.
+    pub(super) fn login(&self) -> shell::Context {
+        let site = self.simulation().site();
+        let user = &site.accounts.user(self.persona()).name;
+        shell::Context {
+            user: user.clone(),
+            host: site.about.login_node().to_owned(),
+            cwd: home_of(site, user),
+            environment: Environment::at_login(site, user).to_list(),
+            ..shell::Context::default()
+        }
+    }
+}
+
+fn script_launch(script: Script, arguments: Vec<String>) -> Launch {
+    Launch::Script { script: Rc::new(script), arguments }
+}

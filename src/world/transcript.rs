@@ -1,0 +1,76 @@
+//! What a terminal has shown.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+/// The oldest entries go when there are more bytes or entries than this.
+const MAX_BYTES: usize = 256 << 10;
+const MAX_ENTRIES: usize = 2000;
+
+const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Transcript {
+    entries: Rc<VecDeque<Rc<TranscriptEntry>>>,
+    /// How many have been dropped from the front.
+    dropped: u64,
+    bytes: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum TranscriptEntry {
+    /// A line that was typed, or that a button stands for, without its newline.
+    Typed { prompt: String, line: String },
+    /// What programs wrote. It need not be whole lines.
+    Output(String),
+}
+
+impl Transcript {
+    /// Oldest first, each with a number that it keeps.
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = (u64, &TranscriptEntry)> {
+        self.entries.iter().enumerate().map(|(index, entry)| (self.dropped + index as u64, &**entry))
+    }
+
+    /// All of it, as it looks.
+    pub fn text(&self) -> String {
+        let shown = |(_, entry): (u64, &TranscriptEntry)| match entry {
+            TranscriptEntry::Typed { prompt, line } => format!("{prompt}{line}\n"),
+            TranscriptEntry::Output(text) => text.clone(),
+        };
+        self.entries().map(shown).collect()
+    }
+
+    pub(super) fn add_typed(&mut self, prompt: &str, line: &str) {
+        self.add(TranscriptEntry::Typed { prompt: prompt.to_owned(), line: line.to_owned() });
+    }
+
+    pub(super) fn add_output(&mut self, mut text: &str) {
+        if let Some((_, after)) = text.rsplit_once(CLEAR_SCREEN) {
+            *self = Self { dropped: self.dropped + self.entries.len() as u64, ..Self::default() };
+            text = after;
+        }
+        let kept = &text[text.ceil_char_boundary(text.len().saturating_sub(MAX_BYTES))..];
+        if !kept.is_empty() {
+            self.add(TranscriptEntry::Output(kept.to_owned()));
+        }
+    }
+
+    fn add(&mut self, entry: TranscriptEntry) {
+        let entries = Rc::make_mut(&mut self.entries);
+        self.bytes += entry.bytes();
+        entries.push_back(Rc::new(entry));
+        while entries.len() > MAX_ENTRIES || self.bytes > MAX_BYTES && entries.len() > 1 {
+            self.bytes -= entries.pop_front().map_or(0, |oldest| oldest.bytes());
+            self.dropped += 1;
+        }
+    }
+}
+
+impl TranscriptEntry {
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Typed { prompt, line } => prompt.len() + line.len(),
+            Self::Output(text) => text.len(),
+        }
+    }
+}
