@@ -4,9 +4,11 @@ pub mod assist;
 mod estimate;
 mod narration;
 mod question;
+mod run;
 mod trial;
 
 pub use estimate::{Estimate, Figures, QueuePlace, Setting, SettingSource, Start, estimate};
 pub use narration::{event_in_words, holdings, reason_in_words};
 pub use question::{Question, ReadScript};
+pub use run::{DryRun, RunReport, TaskReport};
 pub use trial::{FirstStart, Trial};

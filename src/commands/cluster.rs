@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::lasting::{Call, Waiter, Waiting};
 use super::running::Timer;
-use super::{Command, Context, EditRequest, Jobs, Lasting, Notice, Outcome, RunId, home_of, registry};
+use super::{Context, EditRequest, Jobs, Lasting, Notice, Outcome, RunId, home_of, programs, registry};
 use crate::shell::files::{Caller, User};
 use crate::shell::{Ending, Pid, System, Tag};
 use crate::sim::Simulation;
@@ -43,6 +43,11 @@ impl Cluster {
         for user in 0..cluster.simulation.site().accounts.users.len() {
             cluster.add_login(UserId(user));
         }
+        programs::add_starting_files(
+            &mut cluster.system.files,
+            cluster.simulation.site(),
+            cluster.simulation.now(),
+        );
         cluster
     }
 
@@ -143,11 +148,7 @@ impl Cluster {
 /// Runs a command from its start, with the input that it has asked for so far.
 fn attempt(context: &mut Context, answers: Vec<String>) -> Outcome {
     context.answers = answers.iter().rev().cloned().collect();
-    let outcome = match registry::find(&context.program) {
-        Command::Simple(run) => Outcome::Exit(run(context)),
-        Command::Report(run) => Outcome::Exit(run(context).map_or_else(|stop| context.stop(stop), |()| 0)),
-        Command::Lasting(start) => start(context),
-    };
+    let outcome = registry::run(context);
     if context.awaits_input { Outcome::Stay(Box::new(AwaitingInput { answers })) } else { outcome }
 }
 

@@ -45,6 +45,17 @@ pub fn home_of(site: &Site, user: &str) -> String {
     area.map_or_else(|| format!("/home/{user}"), |area| area.path_for(user))
 }
 
+/// A process of `user` who has just logged in.
+pub fn login(site: &Site, user: &str) -> crate::shell::Context {
+    crate::shell::Context {
+        user: user.to_owned(),
+        host: site.about.login_node().to_owned(),
+        cwd: home_of(site, user),
+        environment: Environment::at_login(site, user).to_list(),
+        ..Default::default()
+    }
+}
+
 impl Environment {
     pub fn new(variables: &[(String, String)]) -> Self {
         Self(variables.iter().cloned().collect())

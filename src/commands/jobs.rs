@@ -53,6 +53,7 @@ pub struct Run {
     /// The absolute path that the batch script writes to.
     pub stdout: Option<String>,
     pub stderr: Option<String>,
+    pub usage: super::programs::Usage,
     /// The line of the batch script that is being run, or was run last.
     pub line: Option<u32>,
     /// How many times the script has come to a line.

@@ -1,7 +1,7 @@
 //! The commands by name.
 
 use super::options::Stop;
-use super::{Context, Outcome};
+use super::{Context, Outcome, programs};
 use crate::shell::files::path;
 
 /// In order of name.
@@ -32,13 +32,30 @@ pub enum Command {
 }
 
 pub fn names() -> impl Iterator<Item = &'static str> {
-    COMMANDS.iter().map(|(name, _)| *name)
+    COMMANDS.iter().map(|(name, _)| *name).chain(programs::names())
 }
 
-/// What runs when a process asks for `program`.
-pub fn find(program: &str) -> Command {
-    let is_installed = PROGRAM_FOLDERS.contains(&path::folder_name(program));
-    let name = if is_installed { path::base_name(program) } else { program };
-    let known = COMMANDS.iter().find(|(known, _)| *known == name);
-    known.map_or(Command::Lasting(|_| Outcome::NotFound), |(_, command)| *command)
+/// Runs the program that a process has asked for.
+pub fn run(context: &mut Context) -> Outcome {
+    let name = if is_installed(&context.program) { context.name() } else { &context.program };
+    match COMMANDS.iter().find(|(known, _)| *known == name) {
+        _ if programs::laptop_lacks(context) => Outcome::NotFound,
+        Some((_, command)) => command.run(context),
+        None => programs::run(context),
+    }
+}
+
+/// Whether this is the path of a program that comes with the system.
+pub fn is_installed(program: &str) -> bool {
+    PROGRAM_FOLDERS.contains(&path::folder_name(program))
+}
+
+impl Command {
+    pub fn run(self, context: &mut Context) -> Outcome {
+        match self {
+            Self::Simple(run) => Outcome::Exit(run(context)),
+            Self::Report(run) => Outcome::Exit(run(context).map_or_else(|stop| context.stop(stop), |()| 0)),
+            Self::Lasting(start) => start(context),
+        }
+    }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::World;
-use crate::commands::{Environment, Submitter, acknowledgement, home_of};
+use crate::commands::{Submitter, acknowledgement, login, programs};
 use crate::request::Command;
 use crate::sched::JobId;
 use crate::shell::files::{Caller, FileError, path};
@@ -82,12 +82,17 @@ impl World {
     pub fn run_command(&mut self, line: &str) {
         self.show_command(line, "");
         let script = Script { name: "bash".to_owned(), text: line.to_owned() };
-        self.spawn(script_launch(script, Vec::new()), Input::Null, Output::Terminal(self.terminal().id));
+        self.spawn(
+            self.login(),
+            script_launch(script, Vec::new()),
+            Input::Null,
+            Output::Terminal(self.terminal().id),
+        );
     }
 
     /// Starts a script as the persona, on the login node. [`Self::ending`] tells when it is over.
     pub fn start(&mut self, script: Script, arguments: Vec<String>, stdin: Input, output: Output) -> Pid {
-        let pid = self.spawn(script_launch(script, arguments), stdin, output);
+        let pid = self.spawn(self.seat(), script_launch(script, arguments), stdin, output);
         self.endings.insert(pid, None);
         pid
     }
@@ -97,22 +102,26 @@ impl World {
         self.endings.get(&pid).copied().flatten()
     }
 
-    pub(super) fn spawn(&mut self, launch: Launch, stdin: Input, output: Output) -> Pid {
-        let spawn = Spawn { launch, context: self.login(), stdin, stdout: output.clone(), stderr: output };
+    pub(super) fn spawn(
+        &mut self,
+        context: shell::Context,
+        launch: Launch,
+        stdin: Input,
+        output: Output,
+    ) -> Pid {
+        let spawn = Spawn { launch, context, stdin, stdout: output.clone(), stderr: output };
         self.cluster.system.spawn(spawn).expect("it names no file to open")
     }
 
     /// The persona, just logged in.
     pub(super) fn login(&self) -> shell::Context {
         let site = self.simulation().site();
-        let user = &site.accounts.user(self.persona()).name;
-        shell::Context {
-            user: user.clone(),
-            host: site.about.login_node().to_owned(),
-            cwd: home_of(site, user),
-            environment: Environment::at_login(site, user).to_list(),
-            ..shell::Context::default()
-        }
+        login(site, &site.accounts.user(self.persona()).name)
+    }
+
+    /// Where the terminal's shell begins.
+    pub(super) fn seat(&self) -> shell::Context {
+        if self.is_on_laptop { programs::laptop_login(self.simulation().site()) } else { self.login() }
     }
 }
 

@@ -37,6 +37,7 @@ pub struct World {
     endings: BTreeMap<Pid, Option<Ending>>,
     last_runaway: Option<Rc<Runaway>>,
     effort: u64,
+    is_on_laptop: bool,
 }
 
 /// A script that the playground had to stop.
@@ -56,7 +57,8 @@ impl World {
     pub fn around(simulation: Simulation, seed: u64, user: UserId) -> Self {
         let cluster = Cluster::new(simulation, seed, user);
         let (events, terminals, endings) = Default::default();
-        let mut world = Self { cluster, events, terminals, endings, last_runaway: None, effort: 0 };
+        let mut world =
+            Self { cluster, events, terminals, endings, last_runaway: None, effort: 0, is_on_laptop: false };
         world.switch_persona(user);
         world
     }

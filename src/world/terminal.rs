@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::{Transcript, World};
-use crate::commands::EditRequest;
+use crate::commands::{EditRequest, programs};
 use crate::shell::files::{ROOT, path};
 use crate::shell::{self, Completions, Input, Launch, Output, Pid, TerminalId, TerminalState};
 use crate::site::UserId;
@@ -32,6 +32,14 @@ impl World {
         self.cluster.persona = user;
         if !self.terminals.contains_key(&user) {
             self.cluster.add_login(user);
+            self.log_in(Transcript::default());
+        }
+    }
+
+    /// Moves the terminal to the user's own laptop, from which `ssh` leads back to the cluster.
+    pub fn begin_on_laptop(&mut self) {
+        if !std::mem::replace(&mut self.is_on_laptop, true) {
+            programs::add_laptop(&mut self.cluster.system.files, self.cluster.simulation.now());
             self.log_in(Transcript::default());
         }
     }
@@ -135,8 +143,12 @@ impl World {
 
     fn log_in(&mut self, transcript: Transcript) {
         let id = self.cluster.system.open_terminal();
-        let shell =
-            self.spawn(Launch::Command(vec!["bash".to_owned()]), Input::Terminal(id), Output::Terminal(id));
+        let shell = self.spawn(
+            self.seat(),
+            Launch::Command(vec!["bash".to_owned()]),
+            Input::Terminal(id),
+            Output::Terminal(id),
+        );
         self.endings.insert(shell, None);
         self.terminals
             .insert(self.persona(), Terminal { id, shell, transcript, typed_ahead: VecDeque::new() });

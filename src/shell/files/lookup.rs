@@ -16,8 +16,8 @@ pub enum Follow {
 }
 
 /// Where a path leads: the steps down from `/`, of which only the last may be missing.
-#[derive(Default)]
 pub struct Place<'a> {
+    top: FileId,
     steps: Vec<Step<'a>>,
 }
 
@@ -35,7 +35,7 @@ pub struct Entry {
 
 impl Place<'_> {
     pub fn id(&self) -> Result<FileId> {
-        self.steps.last().map_or(Some(TOP), |step| step.id).ok_or(FileError::NotFound)
+        self.steps.last().map_or(Some(self.top), |step| step.id).ok_or(FileError::NotFound)
     }
 
     pub fn path(&self) -> String {
@@ -49,7 +49,7 @@ impl Place<'_> {
     /// Fails for `/`, which no folder names.
     pub fn entry(&self) -> Result<Entry> {
         let (last, above) = self.steps.split_last().ok_or(FileError::Busy)?;
-        let folder = above.last().and_then(|step| step.id).unwrap_or(TOP);
+        let folder = above.last().and_then(|step| step.id).unwrap_or(self.top);
         Ok(Entry { folder, name: last.name.to_owned(), id: last.id })
     }
 }
@@ -70,7 +70,8 @@ impl FileSystem {
             1..=LONGEST_PATH => {}
             _ => return Err(FileError::NameTooLong),
         }
-        let mut place = Place::default();
+        let own_machine = self.other_machine.as_ref().filter(|(user, _)| **user == *caller.user);
+        let mut place = Place { top: own_machine.map_or(TOP, |&(_, top)| top), steps: Vec::new() };
         if !path.starts_with('/') {
             // A process is in its working folder already, whatever the folders above it allow.
             self.descend(Caller::root(caller.now), &mut place, caller.cwd, Follow::All)?;

@@ -34,6 +34,8 @@ const TOP: FileId = FileId(0);
 pub struct FileSystem {
     nodes: RedBlackTreeMap<FileId, Node>,
     users: Rc<Vec<User>>,
+    /// A user who has a `/` of their own, and that folder.
+    other_machine: Option<(Rc<str>, FileId)>,
     next_id: u64,
     held: usize,
 }
@@ -91,17 +93,28 @@ impl FileSystem {
     /// A machine with `/tmp`, `/dev/null` and the user root, all made at `now`.
     pub fn new(now: i64) -> Self {
         let users = Rc::new(vec![User::new(ROOT, 0)]);
-        let mut files = Self { nodes: RedBlackTreeMap::new(), users, next_id: TOP.0, held: 0 };
-        let root = Caller { umask: 0, ..Caller::root(now) };
-        files.add_node(root, Body::empty_folder(), 0o755);
+        let mut files =
+            Self { nodes: RedBlackTreeMap::new(), users, other_machine: None, next_id: TOP.0, held: 0 };
+        files.add_tree(Caller::root(now));
+        files
+    }
+
+    /// Gives `user` a machine of their own: from now on they see its files, and nobody else does.
+    pub fn add_machine(&mut self, user: &str, now: i64) {
+        self.other_machine = Some((user.into(), FileId(self.next_id)));
+        self.add_tree(Caller::new(user, "/", now));
+    }
+
+    fn add_tree(&mut self, owner: Caller) {
+        let owner = Caller { umask: 0, ..owner };
+        self.add_node(owner, Body::empty_folder(), 0o755);
         for (path, body, mode) in [
             ("/tmp", Body::empty_folder(), 0o1777),
             ("/dev", Body::empty_folder(), 0o755),
             ("/dev/null", Body::Null, 0o666),
         ] {
-            files.create(root, path, body, mode).expect("an empty file system has room");
+            self.create(owner, path, body, mode).expect("a new machine has room");
         }
-        files
     }
 
     /// Describes what `path` leads to, through symbolic links.

@@ -1,0 +1,70 @@
+//! `ssh`: a shell or a command on the login node.
+
+use super::connection::connect;
+use crate::commands::programs::arguments::Arguments;
+use crate::commands::{Context, Lasting, Notice, Outcome, login};
+use crate::shell::{Input, Launch, Output, Pid, Spawn};
+
+const OPTIONS_WITH_VALUES: &[&str] = &["i", "l", "o", "p", "F", "J", "L", "R", "D"];
+
+/// A connection, which lasts as long as the process at its far end.
+#[derive(Clone)]
+struct Connected {
+    remote: Pid,
+    is_login: bool,
+}
+
+pub fn ssh(context: &mut Context) -> Outcome {
+    let words = context.arguments.clone();
+    let (options, [destination, command @ ..]) = Arguments(&words).split_after(OPTIONS_WITH_VALUES) else {
+        context.eprintln("usage: ssh [-i identity_file] [-l login_name] [-o option] [user@]host [command]");
+        return Outcome::Exit(255);
+    };
+    if options.has(&["J", "L", "R", "D", "F"]) {
+        return Outcome::Exit(context.refuse("forwarding, a jump host or another configuration file"));
+    }
+    let destination =
+        options.value(&["l"]).map_or(destination.clone(), |user| format!("{user}@{destination}"));
+    let user = match connect(context, &destination, options) {
+        Ok(user) => user,
+        Err(status) => return Outcome::Exit(status),
+    };
+    let mut argv = vec!["bash".to_owned()];
+    if command.is_empty() {
+        context.println(&format!(
+            "Welcome to {} (simulated). Type `help` to begin.",
+            context.site().about.title
+        ));
+    } else {
+        argv.extend(["-c".to_owned(), command.join(" ")]);
+    }
+    let spawn = Spawn {
+        launch: Launch::Command(argv),
+        context: login(&context.site(), &user),
+        stdin: Input::Inherit,
+        stdout: Output::Inherit,
+        stderr: Output::Inherit,
+    };
+    match context.spawn_child(spawn) {
+        Ok(remote) => Outcome::Stay(Box::new(Connected { remote, is_login: command.is_empty() })),
+        Err(error) => Outcome::Exit(context.fail(&format!("ssh: {}: {}", error.path, error.reason))),
+    }
+}
+
+impl Lasting for Connected {
+    fn hear(self: Box<Self>, context: &mut Context, notice: Notice) -> Outcome {
+        match notice {
+            Notice::ChildExited { ending, .. } => {
+                if self.is_login {
+                    context.eprintln(&format!("Connection to {} closed.", context.site().about.login_host));
+                }
+                Outcome::Exit(ending.status())
+            }
+            Notice::Signal(signal) if signal.is_fatal() => {
+                context.cluster.system.terminate(self.remote, signal);
+                Outcome::Die(signal)
+            }
+            _ => Outcome::Stay(self),
+        }
+    }
+}

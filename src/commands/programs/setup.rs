@@ -1,0 +1,141 @@
+//! Tools that get a job ready and are over in moments: `module`, `pip`, `uv`, `git` and the like.
+
+use super::arguments::Arguments;
+use super::snippet::PYTHON_VERSION;
+use super::{FactKind, Intent, conda};
+use crate::commands::{Context, Outcome};
+use crate::shell::files::path;
+
+/// Where unknown programs are taken to exist, these do nothing and take no time.
+const CHORES: &str = "git tar unzip zip gzip gunzip pigz zcat curl wget make cmake gcc g++ gfortran nvcc mpicc \
+    wandb huggingface-cli hf aws jq lscpu lsblk lsb_release ldd ldconfig ip ifconfig ss netstat nslookup getent \
+    host ps top htop uptime sync mail sendmail md5sum sha256sum shuf tree quota lfs spack nvidia-cuda-mps-control \
+    ulimit umask pkill killall setfacl flock seff dcgmi deactivate";
+
+const OPTIONS_WITH_VALUES: &[&str] = &[
+    "r",
+    "requirement",
+    "i",
+    "index-url",
+    "extra-index-url",
+    "f",
+    "find-links",
+    "t",
+    "target",
+    "p",
+    "python",
+    "with",
+    "extra",
+    "project",
+    "directory",
+    "group",
+    "env-file",
+    "prompt",
+];
+
+pub fn is_chore(name: &str) -> bool {
+    CHORES.split_whitespace().any(|chore| chore == name)
+}
+
+/// Any module loads, because no site lists its own.
+pub fn module(context: &mut Context) -> Outcome {
+    if let Some(advice) = &context.site().about.software.no_modules {
+        context.note(FactKind::NoModules);
+        context.eprintln(advice);
+        return Outcome::NotFound;
+    }
+    let (arguments, before) = (context.arguments.clone(), context.process.clone());
+    let before = before.environment.iter().find(|(name, _)| name == "LOADEDMODULES");
+    let mut loaded: Vec<&str> = before.iter().flat_map(|(_, list)| list.split_terminator(':')).collect();
+    let family = |name: &str| name.split('/').next().map(String::from);
+    let (removed, added): (&[&str], &[&str]) = match &Arguments(&arguments).operands(&[])[..] {
+        [] | ["list"] => {
+            let lines = loaded.iter().zip(1..).map(|(name, number)| format!("\n  {number}) {name}"));
+            let list = format!("Currently Loaded Modules:{}", lines.collect::<String>());
+            context.eprintln(if loaded.is_empty() { "No modules loaded" } else { &list });
+            return Outcome::Exit(0);
+        }
+        ["avail" | "av" | "spider" | "show" | "help" | "whatis", ..] => {
+            context.eprintln("This site's modules are not described here, so any name can be loaded.");
+            return Outcome::Exit(0);
+        }
+        ["use" | "unuse" | "save" | "restore", ..] => (&[], &[]),
+        ["purge" | "reset"] => (&loaded.clone(), &[]),
+        ["unload" | "rm" | "del", names @ ..] => (&names.to_vec(), &[]),
+        ["swap" | "switch", old, new] => (&[*old], &[*new]),
+        ["load" | "add", names @ ..] => (&[], &names.to_vec()),
+        names if context.name() == "ml" => (&[], &names.to_vec()),
+        [verb, ..] => return Outcome::Exit(context.refuse(verb)),
+    };
+    loaded.retain(|name| removed.iter().chain(added).all(|other| family(other) != family(name)));
+    loaded.extend(added);
+    context.export("LOADEDMODULES", Some(&loaded.join(":")));
+    Outcome::Exit(0)
+}
+
+pub fn pip(context: &mut Context) -> u8 {
+    let arguments = context.arguments.clone();
+    match &Arguments(&arguments).operands(OPTIONS_WITH_VALUES)[..] {
+        _ if Arguments(&arguments).has(&["q", "quiet"]) => {}
+        ["install"] => context.println("Successfully installed the requirements (simulated)"),
+        ["install", packages @ ..] => {
+            context.println(&format!("Successfully installed {} (simulated)", packages.join(" ")));
+        }
+        [] => {
+            let prefix = conda::active_prefix(context).unwrap_or("/usr");
+            context.println(&format!("pip 24.3.1 from {prefix}/lib (python {PYTHON_VERSION})"));
+        }
+        [
+            "list" | "freeze" | "show" | "check" | "cache" | "config" | "uninstall" | "download" | "wheel",
+            ..,
+        ] => {}
+        [verb, ..] => return context.fail(&format!("ERROR: unknown command \"{verb}\"")),
+    }
+    0
+}
+
+/// Also `python -m venv`.
+pub fn virtualenv(context: &mut Context) -> u8 {
+    let arguments = context.arguments.clone();
+    let Some(&folder) = Arguments(&arguments).operands(OPTIONS_WITH_VALUES).first() else {
+        return context.fail("venv: error: the following arguments are required: ENV_DIR");
+    };
+    let (folder, is_lenient) = (path::absolute(&context.process.cwd, folder), context.process.lenient);
+    let programs = format!("{folder}/bin");
+    let script = format!(
+        "export VIRTUAL_ENV='{folder}'\nexport PATH=\"$VIRTUAL_ENV/bin:$PATH\"\n\
+         deactivate() {{ PATH=${{PATH#\"$VIRTUAL_ENV/bin:\"}}; unset VIRTUAL_ENV; unset -f deactivate; }}\n"
+    );
+    let created = context.with_files(|files, caller| {
+        if is_lenient {
+            files.assume_folder(caller, &programs)
+        } else {
+            files.create_folders(caller, &programs)
+        }?;
+        files.write(caller, &format!("{programs}/activate"), script.as_bytes())
+    });
+    created.map_or_else(|error| context.fail(&format!("Error: {error}: '{folder}'")), |()| 0)
+}
+
+/// `uv`, `poetry` and `pixi`.
+pub fn project_manager(context: &mut Context) -> Outcome {
+    match project_intent(&context.arguments) {
+        Intent::Wrap(command) => context.hand_over(&command, &[]),
+        _ => Outcome::Exit(0),
+    }
+}
+
+pub fn project_intent(arguments: &[String]) -> Intent {
+    let [verb, rest @ ..] = Arguments(arguments).split_after(OPTIONS_WITH_VALUES).1 else {
+        return Intent::Quick;
+    };
+    let before = |program: &str, rest: &[String]| Intent::Wrap([&[program.to_owned()], rest].concat());
+    match (verb.as_str(), Arguments(rest).split_after(OPTIONS_WITH_VALUES).1) {
+        ("run", command @ [script, ..]) if script.ends_with(".py") => before("python", command),
+        ("run", command) => Intent::wrapping(command),
+        ("pip", _) => before("pip", rest),
+        ("venv", []) => before("virtualenv", &[".venv".to_owned()]),
+        ("venv", folder) => before("virtualenv", folder),
+        _ => Intent::Quick,
+    }
+}

@@ -1,0 +1,190 @@
+//! The timeline of what the modelled programs of one run of a job did and used.
+
+use std::rc::Rc;
+
+use rpds::Vector;
+
+use super::Fact;
+use super::model::Allotment;
+use crate::commands::StepId;
+use crate::shell::Signal;
+use crate::site::NodeId;
+use crate::units::{Megabytes, Seconds, Time};
+
+#[derive(Clone, Debug, Default)]
+pub struct Usage {
+    /// In order of starting. Each task of a step is a program of its own.
+    pub programs: Vector<ProgramRun>,
+    /// Without repeats.
+    pub facts: Vector<Fact>,
+    /// The time set aside for the programs that have yet to start.
+    pub(super) plan: Rc<Vec<Allotment>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ProgramRun {
+    /// Such as `train.py`.
+    pub name: String,
+    pub arguments: Rc<[String]>,
+    /// Of the job's script.
+    pub line: u32,
+    pub step: StepId,
+    /// Its task's number within the step.
+    pub rank: u32,
+    pub node: NodeId,
+    pub start: Time,
+    pub end: Option<(Time, ProgramEnd)>,
+    pub progress: Progress,
+    pub demand: Demand,
+    /// The figures that no `#SIM` line states.
+    pub assumed: Vec<Figure>,
+}
+
+/// What a program uses for as long as it runs.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Demand {
+    pub cpus: u32,
+    /// Percent, of `cpus`.
+    pub cpu_utilisation: u8,
+    pub memory: Megabytes,
+    /// Device indices on its node.
+    pub gpus: Vec<u32>,
+    /// Percent, of each GPU.
+    pub gpu_utilisation: u8,
+    /// On each GPU.
+    pub gpu_memory: Megabytes,
+    /// To disk, over the whole of its work.
+    pub writes: Megabytes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Figure {
+    RunTime,
+    Memory,
+    CpuUtilisation,
+    GpuMemory,
+    GpuUtilisation,
+    CheckpointInterval,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ProgramEnd {
+    /// It did all its work, and exited with this status.
+    Finished(u8),
+    OutOfMemory,
+    OutOfGpuMemory,
+    /// It needs a GPU and saw none.
+    NoGpu,
+    /// It could not write its results.
+    WriteFailed,
+    /// It saved a checkpoint on `USR1`, and left.
+    SavedAndLeft,
+    Signalled(Signal),
+}
+
+/// How far a program has come. Work is measured in seconds of running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    pub total: Seconds,
+    /// What its checkpoint held when it started.
+    pub resumed_from: Seconds,
+    pub checkpoint_interval: Option<Seconds>,
+    /// When it last started or continued. `None` while it is suspended, and after its end.
+    running_since: Option<Time>,
+    done_before: Seconds,
+    saved_out_of_turn: Seconds,
+}
+
+impl Usage {
+    pub fn running(&self) -> impl Iterator<Item = &ProgramRun> {
+        self.programs.iter().filter(|program| program.end.is_none())
+    }
+
+    /// `MaxRSS`: the most memory that one task of the step held.
+    pub fn peak_memory(&self, step: StepId) -> Megabytes {
+        let held_with = |first: &ProgramRun| {
+            let is_beside =
+                |other: &&ProgramRun| other.rank == first.rank && other.is_running_at(first.start);
+            let held: Megabytes = self.of_step(step).filter(is_beside).map(|other| other.demand.memory).sum();
+            held.max(first.demand.memory)
+        };
+        self.of_step(step).map(held_with).max().unwrap_or(0)
+    }
+
+    /// `TotalCPU`: the processor time of all the step's tasks.
+    pub fn cpu_seconds(&self, step: StepId, now: Time) -> Seconds {
+        let used = |program: &ProgramRun| {
+            let Demand { cpus, cpu_utilisation, .. } = program.demand;
+            program.time_worked(now) * Seconds::from(cpus) * Seconds::from(cpu_utilisation) / 100
+        };
+        self.of_step(step).map(used).sum()
+    }
+
+    /// The work that would have to be done again if the job started afresh now.
+    pub fn unsaved_work(&self, now: Time) -> Seconds {
+        let leaders = self.programs.iter().filter(|program| program.rank == 0);
+        leaders.map(|program| program.progress.done(now) - program.progress.saved(now)).sum()
+    }
+
+    fn of_step(&self, step: StepId) -> impl Iterator<Item = &ProgramRun> {
+        self.programs.iter().filter(move |program| program.step == step)
+    }
+}
+
+impl ProgramRun {
+    pub fn is_running_at(&self, time: Time) -> bool {
+        self.start <= time && self.end.is_none_or(|(end, _)| time < end)
+    }
+
+    pub fn time_worked(&self, now: Time) -> Seconds {
+        self.progress.done(now) - self.progress.resumed_from
+    }
+}
+
+impl Progress {
+    pub(super) fn start(total: Seconds, resumed_from: Seconds, interval: Option<Seconds>, now: Time) -> Self {
+        let resumed_from = resumed_from.clamp(0, total);
+        Self {
+            total,
+            resumed_from,
+            checkpoint_interval: interval,
+            running_since: Some(now),
+            done_before: resumed_from,
+            saved_out_of_turn: resumed_from,
+        }
+    }
+
+    pub fn done(&self, now: Time) -> Seconds {
+        self.total.min(self.done_before + self.running_since.map_or(0, |since| now - since))
+    }
+
+    /// The work that its last checkpoint holds.
+    pub fn saved(&self, now: Time) -> Seconds {
+        let done = self.done(now);
+        match self.checkpoint_interval {
+            None => 0,
+            Some(_) if done == self.total => done,
+            Some(interval) => self.saved_out_of_turn.max(done - done % interval),
+        }
+    }
+
+    pub fn percent(&self, work: Seconds) -> Seconds {
+        work.saturating_mul(100).checked_div(self.total).unwrap_or(100)
+    }
+
+    pub(super) fn is_paused(&self) -> bool {
+        self.running_since.is_none()
+    }
+
+    pub(super) fn pause(&mut self, now: Time) {
+        (self.done_before, self.running_since) = (self.done(now), None);
+    }
+
+    pub(super) fn proceed(&mut self, now: Time) {
+        self.running_since.get_or_insert(now);
+    }
+
+    pub(super) fn save(&mut self, now: Time) {
+        self.saved_out_of_turn = self.done(now);
+    }
+}
