@@ -1,0 +1,73 @@
+//! Scenarios for tests, and the checks that must hold after every step.
+
+use std::rc::Rc;
+
+use super::{Controller, EventKind, Exit, JobId, NodeUse, Origin, Refusal, Submission};
+use crate::request::read_script;
+use crate::site::Site;
+use crate::units::{SIGTERM, Seconds};
+
+impl Controller {
+    pub fn for_site(site: Site) -> Self {
+        Self::new(Rc::new(site), 1_000_000_200)
+    }
+
+    /// What `sbatch OPTIONS` by `user` would send.
+    pub fn submission(&self, user: &str, options: &str) -> Submission {
+        let options: Vec<String> = options.split_whitespace().map(String::from).collect();
+        let reading = read_script("#!/bin/bash\n", &options, self.now);
+        assert_eq!(reading.exit, None, "{}", reading.stderr);
+        Submission { user: self.site.accounts.user_named(user).unwrap(), origin: Origin::Batch, request: reading.request }
+    }
+
+    pub fn sbatch(&mut self, user: &str, options: &str) -> Result<JobId, Refusal> {
+        let id = self.submit(self.submission(user, options));
+        self.wait(3);
+        id
+    }
+
+    /// Lets time pass. Jobs run until they are stopped, and then exit at once.
+    pub fn wait(&mut self, length: Seconds) {
+        let end = self.now + length;
+        while let Some(time) = self.next_due().filter(|&time| time <= end) {
+            self.advance_to(time);
+            self.work();
+            self.reap();
+        }
+        self.advance_to(end);
+    }
+
+    pub fn reap(&mut self) {
+        for event in self.take_events().into_iter().filter(|event| event.kind == EventKind::Stopping) {
+            self.job_exited(event.job.id, Exit::Signal(SIGTERM));
+        }
+        self.sanity_check();
+    }
+
+    /// No node is over-allocated, and the tables of nodes, jobs and alarms agree.
+    pub fn sanity_check(&self) {
+        let mut in_use = vec![NodeUse::default(); self.nodes.len()];
+        let mut cpu_ids = vec![Vec::new(); self.nodes.len()];
+        for job in self.active.values() {
+            assert!(!job.is_finished(), "job {} is finished but active", job.id);
+            assert_eq!(job.holds_nodes(), job.allocation.is_some(), "job {}", job.id);
+            assert!(job.alarm.is_none_or(|time| time >= self.now && self.alarms.contains(&(time, job.id))));
+            for share in job.allocation.iter().flat_map(|held| &held.shares) {
+                assert_eq!(in_use[share.node.0].gpus & share.gpus, 0, "job {} shares a GPU", job.id);
+                assert!(self.node(share.node).jobs.contains(&job.id));
+                assert!(share.tasks > 0 && share.cpu_ids.len() == share.cpus as usize, "{share:?}");
+                assert!(share.cpu_ids.iter().all(|cpu| !cpu_ids[share.node.0].contains(cpu)));
+                cpu_ids[share.node.0].extend(share.cpu_ids.iter().copied());
+                in_use[share.node.0].add(share);
+            }
+        }
+        assert_eq!(in_use, self.in_use);
+        for (node, used) in self.site.nodes.iter().zip(in_use) {
+            assert!(used.cpus <= node.cpus, "{} has too few CPUs", node.name);
+            assert!(used.memory <= node.memory, "{} has too little memory", node.name);
+            assert_eq!(used.gpus >> node.gpus.len(), 0, "{} has too few GPUs", node.name);
+        }
+        assert_eq!(self.alarms.len(), self.active.values().filter(|job| job.alarm.is_some()).count());
+        assert!(self.finished.values().all(|job| job.is_finished()));
+    }
+}
