@@ -1,5 +1,6 @@
 //! `--dependency`: reading it, and judging it as other jobs start and end.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use super::{Controller, Job, JobId, JobState, Refusal, SlurmError};
@@ -118,7 +119,7 @@ impl Controller {
             }
         }
         let dependencies = Dependencies { conditions, any: text.contains('?') };
-        if self.leads_to(&dependencies, dependent) {
+        if self.awaited_by(&dependencies).contains(&dependent) {
             let cause = "The jobs would wait for each other.";
             return Err(Refusal::new(SlurmError::CircularDependency, &["dependency"], cause));
         }
@@ -151,15 +152,16 @@ impl Controller {
         Some(if is_array { Target::Array(id) } else { Target::Job(id) })
     }
 
-    fn leads_to(&self, dependencies: &Dependencies, goal: JobId) -> bool {
+    /// The jobs that are waited for, those that they wait for, and so on.
+    pub(super) fn awaited_by(&self, dependencies: &Dependencies) -> BTreeSet<JobId> {
         let mut to_visit: Vec<JobId> = dependencies.jobs().collect();
-        let mut seen = std::collections::BTreeSet::new();
+        let mut seen = BTreeSet::new();
         while let Some(id) = to_visit.pop() {
             if seen.insert(id) {
                 to_visit.extend(self.job(id).into_iter().flat_map(|job| job.dependencies.jobs()));
             }
         }
-        seen.contains(&goal)
+        seen
     }
 
     /// What is left of `job`'s dependencies now, for the given task of it.

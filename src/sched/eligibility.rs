@@ -4,6 +4,30 @@ use super::{Controller, Hold, Job, JobId, JobState, Reason};
 use crate::site::{PartitionId, PartitionState};
 
 impl Controller {
+    /// False for a waiting job that only a person can get going, such as one that is held.
+    pub fn could_start_unaided(&self, job: &Job) -> bool {
+        let is_stuck = |job: &Job| match &job.reason {
+            Reason::Limit(limit) => limit.is_permanent(),
+            Reason::NodesUnavailable => {
+                let in_service = |&partition: &PartitionId| self.candidate_nodes(job, partition).count();
+                job.partitions.iter().map(in_service).all(|count| count < job.shape.counts.min_nodes)
+            }
+            Reason::Reservation => self.reservation_of(job).is_none(),
+            Reason::DependencyNeverSatisfied
+            | Reason::NodesDown(_)
+            | Reason::PartitionDown
+            | Reason::PartitionInactive
+            | Reason::PartitionTimeLimit
+            | Reason::PartitionNodeLimit
+            | Reason::PartitionConfig
+            | Reason::InvalidAccount
+            | Reason::InvalidQos => true,
+            _ => job.hold.is_some(),
+        };
+        let mut awaited = self.awaited_by(&job.dependencies).into_iter().filter_map(|id| self.active.get(&id));
+        !is_stuck(job) && !awaited.any(|other| other.is_pending() && is_stuck(other))
+    }
+
     /// Brings every waiting job's dependencies, eligibility and deadline up to date.
     pub(super) fn review_all(&mut self) {
         let is_plain = |job: &Job| {

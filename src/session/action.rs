@@ -1,0 +1,61 @@
+//! All that the user can do to a world.
+
+use serde::{Deserialize, Serialize};
+
+use crate::sched::JobId;
+use crate::sim::ReclaimError;
+use crate::world::{ScriptSubmission, World};
+
+/// Saves hold these by name, so a variant is never renamed or removed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Action {
+    Submit(ScriptSubmission),
+    /// The command line that a button stands for.
+    Command(String),
+    /// A line or a paste in the terminal.
+    Type(String),
+    Interrupt,
+    EndInput,
+    WriteFile {
+        path: String,
+        text: String,
+    },
+    SwitchPersona(String),
+    /// Has the owner of the job's node take it back.
+    Reclaim(JobId),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reply {
+    Done,
+    Submitted(JobId),
+    /// What went wrong, in words for the user.
+    Failed(String),
+    NotReclaimed(ReclaimError),
+}
+
+impl Action {
+    pub(super) fn apply(&self, world: &mut World) -> Reply {
+        match self {
+            Self::Submit(script) => return world.submit_script(script).map_or_else(Reply::Failed, Reply::Submitted),
+            Self::Command(line) => world.run_command(line),
+            Self::Type(text) => world.type_text(text),
+            Self::Interrupt => world.interrupt(),
+            Self::EndInput => world.end_input(),
+            Self::WriteFile { path, text } => {
+                if let Err(error) = world.write_file(path, text) {
+                    return Reply::Failed(format!("{path}: {error}"));
+                }
+            }
+            Self::SwitchPersona(name) => match world.simulation().site().accounts.user_named(name) {
+                Some(user) => world.switch_persona(user),
+                None => return Reply::Failed(format!("There is no user named {name}.")),
+            },
+            Self::Reclaim(job) => {
+                return world.simulation_mut().reclaim_node_of(*job).map_or_else(Reply::NotReclaimed, Reply::Submitted);
+            }
+        }
+        Reply::Done
+    }
+}

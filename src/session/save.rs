@@ -1,0 +1,121 @@
+//! What is kept of a session, and replaying it.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Action, Logged, Position, Session};
+use crate::sim::Load;
+use crate::site::{Site, SiteFiles};
+use crate::units::Time;
+use crate::world::World;
+
+const FORMAT: u32 = 1;
+
+/// How a session begins.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    pub site: SiteFiles,
+    /// `KEY=VALUE` settings that replace those of `slurm.conf`.
+    pub overrides: Vec<String>,
+    pub load: Load,
+    pub seed: u64,
+    pub user: String,
+}
+
+/// It holds the site and every script and file that the user gave, but no history.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Save {
+    format: u32,
+    setup: Setup,
+    log: Vec<Logged>,
+    position: Position,
+}
+
+/// A save that is being replayed.
+pub struct Restoring {
+    session: Session,
+    target: Position,
+    divergence: Option<Divergence>,
+}
+
+/// The replay stopped, because this release's history differs from the one that was saved.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Divergence {
+    pub time: Time,
+    /// The first action that met a different history, and all after it.
+    pub not_replayed: Vec<Action>,
+}
+
+impl Setup {
+    pub fn open(&self) -> Result<World, String> {
+        let reading = Site::read(&self.site, &self.overrides);
+        if reading.has_errors() {
+            return Err(reading.findings.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"));
+        }
+        let site = reading.site;
+        let user = site.accounts.user_named(&self.user).ok_or_else(|| {
+            let known: Vec<&str> = site.about.personas.iter().map(|persona| persona.user.as_str()).collect();
+            format!("There is no user named {} here. Choose one of {}.", self.user, known.join(", "))
+        })?;
+        Ok(World::new(Rc::new(site), self.load, self.seed, user))
+    }
+}
+
+impl Session {
+    pub fn save(&self) -> Save {
+        Save { format: FORMAT, setup: Setup::clone(&self.setup), log: self.log.clone(), position: self.position }
+    }
+}
+
+impl Restoring {
+    pub fn new(save: Save) -> Result<Self, String> {
+        if save.format > FORMAT {
+            return Err("This was saved by a newer Sandbatch. Update this one to open it.".into());
+        }
+        let is_in_order = save.log.iter().enumerate().all(|(index, logged)| logged.at.actions == index);
+        if !is_in_order || !save.log.is_sorted_by_key(|logged| logged.at) {
+            return Err("The saved actions are out of order, so the save is damaged.".into());
+        }
+        let session = Session { log: save.log, ..Session::new(save.setup)? };
+        Ok(Self { session, target: save.position, divergence: None })
+    }
+
+    /// Replays for about `budget` units of effort. True when there is no more to do.
+    pub fn poll(&mut self, budget: u64) -> bool {
+        let session = &mut self.session;
+        let spent_at = session.world.effort().saturating_add(budget);
+        while session.position < self.target && self.divergence.is_none() {
+            if session.world.effort() >= spent_at {
+                return false;
+            }
+            let index = session.position.actions;
+            if let Some(logged) = session.rewound_action_due().filter(|logged| logged.at < self.target)
+                && logged.digest != digest(&session.world)
+            {
+                let not_replayed = session.log.drain(index..).map(|logged| logged.action).collect();
+                self.divergence = Some(Divergence { time: session.world.now(), not_replayed });
+            } else if !session.tick(self.target.time) {
+                session.advance_clock(self.target.time);
+                break;
+            }
+        }
+        true
+    }
+
+    pub fn finish(self) -> (Session, Option<Divergence>) {
+        (self.session, self.divergence)
+    }
+}
+
+/// FNV-1a over what the scheduler has decided so far.
+pub(super) fn digest(world: &World) -> u32 {
+    let simulation = world.simulation();
+    let mut facts = vec![simulation.journal().map_or(0, |journal| journal.count())];
+    for job in simulation.controller().active_jobs() {
+        facts.extend([job.id.0.into(), job.start_time.unwrap_or(0) as u64]);
+        facts.extend(job.allocation.iter().flat_map(|held| held.nodes()).map(|node| node.0 as u64));
+    }
+    let bytes = facts.into_iter().flat_map(u64::to_le_bytes);
+    bytes.fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
