@@ -54,7 +54,6 @@ pub use reason::Reason;
 pub use reservation::Reservation;
 pub use shape::Shape;
 pub use share::{Allocation, Share, deal};
-pub use share::{Allocation, Share};
 
 #[cfg(test)]
 mod properties;

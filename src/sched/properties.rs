@@ -23,7 +23,17 @@ fn random_options(chance: &mut Chance) -> String {
         &["", "--gpus=2", "--gpus=5", "--gres=gpu:1", "--gres=gpu:2", "--gres=gpu:4", "--gres=gpu:8"],
         &["", "-c 4", "-c 12", "-c 30"],
         &["", "", "--mem=100G", "--mem-per-cpu=6G", "--mem=0", "--exclusive"],
-        &["", "", "", "", "--array=1-4%2", "--no-requeue", "--nice=500", "--signal=B:USR1@60", "--begin=now+600"],
+        &[
+            "",
+            "",
+            "",
+            "",
+            "--array=1-4%2",
+            "--no-requeue",
+            "--nice=500",
+            "--signal=B:USR1@60",
+            "--begin=now+600",
+        ],
     ];
     let words: Vec<&str> = choices.iter().map(|options| *chance.pick(options)).collect();
     format!("{} -t {}", words.join(" "), 10 + chance.below(600))
@@ -82,7 +92,11 @@ fn no_job_is_lost_and_no_node_over_allocated() {
     for seed in 0..SEEDS {
         let mut controller = quick_lab(&[]);
         let accepted = churn(&mut controller, seed);
-        assert_eq!(controller.active_jobs().map(|job| (job.id, &job.reason)).collect::<Vec<_>>(), [], "seed {seed}");
+        assert_eq!(
+            controller.active_jobs().map(|job| (job.id, &job.reason)).collect::<Vec<_>>(),
+            [],
+            "seed {seed}"
+        );
         let mut ended: BTreeMap<JobId, u32> = BTreeMap::new();
         for last_run in controller.history().filter(|run| !run.will_requeue) {
             *ended.entry(last_run.submitted_id()).or_default() += last_run.count();
@@ -100,7 +114,8 @@ fn charges_equal_rate_times_time() {
         churn(&mut controller, seed);
         controller.wait(2 * HOUR);
         for association in (0..controller.site().accounts.associations.len()).map(AssociationId) {
-            let is_below = |job: &Job| controller.site().accounts.lineage(job.association).any(|id| id == association);
+            let is_below =
+                |job: &Job| controller.site().accounts.lineage(job.association).any(|id| id == association);
             let runs = controller.history().filter(|run| is_below(run));
             let cost: f64 = runs.map(|run| run.cost(controller.now())).sum();
             let charged = controller.standing(association).raw_usage / HOUR as f64;
@@ -150,7 +165,11 @@ fn check_backfilled_starts(before: &Controller, after: &Controller) -> usize {
         let EventKind::Started { ahead_of: Some(head) } = event.kind else { continue };
         let Plan { start, nodes, .. } = before.plan_for(head).unwrap();
         let shares_nodes = event.job.allocation.as_ref().unwrap().nodes().any(|node| nodes.contains(&node));
-        assert!(!shares_nodes || event.job.end_time.unwrap() <= start, "job {} delays job {head}", event.job.id);
+        assert!(
+            !shares_nodes || event.job.end_time.unwrap() <= start,
+            "job {} delays job {head}",
+            event.job.id
+        );
         jumps += 1;
     }
     jumps

@@ -9,9 +9,15 @@ fn check(requests: &[&str], expected: Expect) {
     let mut controller = Controller::for_site(Site::aisurrey());
     let explain = |options: &&str| {
         let refusal = controller.sbatch("alice", options).expect_err(options);
-        format!("{options}\n  --{}: {} {}", refusal.options[0], refusal.cause, refusal.help.unwrap_or_default())
+        format!(
+            "{options}\n  --{}: {} {}",
+            refusal.options[0],
+            refusal.cause,
+            refusal.help.unwrap_or_default()
+        )
     };
-    let lines: Vec<String> = requests.iter().map(explain).map(|line| line.trim_end().to_owned() + "\n").collect();
+    let lines: Vec<String> =
+        requests.iter().map(explain).map(|line| line.trim_end().to_owned() + "\n").collect();
     expected.assert_eq(&lines.concat());
 }
 
@@ -88,7 +94,17 @@ fn names_the_resource_that_does_not_fit() {
 #[test]
 fn suggests_the_name_that_was_meant() {
     check(
-        &["-p A100", "-p gpu", "-w aisurrey6", "-p a100 -w aisurrey11", "-C weka", "-A pair", "--qos=high", "-t 12:00:00", "-a 0-5000"],
+        &[
+            "-p A100",
+            "-p gpu",
+            "-w aisurrey6",
+            "-p a100 -w aisurrey11",
+            "-C weka",
+            "-A pair",
+            "--qos=high",
+            "-t 12:00:00",
+            "-a 0-5000",
+        ],
         expect![[r#"
             -p A100
               --partition: The partition "A100" is not in this cluster description. Did you mean a100?

@@ -17,7 +17,11 @@ impl Controller {
         let options: Vec<String> = options.split_whitespace().map(String::from).collect();
         let reading = read_script("#!/bin/bash\n", &options, self.now);
         assert_eq!(reading.exit, None, "{}", reading.stderr);
-        Submission { user: self.site.accounts.user_named(user).unwrap(), origin: Origin::Batch, request: reading.request }
+        Submission {
+            user: self.site.accounts.user_named(user).unwrap(),
+            origin: Origin::Batch,
+            request: reading.request,
+        }
     }
 
     pub fn sbatch(&mut self, user: &str, options: &str) -> Result<JobId, Refusal> {

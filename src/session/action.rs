@@ -38,7 +38,9 @@ pub enum Reply {
 impl Action {
     pub(super) fn apply(&self, world: &mut World) -> Reply {
         match self {
-            Self::Submit(script) => return world.submit_script(script).map_or_else(Reply::Failed, Reply::Submitted),
+            Self::Submit(script) => {
+                return world.submit_script(script).map_or_else(Reply::Failed, Reply::Submitted);
+            }
             Self::Command(line) => world.run_command(line),
             Self::Type(text) => world.type_text(text),
             Self::Interrupt => world.interrupt(),
@@ -53,7 +55,10 @@ impl Action {
                 None => return Reply::Failed(format!("There is no user named {name}.")),
             },
             Self::Reclaim(job) => {
-                return world.simulation_mut().reclaim_node_of(*job).map_or_else(Reply::NotReclaimed, Reply::Submitted);
+                return world
+                    .simulation_mut()
+                    .reclaim_node_of(*job)
+                    .map_or_else(Reply::NotReclaimed, Reply::Submitted);
             }
         }
         Reply::Done

@@ -69,7 +69,9 @@ impl Session {
     fn is_met(&self, goal: Goal) -> bool {
         let controller = self.world.simulation().controller();
         match goal {
-            Goal::JobEnds(id) => !controller.has_events() && controller.records_of(id).all(|job| job.is_finished()),
+            Goal::JobEnds(id) => {
+                !controller.has_events() && controller.records_of(id).all(|job| job.is_finished())
+            }
             Goal::Prompt => self.world.prompt().is_some() && self.world.next_time() != Some(self.world.now()),
             _ => false,
         }
@@ -97,7 +99,11 @@ impl Session {
         match goal {
             _ if !is_at_rest => false,
             Goal::Time(_) | Goal::Prompt | Goal::NextEvent(Focus::Everything) => false,
-            Goal::JobStarts(id) | Goal::NextLine(id) if controller.records_of(id).all(|job| job.is_finished()) => true,
+            Goal::JobStarts(id) | Goal::NextLine(id)
+                if controller.records_of(id).all(|job| job.is_finished()) =>
+            {
+                true
+            }
             _ => !self.world.is_running_command() && own.all(|job| is_stuck(job)),
         }
     }

@@ -104,7 +104,8 @@ impl Session {
         let passed = &self.marks[..self.marks.partition_point(|mark| mark.at <= self.position)];
         let count = self.event_count();
         let last = passed.iter().rev().find(|mark| mark.events_before < count);
-        let mut events: Vec<&Event> = self.events_since(last.map_or(count, |mark| mark.events_before)).collect();
+        let mut events: Vec<&Event> =
+            self.events_since(last.map_or(count, |mark| mark.events_before)).collect();
         events.reverse();
         events
     }
@@ -161,7 +162,9 @@ impl Session {
 
     /// The next action in the log, if it comes before the world's next step.
     fn rewound_action_due(&self) -> Option<&Logged> {
-        self.log.get(self.position.actions).filter(|logged| self.next_step().is_none_or(|step| logged.at <= step))
+        self.log
+            .get(self.position.actions)
+            .filter(|logged| self.next_step().is_none_or(|step| logged.at <= step))
     }
 
     fn take_logged_action(&mut self) -> Reply {

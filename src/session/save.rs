@@ -64,7 +64,12 @@ impl Setup {
 
 impl Session {
     pub fn save(&self) -> Save {
-        Save { format: FORMAT, setup: Setup::clone(&self.setup), log: self.log.clone(), position: self.position }
+        Save {
+            format: FORMAT,
+            setup: Setup::clone(&self.setup),
+            log: self.log.clone(),
+            position: self.position,
+        }
     }
 }
 

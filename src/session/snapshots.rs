@@ -48,7 +48,8 @@ impl Snapshots {
     fn thin_out(&mut self, present: usize) {
         let effort = |index: usize| self.0[index].1.effort();
         let loss = |index: usize| {
-            (effort(index + 1) - effort(index - 1)) as f64 / effort(index).abs_diff(effort(present)).max(1) as f64
+            (effort(index + 1) - effort(index - 1)) as f64
+                / effort(index).abs_diff(effort(present)).max(1) as f64
         };
         let least_missed = (1..self.0.len() - 1).min_by(|&a, &b| loss(a).total_cmp(&loss(b)));
         least_missed.map(|index| self.0.remove(index));

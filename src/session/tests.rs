@@ -20,7 +20,7 @@ fn open(load: Load, seed: u64) -> Session {
 }
 
 fn submit(session: &mut Session, text: &str) -> JobId {
-    let script = ScriptSubmission { text: text.into(), file_name: "job.sh".into(), options: vec![], arguments: vec![] };
+    let script = ScriptSubmission { text: text.into(), file_name: "job.sh".into(), ..Default::default() };
     match session.act(Action::Submit(script)) {
         Reply::Submitted(id) => id,
         other => panic!("{other:?}"),
@@ -36,10 +36,16 @@ fn observe(session: &Session) -> String {
     let (world, simulation) = (session.world(), session.world().simulation());
     let events = simulation.journal().unwrap().events().filter(|event| event.time >= OPENING);
     let sentences = events.map(|event| {
-        format!("{} {}\n", format_moment_brief(event.time), event_in_words(simulation.site(), event, world.persona()))
+        format!(
+            "{} {}\n",
+            format_moment_brief(event.time),
+            event_in_words(simulation.site(), event, world.persona())
+        )
     });
     let jobs = simulation.controller().active_jobs();
-    let jobs = jobs.map(|job| format!("{} {} {} {:?}\n", job.label(), job.priority(), job.reason, job.cost(world.now())));
+    let jobs = jobs.map(|job| {
+        format!("{} {} {} {:?}\n", job.label(), job.priority(), job.reason, job.cost(world.now()))
+    });
     sentences.chain(jobs).chain([world.transcript().text()]).collect()
 }
 

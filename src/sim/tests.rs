@@ -17,7 +17,8 @@ fn submit(simulation: &mut Simulation, options: &str, work: Work) -> JobId {
 /// Who submitted what and when, without the ids that other jobs can shift.
 fn arrivals(simulation: &Simulation) -> Vec<(Time, String, Option<i64>)> {
     let events = simulation.journal().unwrap().events();
-    let events = events.filter(|event| event.kind == EventKind::Submitted && event.job.origin == Origin::Background);
+    let events =
+        events.filter(|event| event.kind == EventKind::Submitted && event.job.origin == Origin::Background);
     events.map(|event| (event.time, event.job.name.clone(), event.job.time_limit)).collect()
 }
 
@@ -28,7 +29,8 @@ fn story(simulation: &Simulation) -> Vec<(Time, JobId, EventKind)> {
 /// The mean share of GPUs in use, and the mean number of waiting jobs, from `start` on.
 fn pressure(simulation: &Simulation, start: Time) -> (f64, f64) {
     let gpus: usize = simulation.site().nodes.iter().map(|node| node.gpus.len()).sum();
-    let samples: Vec<_> = simulation.journal().unwrap().samples().filter(|sample| sample.time >= start).collect();
+    let samples: Vec<_> =
+        simulation.journal().unwrap().samples().filter(|sample| sample.time >= start).collect();
     let mean = |amount: fn(&super::Sample) -> u32| {
         samples.iter().map(|sample| f64::from(amount(sample))).sum::<f64>() / samples.len() as f64
     };
@@ -54,7 +56,11 @@ fn each_load_is_heavier_than_the_last_and_steady_at_opening() {
 fn the_user_never_shifts_the_arrivals() {
     let mut alone = aisurrey(Load::Quiet, 3);
     let mut with_user = alone.clone();
-    submit(&mut with_user, "-p 3090 --gpus=4 --array=1-20 -t 600", Work { length: 5 * HOUR, checkpoint: None });
+    submit(
+        &mut with_user,
+        "-p 3090 --gpus=4 --array=1-20 -t 600",
+        Work { length: 5 * HOUR, checkpoint: None },
+    );
     alone.run_until(OPENING + DAY);
     with_user.run_until(OPENING + DAY);
     assert_eq!(arrivals(&alone), arrivals(&with_user));
@@ -91,7 +97,8 @@ fn a_preempted_job_resumes_from_its_checkpoint_or_starts_again() {
     // 50 minutes of work and 30 of grace come before the owner's hour.
     for (checkpoint, second_run) in [(Some(30 * MINUTE), 2 * HOUR), (None, 3 * HOUR)] {
         let mut simulation = aisurrey(Load::Empty, 0);
-        let job = submit(&mut simulation, "-p l40s_risk --gpus=1 -t 300", Work { length: 3 * HOUR, checkpoint });
+        let job =
+            submit(&mut simulation, "-p l40s_risk --gpus=1 -t 300", Work { length: 3 * HOUR, checkpoint });
         simulation.run_until(OPENING + 50 * MINUTE);
         simulation.reclaim_node_of(job).unwrap();
         simulation.run_until(OPENING + DAY);
@@ -121,17 +128,39 @@ fn tune() {
             let t = std::time::Instant::now();
             let mut s = aisurrey(load, seed);
             let warm = t.elapsed();
-            let q = crate::advice::Question { script: "#!/bin/bash\n#SBATCH -p 3090 --gpus=1 -c 4 --mem=32G -t 120\n".into(), file_name: "j".into(), options: vec![], user: s.site().accounts.user_named("alice").unwrap() };
+            let q = crate::advice::Question {
+                script: "#!/bin/bash\n#SBATCH -p 3090 --gpus=1 -c 4 --mem=32G -t 120\n".into(),
+                file_name: "j".into(),
+                options: vec![],
+                user: s.site().accounts.user_named("alice").unwrap(),
+            };
             let t = std::time::Instant::now();
             let mut f = crate::advice::estimate(&s, &q).figures.unwrap();
             let est = t.elapsed();
             let by = f.start.clone();
             f.predict(9);
-            let pend: Vec<u32> = s.site().partition_ids().map(|p| s.controller().active_jobs().filter(|j| j.is_pending() && j.partitions[0] == p).map(|j| j.count()).sum()).collect();
+            let pend: Vec<u32> = s
+                .site()
+                .partition_ids()
+                .map(|p| {
+                    s.controller()
+                        .active_jobs()
+                        .filter(|j| j.is_pending() && j.partitions[0] == p)
+                        .map(|j| j.count())
+                        .sum()
+                })
+                .collect();
             let t = std::time::Instant::now();
             s.run_until(OPENING + 2 * DAY);
             let pre = s.controller().history().filter(|j| j.state == JobState::Preempted).count();
-            println!("{load:?} {seed} warm {warm:.0?} est {est:.0?} 2d {:.0?} {:.2?} {by:?} {:?} {:?} {pend:?} jobs {} preempted {pre}", t.elapsed(), pressure(&s, OPENING), f.start, f.place.map(|p| p.position), s.controller().history().count());
+            println!(
+                "{load:?} {seed} warm {warm:.0?} est {est:.0?} 2d {:.0?} {:.2?} {by:?} {:?} {:?} {pend:?} jobs {} preempted {pre}",
+                t.elapsed(),
+                pressure(&s, OPENING),
+                f.start,
+                f.place.map(|p| p.position),
+                s.controller().history().count()
+            );
         }
     }
 }
