@@ -11,6 +11,7 @@ mod lasting;
 mod node_view;
 mod options;
 pub mod programs;
+mod queue;
 mod registry;
 mod running;
 mod sacctmgr;

@@ -7,16 +7,20 @@ use crate::shell::files::path;
 /// In order of name.
 const COMMANDS: &[(&str, Command)] = &[
     ("nano", Command::Simple(super::editor::run)),
-    ("sbatch", Command::Lasting(super::sbatch::run)),
-    ("sudo", Command::Lasting(super::sudo::run)),
-    ("vi", Command::Simple(super::editor::run)),
-    ("vim", Command::Simple(super::editor::run)),
+    ("sacct", Command::Simple(super::queue::sacct)),
     ("sacctmgr", Command::Report(super::sacctmgr::run)),
+    ("sbatch", Command::Lasting(super::sbatch::run)),
+    ("scancel", Command::Simple(super::queue::scancel)),
     ("scontrol", Command::Report(super::scontrol::run)),
     ("sinfo", Command::Report(super::sinfo::run)),
     ("sprio", Command::Report(super::sprio::run)),
+    ("squeue", Command::Lasting(super::queue::squeue)),
     ("sreport", Command::Report(super::sreport::run)),
     ("sshare", Command::Report(super::sshare::run)),
+    ("sstat", Command::Simple(super::queue::sstat)),
+    ("sudo", Command::Lasting(super::sudo::run)),
+    ("vi", Command::Simple(super::editor::run)),
+    ("vim", Command::Simple(super::editor::run)),
 ];
 
 const PROGRAM_FOLDERS: [&str; 3] = ["/bin", "/usr/bin", "/usr/local/bin"];

@@ -39,3 +39,4 @@ pub use options::{Argument, Command, Effect, OptionSpec};
 pub use program::{PROGRAM_KEYS, ProgramKey, ProgramModel, ProgramModels};
 pub use read::{GivenOption, Invocation, Reading, ScriptSource, Source, read, read_script, script_source};
 pub use script::MAX_SCRIPT_BYTES;
+pub use values::add_mail_types;

@@ -216,7 +216,7 @@ fn priority(value: &str) -> Result<u32, Objection> {
 }
 
 /// Types add up over repeats of the option. Unknown ones are dropped, unless all are unknown.
-fn add_mail_types(types: &mut Vec<String>, value: &str) -> Option<()> {
+pub fn add_mail_types(types: &mut Vec<String>, value: &str) -> Option<()> {
     let value = value.to_ascii_uppercase();
     let has = |name: &str| value.split(',').any(|written| written == name);
     if has("NONE") {

@@ -91,6 +91,7 @@ impl Controller {
             restarts: 0,
             exit: Exit::SUCCESS,
             cancelled_by: None,
+            was_stopped: false,
             will_requeue: false,
             warning_sent: false,
             kill_time: None,

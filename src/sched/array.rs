@@ -71,17 +71,36 @@ impl Array {
         }
     }
 
-    /// `3,5-9%2`.
+    /// `3,5-9%2`, or `1-99:2` for a long and even run.
     pub fn task_list(&self) -> String {
-        let throttle = self.throttle.map(|count| format!("%{count}")).unwrap_or_default();
-        format_ranges(self.indices().iter().copied()) + &throttle
+        self.task_list_within(0)
+    }
+
+    /// As [`Self::task_list`], ending in dots if the indices overflow `room`. 0 is room for all.
+    pub fn task_list_within(&self, room: usize) -> String {
+        let indices = self.indices();
+        let (first, last, step) = (indices[0], indices[indices.len() - 1], even_step(indices));
+        let mut list = if step > 1 && indices.len() > 5 && last - first > 10 {
+            format!("{first}-{last}:{step}")
+        } else {
+            format_ranges(indices.iter().copied())
+        };
+        if room > 0 && list.len() + 3 > room {
+            list.truncate(room.saturating_sub(4));
+            list += "...";
+        }
+        list + &self.throttle.map(|count| format!("%{count}")).unwrap_or_default()
     }
 
     /// The distance between indices when it is even, and otherwise 1.
     pub fn step(&self) -> u32 {
-        let mut gaps = self.submitted.windows(2).map(|pair| pair[1] - pair[0]);
-        gaps.next().filter(|&first| gaps.all(|gap| gap == first)).unwrap_or(1)
+        even_step(&self.submitted)
     }
+}
+
+fn even_step(indices: &[u32]) -> u32 {
+    let mut gaps = indices.windows(2).map(|pair| pair[1] - pair[0]);
+    gaps.next().filter(|&first| gaps.all(|gap| gap == first)).unwrap_or(1)
 }
 
 fn parse_range(text: &str) -> Option<(u32, u32, usize)> {

@@ -58,6 +58,8 @@ pub struct Job {
     /// How the batch script, or the command that held the allocation, ended.
     pub exit: Exit,
     pub cancelled_by: Option<UserId>,
+    /// The controller ended this run, and did not wait for its script to.
+    pub was_stopped: bool,
 
     /// It returns to the queue when its processes have exited.
     pub(super) will_requeue: bool,
@@ -188,6 +190,11 @@ impl Job {
 
     pub fn may_requeue(&self, site: &Site) -> bool {
         self.origin != Origin::Interactive && self.request.requeue.unwrap_or(site.config.requeue_by_default)
+    }
+
+    /// When its end was decided, if it has been.
+    pub fn ended_at(&self) -> Option<Time> {
+        self.end_time.filter(|_| self.completing || self.is_finished())
     }
 
     /// The time that this run has spent running.

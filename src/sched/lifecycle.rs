@@ -84,7 +84,7 @@ impl Controller {
     pub(super) fn stop(&mut self, id: JobId, state: JobState, reason: Reason) {
         self.end_run(id, state, reason);
         let kill_time = self.now + self.site.config.kill_wait;
-        self.edit(id, |job| job.kill_time = Some(kill_time));
+        self.edit(id, |job| (job.kill_time, job.was_stopped) = (Some(kill_time), true));
         self.report(id, EventKind::Stopping);
     }
 
@@ -159,6 +159,7 @@ impl Controller {
                 restarts: job.restarts + 1,
                 exit: Exit::SUCCESS,
                 cancelled_by: None,
+                was_stopped: false,
                 will_requeue: false,
                 warning_sent: false,
                 ..job.clone()

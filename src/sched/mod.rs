@@ -34,6 +34,7 @@ mod reason;
 mod reservation;
 mod shape;
 mod share;
+mod update;
 
 pub use admin::NodeChange;
 pub use admission::Submission;

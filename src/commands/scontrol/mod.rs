@@ -1,4 +1,4 @@
-//! `scontrol`: shows and changes the controller's state. What it does to jobs is in `jobs::control`.
+//! `scontrol`: shows and changes the controller's state. What it does to jobs is in `queue::scontrol`.
 
 mod config;
 mod node;
@@ -6,8 +6,8 @@ mod partition;
 mod reservation;
 mod show;
 
-use super::Context;
 use super::options::{Manual, Options, Stop};
+use super::{Context, queue};
 use crate::request::SLURM_VERSION;
 use crate::sched::SlurmError;
 use crate::site::AdminLevel;
@@ -69,6 +69,11 @@ pub fn run(context: &mut Context) -> Result<(), Stop> {
         create(context, words)
     } else if is("delete", 1) {
         delete(context, words)
+    } else if let Some(verb) = queue::Verb::named(command) {
+        words.first().ok_or(format!("too few arguments for keyword:{command}\n"))?;
+        status(queue::act(context, verb, words))
+    } else if is("write", 5) {
+        write(context, words)
     } else {
         about_the_controller(context, command, &options)
     }
@@ -134,7 +139,7 @@ impl Entity {
 fn update(context: &mut Context, words: &[String]) -> Result<(), Stop> {
     match Entity::of(words) {
         _ if words.is_empty() => Err("too few arguments for update keyword\n".into()),
-        Some(Entity::Job) => Err(unsupported("changing a job")),
+        Some(Entity::Job) => status(queue::update_job(context, words)),
         Some(Entity::Node) => node::update(context, words),
         Some(Entity::Partition) => partition::update(context, words),
         Some(Entity::Reservation) => reservation::update(context, words),
@@ -177,6 +182,19 @@ fn delete(context: &mut Context, words: &[String]) -> Result<(), Stop> {
         Some(Entity::Node) => Err(unsupported("deleting a node")),
         _ => Err(format!("Invalid deletion entity: {first}\n").into()),
     }
+}
+
+fn write(context: &mut Context, words: &[String]) -> Result<(), Stop> {
+    match words.split_first().ok_or("too few arguments for keyword:write\n")? {
+        (what, rest) if abbreviates(what, "batch_script", 5) => status(queue::write_script(context, rest)),
+        (what, _) if abbreviates(what, "config", 3) => Err(unsupported("write config")),
+        (what, _) => Err(format!("invalid write argument:{what}\n").into()),
+    }
+}
+
+/// For a subcommand that has printed its own complaints.
+fn status(status: u8) -> Result<(), Stop> {
+    if status == 0 { Ok(()) } else { Err(Stop::Status(status)) }
 }
 
 fn require(context: &Context, level: AdminLevel) -> Result<(), SlurmError> {

@@ -1,9 +1,9 @@
 //! `scontrol show`.
 
-use super::{config, node, partition, reservation, unsupported};
-use crate::commands::Context;
+use super::{config, node, partition, reservation, status, unsupported};
 use crate::commands::node_view::{NodeView, is_visible};
 use crate::commands::options::{Options, Stop};
+use crate::commands::{Context, queue};
 use crate::sched::Controller;
 use crate::site::values::abbreviates;
 use crate::units::{Tres, compare_hosts, compress_hosts, expand_hosts};
@@ -47,7 +47,8 @@ pub fn show(context: &mut Context, words: &[String], options: &Options) -> Resul
         Some(kind @ ("hostlist" | "hostlistsorted")) => {
             context.print(&host_list(name, kind == "hostlistsorted")?)
         }
-        Some("jobs" | "jobid" | "steps") => return Err(unsupported("showing a job")),
+        Some("jobs" | "jobid") => return status(queue::show_job(context, name, options)),
+        Some("steps") => return status(queue::show_step(context, name, options)),
         Some("licenses") => context.print(&licenses(context.controller(), name, options)),
         Some("nodes") => return show_nodes(context, name, options),
         Some("partitionname") => return show_partitions(context, name, options),
