@@ -1,42 +1,32 @@
-//! The process table, streams and signals.
+//! The process table, streams and signals, and what the host does with them.
 
 mod event;
+mod host;
+mod inspect;
 mod launch;
+mod lifetime;
+mod process;
 mod signal;
+mod streams;
+mod terminal;
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::rc::Rc;
 
 pub use event::{Ending, Pid, Position, Tag, TraceEntry, TraceEvent, Yield};
 pub use launch::{Context, Input, Launch, Output, Script, Spawn, SpawnError};
+pub(super) use process::{Entry, Job, Millis, Origin, Process};
 pub use signal::Signal;
+pub(super) use streams::{Stream, StreamId, WriteError};
+pub use terminal::{Completions, TerminalId, TerminalState};
 
+use super::files::FileSystem;
+use super::run::{Pause, Runner};
 use crate::units::Time;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct TerminalId(u32);
-
-/// What a terminal is waiting for.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum TerminalState {
-    /// The innermost interactive shell wants a command. The host draws the prompt; `context(shell)` and
-    /// `variable(shell, ..)` have its facts.
-    Prompt { shell: Pid },
-    /// That shell wants the rest of an unfinished command (bash's `> `).
-    Continuation,
-    /// A command is waiting for typed input (`read`, `cat`).
-    Reading,
-    /// A command is running.
-    Busy,
-    /// No process has the terminal open.
-    Closed,
-}
-
-/// The ways to finish the last word of a line.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Completions {
-    /// The byte offset in the line from which a candidate replaces it.
-    pub start: usize,
-    /// Sorted. A folder ends in `/`.
-    pub candidates: Vec<String>,
-}
+/// The steps that a process takes before the next one has a turn.
+const TURN: u32 = 500;
+const FIRST_PID: u32 = 4100;
 
 /// Files, processes and the pipes between them. A copy is cheap and shares nothing mutable.
 ///
@@ -45,118 +35,197 @@ pub struct Completions {
 /// that has ended does nothing.
 #[derive(Clone)]
 pub struct System {
-    pub files: super::files::FileSystem,
+    pub files: FileSystem,
+    pub(super) seed: u64,
+    pub(super) clock: Millis,
+    pub(super) host_commands: Rc<BTreeSet<String>>,
+    /// The process that is running is not in the table.
+    processes: BTreeMap<Pid, Rc<Entry>>,
+    families: BTreeMap<Pid, Family>,
+    last_pid: u32,
+    runnable: VecDeque<Pid>,
+    /// What is left of the turn of the first runnable process.
+    turn_left: u32,
+    sleepers: BTreeSet<(Millis, Pid)>,
+    pub(super) file_watchers: Vec<Pid>,
+    streams: BTreeMap<StreamId, streams::Shared>,
+    streams_made: u64,
+    /// Signals that the running process has sent, delivered when it is back in the table.
+    pub(super) signals_sent: Vec<(Pid, Signal)>,
+    pub(super) yields: VecDeque<Yield>,
+    pub(super) trace: Vec<TraceEntry>,
 }
 
-#[expect(unused_variables)]
+/// A root process and its descendants, which are held to the limits together.
+#[derive(Clone, Default)]
+struct Family {
+    alive: u32,
+    runnable: u32,
+    work: u32,
+    worked_at: Time,
+    /// The root's end is told once the others have had their turn, so that `exec > >(tee log)` loses nothing.
+    root_exit: Option<Yield>,
+}
+
 impl System {
-    // The file system will be the public field `files`; `new` starts with its default. `seed` seeds `$RANDOM`.
+    /// `seed` seeds `$RANDOM`.
     pub fn new(seed: u64, now: Time) -> System {
-        System { files: super::files::FileSystem::new(now) }
+        System {
+            files: FileSystem::new(now),
+            seed,
+            clock: now * 1000,
+            host_commands: Rc::default(),
+            processes: BTreeMap::new(),
+            families: BTreeMap::new(),
+            last_pid: FIRST_PID,
+            runnable: VecDeque::new(),
+            turn_left: TURN,
+            sleepers: BTreeSet::new(),
+            file_watchers: Vec::new(),
+            streams: BTreeMap::new(),
+            streams_made: 0,
+            signals_sent: Vec::new(),
+            yields: VecDeque::new(),
+            trace: Vec::new(),
+        }
     }
+
     /// Names the programs that the host provides, for `type`, `command -v`, `which` and completion.
     /// `source NAME` of such a name (`source activate`) yields `Exec` too.
-    pub fn add_commands(&mut self, names: &[&str]) {}
-    /// Starts a root process.
-    pub fn spawn(&mut self, spawn: Spawn) -> Result<Pid, SpawnError> {
-        todo!()
+    pub fn add_commands(&mut self, names: &[&str]) {
+        Rc::make_mut(&mut self.host_commands).extend(names.iter().map(|&name| name.to_owned()));
     }
-    /// Runs processes at the instant `now`, taking from `budget` (about a million units a second of real
+
+    /// Runs processes at the instant `now`, taking from `budget` (a few million units a second of real
     /// time). The budget never changes what happens, only how many calls it takes.
     pub fn run(&mut self, now: Time, budget: &mut u32) -> Yield {
-        Yield::Idle
+        self.clock = self.clock.max(now * 1000);
+        loop {
+            if let Some(event) = self.yields.pop_front() {
+                return event;
+            }
+            self.wake_sleepers();
+            let Some(&pid) = self.runnable.front() else { return Yield::Idle };
+            if *budget == 0 {
+                return Yield::OutOfBudget;
+            }
+            self.take_turn(pid, budget);
+        }
     }
+
     /// When `run` next has something to do: the present if a process is runnable, or else the earliest sleeper.
     pub fn next_wake(&self) -> Option<Time> {
-        None
-    }
-    /// The live processes whose tag matches, oldest first.
-    pub fn processes(&self, matches: &dyn Fn(Tag) -> bool) -> Vec<Pid> {
-        todo!()
-    }
-    /// Sends a signal as `kill` does: traps run, STOP and CONT suspend and resume, KILL kills.
-    pub fn signal(&mut self, pid: Pid, signal: Signal) {}
-    /// Signals every process whose tag matches.
-    pub fn signal_all(&mut self, matches: &dyn Fn(Tag) -> bool, signal: Signal) {}
-
-    // Host-driven processes.
-
-    /// Writes to standard output. It never blocks; a broken pipe comes back as `Signalled` with `PIPE`.
-    pub fn write_stdout(&mut self, pid: Pid, text: &str) {}
-    pub fn write_stderr(&mut self, pid: Pid, text: &str) {}
-    /// Asks for standard input up to its end, which comes as [`Yield::Input`].
-    pub fn read_input(&mut self, pid: Pid) {}
-    /// Whether descriptor `fd` (0, 1 or 2) is a terminal.
-    pub fn is_terminal(&self, pid: Pid, fd: u32) -> bool {
-        todo!()
-    }
-    pub fn exit(&mut self, pid: Pid, status: u8) {}
-    /// Ends a process as killed by `signal`, whatever it traps.
-    pub fn terminate(&mut self, pid: Pid, signal: Signal) {}
-    /// Ends a process as whoever started it would have on finding no such program: bash's (or env's, xargs'...)
-    /// message, and status 127.
-    pub fn fail_not_found(&mut self, pid: Pid) {}
-    /// Turns the process into another program, with the same id and streams. Start from `context(pid)`.
-    pub fn replace(&mut self, pid: Pid, launch: Launch, context: Context) {}
-    /// Starts a child of a host-driven process. Its end comes as [`Yield::Exited`]. Ctrl-C does not reach it
-    /// (the parent is signalled), unless it is an interactive shell, which takes over the terminal.
-    pub fn spawn_child(&mut self, parent: Pid, spawn: Spawn) -> Result<Pid, SpawnError> {
-        todo!()
-    }
-    /// The shell that ran this command, whose variables a `module` or `conda activate` reads and changes.
-    /// In a pipeline or a substitution it is the process itself, so changes are lost, as in bash.
-    pub fn caller(&self, pid: Pid) -> Pid {
-        pid
-    }
-    /// Sets and exports a variable, or unsets it.
-    pub fn export(&mut self, pid: Pid, name: &str, value: Option<&str>) {}
-
-    // Looking at processes.
-
-    pub fn context(&self, pid: Pid) -> Option<Context> {
-        todo!()
-    }
-    /// A variable, exported or not.
-    pub fn variable(&self, pid: Pid, name: &str) -> Option<String> {
-        todo!()
-    }
-    /// The variables that the script has set or changed since it started, by name; an array as `(a b c)`.
-    pub fn script_variables(&self, pid: Pid) -> Vec<(String, String)> {
-        todo!()
-    }
-    /// The line being run, last, after the lines that led there: calls of functions, of `source` and of
-    /// other scripts, through `bash -c` and `spawn_child` too. The comments above a command are found here.
-    pub fn positions(&self, pid: Pid) -> Vec<Position> {
-        todo!()
-    }
-    /// Makes `run` yield [`Yield::Line`] whenever the process comes to a command of its own script.
-    pub fn watch_lines(&mut self, pid: Pid, watched: bool) {}
-    /// What traced processes have done since the last call.
-    pub fn take_trace(&mut self) -> Vec<TraceEntry> {
-        todo!()
+        if self.runnable.is_empty() && self.yields.is_empty() {
+            self.sleepers.first().map(|(wake, _)| wake.div_euclid(1000))
+        } else {
+            Some(self.now())
+        }
     }
 
-    // Terminals. They do not echo, and prompts are the host's to draw.
+    pub(super) fn now(&self) -> Time {
+        self.clock.div_euclid(1000)
+    }
 
-    pub fn open_terminal(&mut self) -> TerminalId {
-        todo!()
+    /// Wakes those that are due. When nothing can run, the clock creeps on within the host's whole second.
+    fn wake_sleepers(&mut self) {
+        while let Some(&(wake, pid)) = self.sleepers.first() {
+            if self.runnable.is_empty() && wake.div_euclid(1000) == self.now() {
+                self.clock = self.clock.max(wake);
+            }
+            if wake > self.clock {
+                break;
+            }
+            self.sleepers.pop_first();
+            self.wake(pid);
+        }
     }
-    /// Types text: a line with its newline, or a paste of many.
-    pub fn type_text(&mut self, terminal: TerminalId, text: &str) {}
-    /// Ctrl-C.
-    pub fn interrupt(&mut self, terminal: TerminalId) {}
-    /// Ctrl-D.
-    pub fn end_input(&mut self, terminal: TerminalId) {}
-    /// What has been written since the last call. `clear` and `watch` write `ESC[H ESC[2J` to clear the screen.
-    pub fn take_output(&mut self, terminal: TerminalId) -> String {
-        todo!()
+
+    fn take_turn(&mut self, pid: Pid, budget: &mut u32) {
+        let mut turn_left = self.turn_left;
+        let pause = self.with_process(pid, &mut |runner| runner.run(&mut turn_left, budget));
+        if pause == Some(Pause::ForHost) && turn_left > 0 {
+            self.turn_left = turn_left;
+        } else {
+            self.dequeue(pid, pause.clone());
+        }
+        for (target, signal) in std::mem::take(&mut self.signals_sent) {
+            self.signal(target, signal);
+        }
     }
-    /// Meaningful once `run` is idle.
-    pub fn terminal_state(&self, terminal: TerminalId) -> TerminalState {
-        todo!()
+
+    fn dequeue(&mut self, pid: Pid, pause: Option<Pause>) {
+        self.runnable.pop_front();
+        self.turn_left = TURN;
+        let Some(process) = self.process_mut(pid) else { return };
+        process.is_queued = false;
+        let family = process.inherited.family;
+        self.family(family).runnable -= 1;
+        match pause {
+            Some(Pause::ForHost | Pause::TurnOver) => self.wake(pid),
+            Some(Pause::Ended(ending)) => self.finish(pid, ending),
+            Some(Pause::Runaway(message)) => self.stop_runaway(pid, &message),
+            Some(Pause::Blocked) | None => {}
+        }
+        self.settle(family);
     }
-    /// Commands, variables or paths for the last word of `line`, which ends at the cursor.
-    pub fn complete(&self, terminal: TerminalId, line: &str) -> Completions {
-        todo!()
+
+    /// Lends a process to `act`, which may use the rest of the system meanwhile.
+    fn with_process<T>(&mut self, pid: Pid, act: &mut dyn FnMut(&mut Runner) -> T) -> Option<T> {
+        let mut entry = self.processes.remove(&pid)?;
+        let Entry { process, shell } = Rc::make_mut(&mut entry);
+        let result = act(&mut Runner::new(self, process, shell));
+        self.processes.insert(pid, entry);
+        Some(result)
+    }
+
+    pub(super) fn process(&self, pid: Pid) -> Option<&Process> {
+        self.processes.get(&pid).map(|entry| &entry.process)
+    }
+
+    pub(super) fn all_processes(&self) -> impl Iterator<Item = &Process> {
+        self.processes.values().map(|entry| &entry.process)
+    }
+
+    fn process_mut(&mut self, pid: Pid) -> Option<&mut Process> {
+        self.processes.get_mut(&pid).map(|entry| &mut Rc::make_mut(entry).process)
+    }
+
+    fn family(&mut self, root: Pid) -> &mut Family {
+        self.families.entry(root).or_default()
+    }
+
+    /// The work that a family has done in this second.
+    pub(super) fn work(&mut self, root: Pid) -> &mut u32 {
+        let now = self.now();
+        let family = self.family(root);
+        if family.worked_at != now {
+            (family.work, family.worked_at) = (0, now);
+        }
+        &mut family.work
+    }
+
+    /// A process that is woken for nothing just tries its step again.
+    fn wake(&mut self, pid: Pid) {
+        let Some(process) = self.process_mut(pid).filter(|process| !process.is_queued) else { return };
+        process.is_queued = true;
+        let family = process.inherited.family;
+        self.family(family).runnable += 1;
+        self.runnable.push_back(pid);
+    }
+
+    pub(super) fn wake_all(&mut self, pids: Vec<Pid>) {
+        pids.into_iter().for_each(|pid| self.wake(pid));
+    }
+
+    pub(super) fn wake_file_watchers(&mut self) {
+        let watchers = std::mem::take(&mut self.file_watchers);
+        self.wake_all(watchers);
+    }
+
+    pub(super) fn set_deadline(&mut self, process: &mut Process, deadline: Option<Millis>) {
+        if let Some(old) = std::mem::replace(&mut process.deadline, deadline) {
+            self.sleepers.remove(&(old, process.pid));
+        }
+        self.sleepers.extend(deadline.map(|deadline| (deadline, process.pid)));
     }
 }

@@ -4,8 +4,9 @@ mod glob;
 mod regex;
 
 pub use glob::glob_matches;
+pub use regex::Dialect;
 pub use regex::extended_regex;
-pub(super) use regex::{Dialect, compile, translate};
+pub(super) use regex::{compile, translate};
 
 /// Whether a character is in a class such as `alpha`; `None` when there is no such class.
 pub(super) fn in_class(class: &str, character: char) -> Option<bool> {

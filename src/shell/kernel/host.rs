@@ -1,0 +1,89 @@
+//! What the host does with a process that it drives.
+
+use std::rc::Rc;
+
+use super::{Context, Ending, Entry, Launch, Origin, Pid, Signal, Stream, System, WriteError};
+use crate::shell::run::Frame;
+use crate::shell::variables::Variables;
+
+impl System {
+    /// Writes to standard output. It never blocks; a broken pipe comes back as `Signalled` with `PIPE`.
+    pub fn write_stdout(&mut self, pid: Pid, text: &str) {
+        self.write_for(pid, 1, text);
+    }
+
+    pub fn write_stderr(&mut self, pid: Pid, text: &str) {
+        self.write_for(pid, 2, text);
+    }
+
+    /// Asks for standard input up to its end, which comes as [`Yield::Input`](super::Yield::Input).
+    pub fn read_input(&mut self, pid: Pid) {
+        if let Some(Frame::Host { wants_input, .. }) =
+            self.process_mut(pid).and_then(|it| it.frames.last_mut())
+        {
+            *wants_input = true;
+            self.wake(pid);
+        }
+    }
+
+    /// Whether descriptor `fd` (0, 1 or 2) is a terminal.
+    pub fn is_terminal(&self, pid: Pid, fd: u32) -> bool {
+        let stream = self.process(pid).and_then(|process| self.stream(process.stream(fd)?));
+        matches!(stream, Some(Stream::Terminal { .. }))
+    }
+
+    pub fn exit(&mut self, pid: Pid, status: u8) {
+        // The program may have written files.
+        self.wake_file_watchers();
+        self.finish(pid, Ending::Exited(status));
+    }
+
+    /// Ends a process as killed by `signal`, whatever it traps.
+    pub fn terminate(&mut self, pid: Pid, signal: Signal) {
+        self.finish(pid, Ending::Killed(signal));
+    }
+
+    /// Ends a process as whoever started it would have on finding no such program: bash's (or env's, xargs'...)
+    /// message, and status 127.
+    pub fn fail_not_found(&mut self, pid: Pid) {
+        if let Some(Frame::Host { if_missing, .. }) = self.process(pid).and_then(|it| it.frames.last()) {
+            self.write_stderr(pid, &format!("{if_missing}\n"));
+        }
+        self.exit(pid, 127);
+    }
+
+    /// Turns the process into another program, with the same id and streams. Start from `context(pid)`.
+    pub fn replace(&mut self, pid: Pid, launch: Launch, context: Context) {
+        let Some(Entry { process, shell }) = self.processes.get_mut(&pid).map(Rc::make_mut) else { return };
+        process.inherited.adopt(&context);
+        process.frames = vec![Frame::Launch(launch)];
+        shell.variables = Variables::from_environment(&context.environment);
+        self.wake(pid);
+    }
+
+    /// The shell that ran this command, whose variables a `module` or `conda activate` reads and changes.
+    /// In a pipeline or a substitution it is the process itself, so changes are lost, as in bash.
+    pub fn caller(&self, pid: Pid) -> Pid {
+        match self.process(pid).map(|process| process.origin) {
+            Some(Origin::Command(parent)) => parent,
+            _ => pid,
+        }
+    }
+
+    /// Sets and exports a variable, or unsets it.
+    pub fn export(&mut self, pid: Pid, name: &str, value: Option<&str>) {
+        let Some(Entry { shell, .. }) = self.processes.get_mut(&pid).map(Rc::make_mut) else { return };
+        match value {
+            Some(value) => shell.variables.export(name, value),
+            None => shell.variables.remove(name),
+        }
+    }
+
+    fn write_for(&mut self, pid: Pid, fd: u32, text: &str) {
+        let stream = self.process(pid).and_then(|process| process.stream(fd)).filter(|_| !text.is_empty());
+        if stream.is_some_and(|stream| self.write_to(stream, text.as_bytes()) == Err(WriteError::BrokenPipe))
+        {
+            self.signal(pid, Signal::PIPE);
+        }
+    }
+}
