@@ -34,8 +34,14 @@ pub enum Setting {
     Vi,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Settings(u32);
+
+impl Default for Settings {
+    fn default() -> Self {
+        Settings(1 << Setting::HashAll as u32)
+    }
+}
 
 impl Settings {
     pub fn has(self, setting: Setting) -> bool {
@@ -46,9 +52,11 @@ impl Settings {
         self.0 = self.0 & !(1 << setting as u32) | u32::from(on) << setting as u32;
     }
 
-    /// For `$-`.
+    /// For `$-`. Brace expansion, `B`, is always on.
     pub fn letters(self) -> String {
-        SET_LETTERS.iter().filter(|(_, setting)| self.has(*setting)).map(|(letter, _)| letter).collect()
+        let on = SET_LETTERS.iter().filter(|(_, setting)| self.has(*setting)).map(|(letter, _)| letter);
+        let (lower, upper): (String, String) = on.partition(|letter: &&char| letter.is_lowercase());
+        format!("{lower}B{upper}")
     }
 }
 

@@ -100,7 +100,7 @@ impl Runner<'_> {
             Source::Input => "s",
             Source::Terminal(_) => "is",
         };
-        format!("{}hB{source}", self.shell.settings.letters().replace('h', ""))
+        self.shell.settings.letters() + source
     }
 
     /// One of the three arrays that describe the calls under way, innermost first.

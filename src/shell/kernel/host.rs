@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Context, Ending, Entry, Launch, Origin, Pid, Signal, Stream, System, WriteError};
-use crate::shell::run::Frame;
+use crate::shell::run::{Frame, Wanted};
 use crate::shell::variables::Variables;
 
 impl System {
@@ -18,12 +18,18 @@ impl System {
 
     /// Asks for standard input up to its end, which comes as [`Yield::Input`](super::Yield::Input).
     pub fn read_input(&mut self, pid: Pid) {
-        if let Some(Frame::Host { wants_input, .. }) =
-            self.process_mut(pid).and_then(|it| it.frames.last_mut())
-        {
-            *wants_input = true;
-            self.wake(pid);
-        }
+        self.ask_for(pid, Wanted::Everything);
+    }
+
+    /// As `read_input`, for one line with its newline. The text is empty at the end of the input.
+    pub fn read_line(&mut self, pid: Pid) {
+        self.ask_for(pid, Wanted::Line);
+    }
+
+    /// What has been written to [`Output::Captured`](super::Output::Captured) since the last call, in order,
+    /// each piece with the descriptor (1 or 2) that it was given as.
+    pub fn take_captured(&mut self) -> Vec<(u32, Vec<u8>)> {
+        std::mem::take(&mut self.captured)
     }
 
     /// Whether descriptor `fd` (0, 1 or 2) is a terminal.
@@ -76,6 +82,13 @@ impl System {
         match value {
             Some(value) => shell.variables.export(name, value),
             None => shell.variables.remove(name),
+        }
+    }
+
+    fn ask_for(&mut self, pid: Pid, input: Wanted) {
+        if let Some(Frame::Host { wanted, .. }) = self.process_mut(pid).and_then(|it| it.frames.last_mut()) {
+            *wanted = Some(input);
+            self.wake(pid);
         }
     }
 

@@ -70,6 +70,8 @@ pub enum Output {
     Inherit,
     /// As `Inherit`, in whole lines with this text before each. It is never a terminal.
     Labelled(String),
+    /// Kept for [`System::take_captured`](super::System::take_captured). It is not a terminal.
+    Captured,
     /// For standard error: wherever standard output goes.
     SameAsStdout,
 }

@@ -112,6 +112,7 @@ impl System {
                 Output::Truncate(path) => self.open_for(process, path, OpenMode::Truncate)?,
                 Output::Append(path) => self.open_for(process, path, OpenMode::Append)?,
                 Output::Terminal(terminal) => self.retain(terminal.0),
+                Output::Captured => self.add_stream(Stream::Captured { fd }),
                 Output::Inherit => self.share(parent, fd),
                 Output::SameAsStdout => self.share(Some(process), 1),
                 Output::Labelled(label) => {

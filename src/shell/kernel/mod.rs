@@ -50,6 +50,7 @@ pub struct System {
     pub(super) file_watchers: Vec<Pid>,
     streams: BTreeMap<StreamId, streams::Shared>,
     streams_made: u64,
+    captured: Vec<(u32, Vec<u8>)>,
     /// Signals that the running process has sent, delivered when it is back in the table.
     pub(super) signals_sent: Vec<(Pid, Signal)>,
     pub(super) yields: VecDeque<Yield>,
@@ -84,6 +85,7 @@ impl System {
             file_watchers: Vec::new(),
             streams: BTreeMap::new(),
             streams_made: 0,
+            captured: Vec::new(),
             signals_sent: Vec::new(),
             yields: VecDeque::new(),
             trace: Vec::new(),

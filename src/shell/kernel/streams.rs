@@ -31,6 +31,9 @@ pub enum Stream {
         reader: StreamId,
     },
     File(OpenFile),
+    Captured {
+        fd: u32,
+    },
     Terminal {
         input: Buffer,
         output: Vec<u8>,
@@ -144,6 +147,13 @@ impl System {
         let now = self.now();
         match &mut self.streams.get_mut(&id).ok_or(WriteError::NotWritable)?.stream {
             Stream::Null => Ok(()),
+            &mut Stream::Captured { fd } => {
+                match self.captured.last_mut() {
+                    Some((last, held)) if *last == fd => held.extend_from_slice(bytes),
+                    _ => self.captured.push((fd, bytes.to_vec())),
+                }
+                Ok(())
+            }
             Stream::Source { .. } => Err(WriteError::NotWritable),
             &mut Stream::PipeWriter { reader } => self.feed(reader, bytes, false),
             Stream::File(file) => {

@@ -34,7 +34,11 @@ pub fn timeout(runner: &mut Runner, call: &Invocation) -> Result<Next> {
             Some(0) => alarms.clear(),
             Some(millis) => alarms.push((millis, signal)),
             None => {
-                return Err(runner.usage_error(call, OWN_FAILURE, &format!("invalid time interval ‘{text}’")));
+                return Err(runner.usage_error(
+                    call,
+                    OWN_FAILURE,
+                    &format!("invalid time interval ‘{text}’"),
+                ));
             }
         }
     }

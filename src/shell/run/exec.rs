@@ -81,7 +81,7 @@ impl Runner<'_> {
                 self.process.is_reported = true;
                 self.system.yields.push_back(Yield::Exec { pid: self.process.pid, argv: argv.to_vec() });
                 Frame::Host {
-                    wants_input: false,
+                    wanted: None,
                     if_missing: self.launch_failure(launcher, name, FileError::NotFound),
                 }
             }

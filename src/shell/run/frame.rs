@@ -80,9 +80,16 @@ pub enum Frame {
     Watch(Watch),
     Xargs(Box<Xargs>),
     Host {
-        wants_input: bool,
+        wanted: Option<Wanted>,
         if_missing: String,
     },
+}
+
+/// The input that the host has asked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    Line,
+    Everything,
 }
 
 /// What follows a completed step.
@@ -135,10 +142,14 @@ impl Runner<'_> {
             Frame::Timeout(timeout) => timeout.step(self),
             Frame::Watch(watch) => watch.step(self),
             Frame::Xargs(xargs) => xargs.step(self),
-            Frame::Host { wants_input: false, .. } => Err(Stop::Blocked),
-            Frame::Host { wants_input, .. } => {
-                let text = self.read_to_end(0)?;
-                *wants_input = false;
+            Frame::Host { wanted: None, .. } => Err(Stop::Blocked),
+            Frame::Host { wanted, .. } => {
+                let text = if *wanted == Some(Wanted::Line) {
+                    self.read_line(0)?.text()
+                } else {
+                    self.read_to_end(0)?
+                };
+                *wanted = None;
                 self.system.yields.push_back(Yield::Input { pid: self.process.pid, text });
                 Ok(Next::Again)
             }

@@ -86,6 +86,10 @@ impl Runner<'_> {
         Ok(Read { bytes, hit_end: wanted.is_none() })
     }
 
+    pub fn read_line(&mut self, fd: u32) -> Result<Read> {
+        self.read(fd, &|bytes| bytes.iter().position(|&byte| byte == b'\n').map(|end| end + 1))
+    }
+
     pub fn read_to_end(&mut self, fd: u32) -> Result<String> {
         Ok(self.read(fd, &|_| None)?.text())
     }

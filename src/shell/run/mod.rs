@@ -18,7 +18,7 @@ mod traps;
 
 pub use exec::Launcher;
 pub use fork::Substitutions;
-pub use frame::{Frame, Next};
+pub use frame::{Frame, Next, Wanted};
 pub use redirect::descriptor_named;
 pub use simple::{Elements, Invocation};
 pub use source::SourceFrame;

@@ -159,7 +159,7 @@ impl Runner<'_> {
             self.report_finished_jobs();
             *self.system.work(self.process.inherited.family) = 0;
         }
-        let read = self.read(0, &|bytes| bytes.iter().position(|&byte| byte == b'\n').map(|end| end + 1))?;
+        let read = self.read_line(0)?;
         reader.text += &read.text();
         if !reader.is_mid_command() {
             if is_interactive {
