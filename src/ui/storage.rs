@@ -19,6 +19,7 @@ const UNREADABLE_KEY: &str = "sandbatch.work.unreadable";
 struct Saved {
     format: u32,
     theme: Option<Theme>,
+    #[serde(default)]
     draft: Rc<Draft>,
     settings: Rc<Settings>,
 }

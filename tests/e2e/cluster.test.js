@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import { button, pageTest, region, shows, showView } from "./harness.js";
+import { button, EMPTY, pageTest, region, shows, showView } from "./harness.js";
 
 const row = (page, card, name) =>
   region(page, card)
     .getByRole("row")
     .filter({ has: page.getByRole("rowheader", { name }) });
 
-pageTest("the Cluster view lists the site's partitions, nodes and weights", async (page) => {
+pageTest("the Cluster view lists the site's partitions, nodes and weights", EMPTY, async (page) => {
   await showView(page, "Cluster");
   await shows(page.getByRole("main"), /37\s+nodes\s+205\s+GPUs/);
   assert.equal(await region(page, "Partitions").getByRole("rowheader").count(), 13);
@@ -20,7 +20,7 @@ pageTest("the Cluster view lists the site's partitions, nodes and weights", asyn
   await shows(row(page, "Billing weights", /^3090$/), /198\.50\s+0\.90\s+0\.11/);
 });
 
-pageTest("the chart shows a risk partition lying over an open one and two projects", async (page) => {
+pageTest("the chart shows a risk partition lying over an open one and two projects", EMPTY, async (page) => {
   await showView(page, "Cluster");
   const nodes = (name) =>
     row(page, "Who shares which nodes", name)
@@ -32,7 +32,7 @@ pageTest("the chart shows a risk partition lying over an open one and two projec
   assert.deepEqual(await nodes("3090_risk"), [11, 12, 13, 14, 17, 18, 19, 15, 16, 27]);
 });
 
-pageTest("assumed values and jargon explain themselves", async (page) => {
+pageTest("assumed values and jargon explain themselves", EMPTY, async (page) => {
   await showView(page, "Cluster");
   assert.equal(await button(row(page, "Billing weights", "a100"), "assumed").count(), 0);
   await button(row(page, "Billing weights", "3090_risk"), "assumed").click();

@@ -37,10 +37,13 @@ after(async () => {
 });
 
 /**
- * A test with the page open in a fresh browser profile. It also fails on any console error, and on any
- * request to another origin. `options` are Playwright's context options, and `before(page)`.
+ * `pageTest(name, [options], body)` is a test with the page open in a fresh browser profile. It also fails
+ * on any console error, and on any request to another origin. `options` are Playwright's context options,
+ * `before(page)`, and `load`: a test that is not about the queue starts sooner on an empty cluster.
  */
-export function pageTest(name, body, { before, ...options } = {}) {
+export function pageTest(name, ...rest) {
+  const body = rest.pop();
+  const { before, load, ...options } = rest[0] ?? {};
   test(name, async () => {
     const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
     context.setDefaultTimeout(PATIENCE);
@@ -52,6 +55,7 @@ export function pageTest(name, body, { before, ...options } = {}) {
     });
     try {
       const page = await context.newPage();
+      if (load) await page.addInitScript(saveLoad, load);
       await before?.(page);
       await page.goto(origin + BASE);
       await page.getByRole("navigation").waitFor();
@@ -63,6 +67,8 @@ export function pageTest(name, body, { before, ...options } = {}) {
     }
   });
 }
+
+export const EMPTY = { load: "empty" };
 
 export const editor = (page) => page.getByRole("textbox", { name: "Job script" });
 export const region = (page, name) => page.getByRole("region", { name, exact: true });
@@ -86,6 +92,12 @@ export async function pasteScript(page, script) {
 
 export async function scriptText(page) {
   return (await editor(page).locator(".cm-line").allTextContents()).join("\n");
+}
+
+/** The file that the button called `name` gives. */
+export async function downloaded(page, name) {
+  const [file] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
+  return { name: file.suggestedFilename(), text: await readFile(await file.path(), "utf8") };
 }
 
 /** Retries until `read()` gives `expected`, or a string that matches it if it is a pattern. */
@@ -117,6 +129,11 @@ export async function assertAccessible(page) {
       all.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.tagName),
     );
   assert.deepEqual(tooWide, []);
+}
+
+function saveLoad(load) {
+  const saved = { format: 1, settings: { site: "aisurrey", load, user: "alice" } };
+  localStorage["sandbatch.work"] ??= JSON.stringify(saved);
 }
 
 async function serve(request, response) {

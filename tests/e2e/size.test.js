@@ -13,15 +13,11 @@ function recordRequests(page) {
   });
 }
 
-pageTest(
-  "the first estimate needs at most 1 MB, gzipped",
-  async (page) => {
-    await shows(region(page, "Estimate"), /411\.24/);
-    const sizes = [...fetched].map((file) => [file, gzipSync(readFileSync(join(DIST, file))).length]);
-    const total = sizes.reduce((sum, [, size]) => sum + size, 0);
-    console.log(`${total} bytes gzipped: ${sizes.map((entry) => entry.join(" ")).join(", ")}`);
-    assert.ok(fetched.has("page_bg.wasm"));
-    assert.ok(total <= BUDGET, `${total} bytes is over the budget of ${BUDGET}`);
-  },
-  { before: recordRequests },
-);
+pageTest("the first estimate needs at most 1 MB, gzipped", { before: recordRequests }, async (page) => {
+  await shows(region(page, "Estimate"), /411\.24/);
+  const sizes = [...fetched].map((file) => [file, gzipSync(readFileSync(join(DIST, file))).length]);
+  const total = sizes.reduce((sum, [, size]) => sum + size, 0);
+  console.log(`${total} bytes gzipped: ${sizes.map((entry) => entry.join(" ")).join(", ")}`);
+  assert.ok(fetched.has("page_bg.wasm"));
+  assert.ok(total <= BUDGET, `${total} bytes is over the budget of ${BUDGET}`);
+});

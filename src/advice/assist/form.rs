@@ -1,7 +1,7 @@
 //! A script as a form sees it: a value for each setting, and the edits that change one.
 
 use crate::diagnostic::{Diagnostic, Edit, Severity, Span};
-use crate::request::{self, Piece, ProgramModels, Reading, Role};
+use crate::request::{self, Cleaned, Piece, ProgramModels, Reading, Role};
 use crate::units::{
     Megabytes, format_duration, format_memory_option, parse_plain_duration, parse_plain_memory,
 };
@@ -21,27 +21,30 @@ pub enum Setting {
     Program(&'static str),
 }
 
-pub struct Form<'a> {
-    script: &'a str,
+pub struct Form {
+    /// The form reads and edits the script that was meant, whatever a word processor did to it.
+    cleaned: Cleaned,
     pieces: Vec<Piece>,
     reading: Reading,
 }
 
-impl<'a> Form<'a> {
-    pub fn read(script: &'a str) -> Self {
+impl Form {
+    pub fn read(original: &str) -> Self {
+        let cleaned = request::clean(original);
+        let script = &cleaned.text;
         let mut pieces = request::directive_tokens(script);
         if let Some(&(second, _)) = ProgramModels::read(script).models.get(1) {
             let start: usize = script.split_inclusive('\n').take(second - 1).map(str::len).sum();
             pieces.retain(|piece| piece.span.start < start);
         }
-        Self { script, pieces, reading: request::read_script(script, &[], 0) }
+        Self { reading: request::read_script(script, &[], 0), cleaned, pieces }
     }
 
     /// As it is written, valid or not. Empty if the script does not have it.
     pub fn value(&self, setting: Setting) -> &str {
         let Some((name, span)) = self.find(setting) else { return "" };
         let unquoted = self.reading.options.iter().find(|option| option.value_span == span);
-        let written = unquoted.and_then(|option| option.value.as_deref()).unwrap_or(&self.script[span]);
+        let written = unquoted.and_then(|option| option.value.as_deref()).unwrap_or(&self.cleaned.text[span]);
         match (setting, name) {
             (Setting::Gpus, "gres") => gpu_count(written.split(',').rfind(|item| is_gpu(item)).unwrap_or("")),
             (Setting::Gpus, _) => gpu_count(written),
@@ -57,6 +60,7 @@ impl<'a> Form<'a> {
     /// Whether one of `diagnostics`, which are about this script, is an error in this setting.
     pub fn is_at_fault(&self, setting: Setting, diagnostics: &[Diagnostic]) -> bool {
         let Some((_, span)) = self.find(setting) else { return false };
+        let span = self.cleaned.original_span(&span);
         let overlaps = |found: &&Diagnostic| found.span.start < span.end && span.start < found.span.end;
         let is_error =
             |found: &Diagnostic| found.severity == Severity::Error || found.code == "invalid-sim-value";
@@ -65,9 +69,9 @@ impl<'a> Form<'a> {
 
     /// Empty text takes the setting out. Text that makes no sense goes in as it is, to be explained there.
     pub fn edits(&self, setting: Setting, typed: &str) -> Vec<Edit> {
-        let (script, name, typed) = (self.script, self.name(setting), typed.trim());
+        let (script, name, typed) = (&self.cleaned.text, self.name(setting), typed.trim());
         let set = |value: &str| request::set_option(script, name, Some(value));
-        match setting {
+        let edits = match setting {
             Setting::Program(key) => request::set_program_value(script, key, Some(typed)),
             Setting::Gpus if typed.is_empty() => request::set_gpus(script, 0),
             Setting::Gpus => {
@@ -82,7 +86,8 @@ impl<'a> Form<'a> {
                 set(&parse_plain_duration(typed).map_or(typed.into(), format_duration))
             }
             Setting::Option(_) | Setting::Cpus => set(typed),
-        }
+        };
+        self.cleaned.edits_in_original(&edits)
     }
 
     /// The value one step up (1) or down (-1): a count changes by one, and memory doubles or halves.
@@ -111,7 +116,8 @@ impl<'a> Form<'a> {
                 (_, Role::Value(option)) => option.name,
                 _ => return None,
             };
-            let is_other_resource = name == "gres" && !self.script[piece.span.clone()].split(',').any(is_gpu);
+            let is_other_resource =
+                name == "gres" && !self.cleaned.text[piece.span.clone()].split(',').any(is_gpu);
             (setting.names().contains(&name) && !is_other_resource).then(|| (name, piece.span.clone()))
         })
     }
@@ -170,6 +176,11 @@ mod tests {
         check(Setting::Memory, "#SBATCH --mem-per-cpu=4000", "4000", "2G", "#SBATCH --mem-per-cpu=2G");
         check(Setting::Option("job-name"), "#SBATCH -J 'a b'", "a b", "c d", "#SBATCH -J 'c d'");
         check(Setting::Cpus, "#SBATCH -c 1 -c 2", "2", "3", "#SBATCH -c 1 -c 3");
+    }
+
+    #[test]
+    fn a_damaged_line_is_still_understood() {
+        check(Setting::Memory, "#SBATCH –mem=1G\r", "1G", "2G", "#SBATCH –mem=2G\r");
     }
 
     #[test]

@@ -87,7 +87,7 @@ const PROGRAM: Rows = &[
 
 struct Controls<'a> {
     store: &'a Store,
-    form: Form<'a>,
+    form: Form,
     diagnostics: &'a [Diagnostic],
 }
 
