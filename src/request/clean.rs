@@ -39,7 +39,7 @@ pub fn clean(original: &str) -> Cleaned {
 
 impl Cleaned {
     /// Where a span of `text` is in the original.
-    fn original_span(&self, span: &Span) -> Span {
+    pub fn original_span(&self, span: &Span) -> Span {
         let start = self.original_offset(span.start, true);
         start..self.original_offset(span.end, false).max(start)
     }
