@@ -6,7 +6,7 @@ use super::options::{Manual, Options, Stop};
 use super::{Cluster, RunId, StepId};
 use crate::sched::{Controller, JobId};
 use crate::shell::files::{Caller, FileError, path};
-use crate::shell::{self, Pid, Spawn, SpawnError};
+use crate::shell::{self, Pid, Spawn, SpawnError, System};
 use crate::site::{Site, UserId};
 use crate::units::Time;
 
@@ -108,16 +108,12 @@ impl Context<'_> {
     /// command is then run again from its start, and prints nothing until it is back here, so it
     /// must change nothing before it asks.
     pub fn read_input(&mut self) -> Option<String> {
-        self.answers.pop().or_else(|| {
-            self.awaits_input = true;
-            self.cluster.system.read_input(self.pid);
-            None
-        })
+        self.answer(System::read_input)
     }
 
     /// As [`Self::read_input`], for one line with its newline. It is empty at the end of the input.
     pub fn read_line(&mut self) -> Option<String> {
-        self.read_input()
+        self.answer(System::read_line)
     }
 
     pub fn read_file(&mut self, path: &str) -> Result<String, FileError> {
@@ -145,5 +141,13 @@ impl Context<'_> {
         let child = self.cluster.system.spawn_child(self.pid, spawn)?;
         self.cluster.waiting.parents.insert(child, self.pid);
         Ok(child)
+    }
+
+    fn answer(&mut self, ask: fn(&mut System, Pid)) -> Option<String> {
+        self.answers.pop().or_else(|| {
+            self.awaits_input = true;
+            ask(&mut self.cluster.system, self.pid);
+            None
+        })
     }
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rpds::RedBlackTreeMap;
 
 use crate::sched::{Exit, Job, JobId, JobState, Resources, Share};
-use crate::shell::{Pid, Tag};
+use crate::shell::{Ending, Pid, Tag};
 use crate::site::{Site, UserId};
 use crate::units::{Time, compress_hosts_sorted};
 
@@ -48,7 +48,7 @@ pub struct RunId {
 
 #[derive(Clone, Debug, Default)]
 pub struct Run {
-    /// In order of starting, so the batch step, if there is one, is first.
+    /// In order of id, so the batch step, if there is one, is first.
     pub steps: Vec<Step>,
     /// The absolute path that the batch script writes to.
     pub stdout: Option<String>,
@@ -61,7 +61,6 @@ pub struct Run {
     /// How the batch script, or the command that held the allocation, ended.
     pub(super) exit: Option<Exit>,
     pub(super) next_step: u32,
-    /// Where in the allocation the search for a step's nodes begins.
     pub(super) next_node: usize,
 }
 
@@ -90,6 +89,8 @@ pub struct Step {
     pub(super) running_tasks: Vec<Task>,
     /// `--overlap`: it leaves what it has free for other steps.
     pub(super) overlaps: bool,
+    /// `--mem=0`: it may use all of the job's memory, and leaves it free too.
+    pub(super) shares_memory: bool,
     /// Its nodes have been told to end it, and have said so in its output.
     pub(super) is_cancelled: bool,
     /// The controller has told its `srun` that it is over.
@@ -168,6 +169,22 @@ impl Run {
         Some(self.steps.first().filter(|step| step.id == StepId::Batch)?.running_tasks.first()?.pid)
     }
 
+    /// Where in the allocation the search for a step's nodes begins.
+    pub(super) fn next_node(&self) -> usize {
+        self.next_node
+    }
+
+    pub(super) fn take_step_number(&mut self) -> u32 {
+        self.next_step += 1;
+        self.next_step - 1
+    }
+
+    /// `last_node` is the position in the allocation of the step's last node.
+    pub(super) fn add_step(&mut self, step: Step, last_node: usize) {
+        self.steps.insert(self.steps.partition_point(|other| other.id < step.id), step);
+        self.next_node = last_node + 1;
+    }
+
     /// The highest exit among the numbered steps: Slurm's `DerivedExitCode`.
     pub fn derived_exit(&self) -> Exit {
         let numbered = self.steps.iter().filter(|step| step.id != StepId::Batch);
@@ -189,6 +206,7 @@ impl Step {
             cancelled_by: None,
             running_tasks: Vec::new(),
             overlaps: false,
+            shares_memory: false,
             is_cancelled: false,
             is_aborted: false,
             memory_kills: 0,
@@ -218,6 +236,13 @@ impl fmt::Display for StepId {
             Self::Batch => out.write_str("batch"),
             Self::Numbered(number) => number.fmt(out),
         }
+    }
+}
+
+pub(super) fn exit_of(ending: Ending) -> Exit {
+    match ending {
+        Ending::Exited(code) => Exit::Code(code),
+        Ending::Killed(signal) => Exit::Signal(signal.number()),
     }
 }
 

@@ -1,6 +1,7 @@
 //! The programs of a login node that know about the cluster.
 
 mod accounting;
+mod allocation;
 mod cluster;
 mod columns;
 mod context;
@@ -15,11 +16,13 @@ mod queue;
 mod registry;
 mod running;
 mod sacctmgr;
+mod salloc;
 mod sbatch;
 mod scontrol;
 mod sinfo;
 mod sprio;
 mod sreport;
+mod srun;
 mod sshare;
 mod submit;
 mod sudo;

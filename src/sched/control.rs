@@ -22,6 +22,14 @@ impl Controller {
         Ok(())
     }
 
+    /// `--immediate`: a job that could not start at once fails.
+    pub fn fail_to_start(&mut self, id: JobId) {
+        if let Some(job) = self.active.get(&id).filter(|job| job.is_pending()).cloned() {
+            self.edit(id, |job| job.exit = super::Exit::Code(1));
+            self.leave_queue(id, JobState::Failed, job.reason.clone());
+        }
+    }
+
     /// Cancels those of a record's tasks that are among `indices`. Any that wait with others leave
     /// no record and use up no id.
     pub fn cancel_tasks(&mut self, id: JobId, indices: &[u32], by: UserId) -> Outcome {

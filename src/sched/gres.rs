@@ -30,7 +30,7 @@ pub enum GpuKind {
 
 impl GpuKind {
     /// A bit for each of the node's cards that is of this kind.
-    pub(super) fn cards(&self, node: &Node) -> u64 {
+    pub fn cards(&self, node: &Node) -> u64 {
         match self {
             Self::Any => u64::MAX.checked_shr(64 - node.gpus.len() as u32).unwrap_or(0),
             Self::Type(kind) => {
@@ -50,7 +50,7 @@ impl GpuKind {
 }
 
 impl GpuNeed {
-    pub(super) fn read(request: &Request, site: &Site) -> Result<Self, Refusal> {
+    pub fn read(request: &Request, site: &Site) -> Result<Self, Refusal> {
         let mut need = Self::default();
         need.per_job = need.take(&request.tres_per_job, site)?;
         need.per_node = need.take(&request.tres_per_node, site)?;

@@ -46,6 +46,7 @@ pub use dependency::Dependencies;
 pub use error::{Refusal, SlurmError};
 pub use event::{Event, EventKind, SignalScope};
 pub use fair_share::Standing;
+pub use gres::{GpuKind, GpuNeed};
 pub use job::{Exit, Hold, Job, JobId, JobState, Origin, Preemption};
 pub use limit_reason::{BrokenLimit, LimitHolder, LimitKind};
 pub use node::{NodeNote, NodeSet, NodeStatus, NodeUse};
@@ -54,7 +55,7 @@ pub use priority::{Factor, PriorityFactors};
 pub use reason::Reason;
 pub use reservation::Reservation;
 pub use shape::Shape;
-pub use share::{Allocation, Share, deal};
+pub use share::{Allocation, Share, deal, lowest_bits, pack};
 
 #[cfg(test)]
 mod properties;

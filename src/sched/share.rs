@@ -128,7 +128,7 @@ impl Demand<'_> {
 }
 
 /// One for each place, then as many as fit in each in turn.
-fn pack(total: u32, room: &[u32]) -> Vec<u32> {
+pub fn pack(total: u32, room: &[u32]) -> Vec<u32> {
     let mut left = total.saturating_sub(room.len() as u32);
     let fill = |&room: &u32| {
         let more = left.min(room.saturating_sub(1));
@@ -156,7 +156,7 @@ pub fn deal(total: u32, room: &[u32]) -> Vec<u32> {
     }
 }
 
-fn lowest_bits(mask: u64, count: u32) -> u64 {
+pub fn lowest_bits(mask: u64, count: u32) -> u64 {
     let rest = (0..count.min(u64::BITS)).fold(mask, |rest, _| rest & rest.wrapping_sub(1));
     mask & !rest
 }

@@ -84,20 +84,20 @@ impl World {
         let script = Script { name: "bash".to_owned(), text: line.to_owned() };
         self.spawn(
             self.login(),
-            script_launch(script, Vec::new()),
+            Launch::Script { script: Rc::new(script), arguments: Vec::new() },
             Input::Null,
             Output::Terminal(self.terminal().id),
         );
     }
 
-    /// Starts a script as the persona, on the login node. [`Self::ending`] tells when it is over.
-    pub fn start(&mut self, script: Script, arguments: Vec<String>, stdin: Input, output: Output) -> Pid {
-        let pid = self.spawn(self.seat(), script_launch(script, arguments), stdin, output);
+    /// Starts a process as the persona, on the login node. [`Self::ending`] tells when it is over.
+    pub fn start(&mut self, launch: Launch, stdin: Input, output: Output) -> Pid {
+        let pid = self.spawn(self.seat(), launch, stdin, output);
         self.endings.insert(pid, None);
         pid
     }
 
-    /// `None` while a script from [`Self::start`] runs.
+    /// `None` while a process from [`Self::start`] runs.
     pub fn ending(&self, pid: Pid) -> Option<Ending> {
         self.endings.get(&pid).copied().flatten()
     }
@@ -123,8 +123,4 @@ impl World {
     pub(super) fn seat(&self) -> shell::Context {
         if self.is_on_laptop { programs::laptop_login(self.simulation().site()) } else { self.login() }
     }
-}
-
-fn script_launch(script: Script, arguments: Vec<String>) -> Launch {
-    Launch::Script { script: Rc::new(script), arguments }
 }

@@ -31,6 +31,11 @@ impl Transcript {
         self.entries.iter().enumerate().map(|(index, entry)| (self.dropped + index as u64, &**entry))
     }
 
+    /// Those with this number or a later one.
+    pub fn entries_from(&self, first: u64) -> impl Iterator<Item = (u64, &TranscriptEntry)> {
+        self.entries().skip(first.saturating_sub(self.dropped) as usize)
+    }
+
     /// All of it, as it looks.
     pub fn text(&self) -> String {
         let shown = |(_, entry): (u64, &TranscriptEntry)| match entry {

@@ -10,9 +10,6 @@ use crate::shell::files::{Caller, path};
 use crate::shell::{self, Input, Launch, Output, Script, Signal};
 use crate::site::Site;
 
-/// How a job ends whose files cannot be opened: Slurm's error number, misread as a signal.
-const STREAMS_FAILED: Exit = Exit::Signal(53);
-
 impl Cluster {
     pub(super) fn launch_batch(&mut self, job: &Job, submitted: &Submitted) {
         let (site, id, request) = (self.simulation.site().clone(), RunId::of(job), &job.request);
@@ -51,10 +48,7 @@ impl Cluster {
                 self.batch_shells.insert(shell, id);
                 self.system.watch_lines(shell, true);
             }
-            _ => {
-                self.running_step(id, StepId::Batch).into_iter().for_each(|step| step.exit = STREAMS_FAILED);
-                self.end_step(id, StepId::Batch);
-            }
+            _ => self.abandon_step(id, StepId::Batch),
         }
     }
 

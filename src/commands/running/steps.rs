@@ -1,12 +1,15 @@
 //! Signalling a step, and seeing it end.
 
 use super::Timer;
-use crate::commands::jobs::worse;
+use crate::commands::jobs::{exit_of, worse};
 use crate::commands::{Cluster, Notice, RunId, Step, StepId};
 use crate::sched::{Exit, JobState, SlurmError};
 use crate::shell::{Ending, Pid, Signal, Tag};
 use crate::site::UserId;
 use crate::units::{Seconds, format_moment};
+
+/// How a step ends whose files cannot be opened: Slurm's error number, misread as a signal.
+const STREAMS_FAILED: Exit = Exit::Signal(53);
 
 impl Cluster {
     /// `scancel JOB.STEP`, which sends `KILL` unless it is told otherwise. The caller has checked
@@ -60,10 +63,7 @@ impl Cluster {
         let Some(step) = self.running_step(run, id) else { return };
         let Some(index) = step.running_tasks.iter().position(|task| task.pid == pid) else { return };
         step.running_tasks.remove(index);
-        let exit = match ending {
-            Ending::Exited(code) => Exit::Code(code),
-            Ending::Killed(signal) => Exit::Signal(signal.number()),
-        };
+        let exit = exit_of(ending);
         // The tasks that `srun` stops after a failure decide how the step is recorded.
         step.exit = if step.is_cancelled && exit != Exit::SUCCESS { exit } else { worse(step.exit, exit) };
         if step.running_tasks.is_empty() {
@@ -71,7 +71,13 @@ impl Cluster {
         }
     }
 
-    pub(in crate::commands) fn end_step(&mut self, run: RunId, id: StepId) {
+    /// Ends a step whose streams could not be opened.
+    pub(in crate::commands) fn abandon_step(&mut self, run: RunId, id: StepId) {
+        self.running_step(run, id).into_iter().for_each(|step| step.exit = STREAMS_FAILED);
+        self.end_step(run, id);
+    }
+
+    fn end_step(&mut self, run: RunId, id: StepId) {
         let now = self.simulation.now();
         let Some(step) = self.running_step(run, id) else { return };
         if step.memory_kills > 0 {

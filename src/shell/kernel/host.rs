@@ -32,6 +32,17 @@ impl System {
         std::mem::take(&mut self.captured)
     }
 
+    /// All that is left of standard input, if its end is there already. The input that a whole script
+    /// was given is left alone, since the script itself may be in it.
+    pub fn take_finished_input(&mut self, pid: Pid) -> Option<String> {
+        let process = self.process(pid)?;
+        let root = self.process(process.inherited.family)?;
+        let saved = root.saved_descriptors.iter().find(|(fd, _)| *fd == 0).and_then(|(_, stream)| *stream);
+        let stream = process.stream(0).filter(|&stream| Some(stream) != saved.or(root.stream(0)))?;
+        let buffer = self.buffer(stream).filter(|buffer| buffer.ended)?;
+        Some(String::from_utf8_lossy(&buffer.take(buffer.unread().len())).into_owned())
+    }
+
     /// Whether descriptor `fd` (0, 1 or 2) is a terminal.
     pub fn is_terminal(&self, pid: Pid, fd: u32) -> bool {
         let stream = self.process(pid).and_then(|process| self.stream(process.stream(fd)?));

@@ -68,8 +68,8 @@ pub enum Output {
     Terminal(TerminalId),
     /// The parent's stream of the same number; nowhere for a root process.
     Inherit,
-    /// As `Inherit`, in whole lines with this text before each. It is never a terminal.
-    Labelled(String),
+    /// Another output, in whole lines with this text before each. It is never a terminal.
+    Labelled(String, Box<Output>),
     /// Kept for [`System::take_captured`](super::System::take_captured). It is not a terminal.
     Captured,
     /// For standard error: wherever standard output goes.

@@ -107,22 +107,32 @@ impl System {
         };
         process.descriptors.push((0, stdin));
         for (fd, output) in [(1, &spawn.stdout), (2, &spawn.stderr)] {
-            let stream = match output {
-                Output::Null => self.add_stream(Stream::Null),
-                Output::Truncate(path) => self.open_for(process, path, OpenMode::Truncate)?,
-                Output::Append(path) => self.open_for(process, path, OpenMode::Append)?,
-                Output::Terminal(terminal) => self.retain(terminal.0),
-                Output::Captured => self.add_stream(Stream::Captured { fd }),
-                Output::Inherit => self.share(parent, fd),
-                Output::SameAsStdout => self.share(Some(process), 1),
-                Output::Labelled(label) => {
-                    let (label, target) = (label.as_str().into(), self.share(parent, fd));
-                    self.add_stream(Stream::Labelled { label, unfinished_line: Vec::new(), target })
-                }
-            };
+            let stream = self.open_output(process, parent, fd, output)?;
             process.descriptors.push((fd, stream));
         }
         Ok(())
+    }
+
+    fn open_output(
+        &mut self,
+        process: &Process,
+        parent: Option<&Process>,
+        fd: u32,
+        output: &Output,
+    ) -> Result<StreamId, SpawnError> {
+        Ok(match output {
+            Output::Null => self.add_stream(Stream::Null),
+            Output::Truncate(path) => self.open_for(process, path, OpenMode::Truncate)?,
+            Output::Append(path) => self.open_for(process, path, OpenMode::Append)?,
+            Output::Terminal(terminal) => self.retain(terminal.0),
+            Output::Captured => self.add_stream(Stream::Captured { fd }),
+            Output::Inherit => self.share(parent, fd),
+            Output::SameAsStdout => self.share(Some(process), 1),
+            Output::Labelled(label, target) => {
+                let (label, target) = (label.as_str().into(), self.open_output(process, parent, fd, target)?);
+                self.add_stream(Stream::Labelled { label, unfinished_line: Vec::new(), target })
+            }
+        })
     }
 
     fn share(&mut self, process: Option<&Process>, fd: u32) -> StreamId {

@@ -82,6 +82,12 @@ impl SiteFiles {
     }
 }
 
+impl SiteFinding {
+    pub fn is_about_override(&self) -> bool {
+        self.file == OVERRIDES
+    }
+}
+
 impl SiteReading {
     /// A site with errors is not the one that its files meant, and should not be used.
     pub fn has_errors(&self) -> bool {

@@ -1,0 +1,120 @@
+//! The options that every subcommand has: which cluster, how busy, and as whom.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::rc::Rc;
+
+use clap::Args;
+
+use crate::diagnostic::Severity;
+use crate::sim::Load;
+use crate::site::{DEFAULT_SITE, Site, SiteFiles, UserId, built_in, built_in_names};
+use crate::units::closest;
+use crate::world::World;
+
+const DEFAULT_USER: &str = "alice";
+const SITE_FILE_ENDINGS: [&str; 3] = ["conf", "cfg", "toml"];
+
+#[derive(Args)]
+#[command(next_help_heading = "The simulated cluster")]
+pub struct Setting {
+    /// A built-in site, or a folder with a slurm.conf
+    #[arg(long, global = true, value_name = "NAME|DIR", default_value = DEFAULT_SITE)]
+    pub site: String,
+    /// How busy other users keep it: empty, quiet, typical or busy
+    #[arg(long, global = true, default_value = "typical")]
+    pub load: Load,
+    /// Whom to be [default: alice, or the site's first user]
+    #[arg(long, global = true, value_name = "NAME")]
+    pub user: Option<String>,
+    /// Chooses the other users' jobs
+    #[arg(long, global = true, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+    /// Override a setting of slurm.conf; may be repeated
+    #[arg(long, global = true, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+}
+
+impl Setting {
+    pub fn world(&self) -> Result<World, String> {
+        let site = self.site()?;
+        let user = self.user(&site)?;
+        Ok(World::new(site, self.load, self.seed, user))
+    }
+
+    /// Warnings about an override go to standard error, since the user has just typed it.
+    pub fn site(&self) -> Result<Rc<Site>, String> {
+        let reading = Site::read(&self.site_files()?, &self.set);
+        if reading.has_errors() {
+            let errors =
+                reading.findings.iter().filter(|finding| finding.diagnostic.severity == Severity::Error);
+            let lines: Vec<String> = errors.map(ToString::to_string).collect();
+            return Err(format!("cannot use the site {}:\n{}", self.site, lines.join("\n")));
+        }
+        for finding in reading.findings.iter().filter(|finding| finding.is_about_override()) {
+            eprintln!("sandbatch: {finding}");
+        }
+        Ok(Rc::new(reading.site))
+    }
+
+    pub fn site_files(&self) -> Result<SiteFiles, String> {
+        let folder = Path::new(&self.site);
+        match built_in(&self.site) {
+            Some(files) => Ok(files),
+            None if folder.is_dir() => read_site_folder(folder),
+            None => {
+                let names = built_in_names().collect::<Vec<_>>().join(", ");
+                Err(format!("{} is neither a folder nor a built-in site ({names})", self.site))
+            }
+        }
+    }
+
+    pub fn user(&self, site: &Site) -> Result<UserId, String> {
+        let accounts = &site.accounts;
+        let Some(name) = &self.user else {
+            let first = || accounts.user_named(&site.about.personas.first()?.user);
+            return accounts
+                .user_named(DEFAULT_USER)
+                .or_else(first)
+                .ok_or("the site has no users".to_owned());
+        };
+        accounts.user_named(name).ok_or_else(|| {
+            let names = accounts.users.iter().map(|user| user.name.as_str());
+            let hint = closest(name, names).map(|known| format!("; did you mean {known}?"));
+            format!("the site has no user {name}{}", hint.unwrap_or_default())
+        })
+    }
+}
+
+/// The bytes of a file, or of standard input for `-`. More than `limit` is an error.
+pub fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>, String> {
+    let cannot_read = |reason: &dyn std::fmt::Display| format!("cannot read {}: {reason}", path.display());
+    let source: Box<dyn Read> = match path == Path::new("-") {
+        true => Box::new(std::io::stdin()),
+        false => Box::new(File::open(path).map_err(|error| cannot_read(&error))?),
+    };
+    let mut bytes = Vec::new();
+    source.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| cannot_read(&error))?;
+    if bytes.len() > limit {
+        Err(cannot_read(&format!("it is larger than {} MB", limit >> 20)))
+    } else {
+        Ok(bytes)
+    }
+}
+
+fn read_site_folder(folder: &Path) -> Result<SiteFiles, String> {
+    let entries = folder.read_dir().map_err(|error| format!("cannot read {}: {error}", folder.display()))?;
+    let mut files = SiteFiles::default();
+    for path in entries.flatten().map(|entry| entry.path()) {
+        if path.is_file()
+            && path.extension().is_some_and(|ending| SITE_FILE_ENDINGS.iter().any(|known| ending == *known))
+        {
+            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            files
+                .0
+                .insert(name, String::from_utf8_lossy(&read_file(&path, SiteFiles::MAX_BYTES)?).into_owned());
+        }
+    }
+    Ok(files)
+}
