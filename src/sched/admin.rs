@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::controller::Layout;
+use super::layout::Layout;
 use super::{Controller, JobId, JobState, NodeNote, Reason, SlurmError};
 use crate::site::{AssociationId, NodeId, Site};
 
@@ -29,7 +29,7 @@ impl Controller {
         self.site = Rc::new(site);
         running.iter().for_each(|&id| self.charge(id, 1.0));
         self.recalculate_priorities();
-        self.pass_due = true;
+        self.reschedule_all();
     }
 
     /// Sets the recorded usage, in billing units times seconds, of each given association.
@@ -59,7 +59,7 @@ impl Controller {
         if node.down {
             node.jobs.clone().into_iter().for_each(|job| self.lose_node(job, id));
         }
-        self.pass_due = true;
+        self.reschedule_all();
         Ok(())
     }
 

@@ -42,7 +42,7 @@ impl Controller {
         self.insert(job);
         self.review(id);
         self.report(id, EventKind::Submitted);
-        self.pass_due = true;
+        self.reschedule_around(id);
         if origin == Origin::Interactive {
             self.schedule();
         }

@@ -10,7 +10,7 @@ const TIME_LIMIT_CHECK: Seconds = 30;
 impl Controller {
     /// When [`Self::work`] next has something to do.
     pub fn next_due(&self) -> Option<Time> {
-        if self.pass_due {
+        if !self.changed.is_empty() {
             return Some(self.now);
         }
         let alarm = self.alarms.first().map(|&(time, _)| time);
@@ -31,7 +31,7 @@ impl Controller {
         let passes_an_edge = |edge: Option<Time>| edge.is_some_and(|edge| edge <= time);
         if self.reservations.iter().any(|reservation| passes_an_edge(reservation.next_change(self.now))) {
             self.reservations.retain(|reservation| reservation.end > time);
-            self.pass_due = true;
+            self.reschedule_all();
         }
         self.now = time;
         self.forget_old_jobs();
@@ -41,7 +41,7 @@ impl Controller {
     pub fn work(&mut self) {
         if let Some(&(_, id)) = self.alarms.first().filter(|(time, _)| *time <= self.now) {
             self.ring(id);
-        } else if self.pass_due {
+        } else if !self.changed.is_empty() {
             self.schedule();
         } else if self.backfill_due.is_some_and(|time| time <= self.now) {
             self.backfill();
@@ -51,7 +51,7 @@ impl Controller {
     fn ring(&mut self, id: JobId) {
         let job = self.active[&id].clone();
         if job.is_pending() {
-            self.pass_due = true;
+            self.reschedule_around(id);
             self.edit(id, |_| {});
         } else if job.completing {
             self.edit(id, |job| job.kill_time = None);

@@ -1,5 +1,6 @@
 //! Backfill: a job may start ahead of its turn if that delays no job of higher priority.
 
+use super::layout::Islands;
 use super::lifecycle::Start;
 use super::offer::Demand;
 use super::pass::Attempt;
@@ -39,7 +40,7 @@ impl Controller {
     pub fn plans(&self) -> Plans {
         let Some(settings) = &self.site.config.backfill else { return Plans::default() };
         let is_seen = |job: &Job| job.reason != Reason::None && self.last_backfill >= job.eligible_time;
-        let mut queue = self.backfill_queue(settings.max_jobs);
+        let mut queue = self.backfill_queue(Islands::ALL, settings.max_jobs);
         queue.retain(|(id, _)| is_seen(&self.active[id]));
         self.plan_queue(settings, queue)
     }
@@ -48,10 +49,7 @@ impl Controller {
     pub fn plan_for(&self, id: JobId) -> Option<Plan> {
         let settings = self.site.config.backfill.clone().unwrap_or_default();
         let settings = Backfill { window: UNLIMITED - self.now, ..settings };
-        let islands = &self.layout.islands;
-        let own: Vec<usize> = self.job(id)?.partitions.iter().map(|partition| islands[partition.0]).collect();
-        let mut queue = self.backfill_queue(usize::MAX);
-        queue.retain(|(_, partition)| own.contains(&islands[partition.0]));
+        let mut queue = self.backfill_queue(self.layout.islands_of(self.job(id)?), usize::MAX);
         queue.truncate(queue.iter().rposition(|&(job, _)| job == id)? + 1);
         self.plan_queue(&settings, queue).of(id).cloned()
     }
@@ -109,19 +107,24 @@ impl Controller {
     pub(super) fn backfill(&mut self) {
         (self.backfill_due, self.last_backfill) = (None, Some(self.now));
         let Some(settings) = self.site.config.backfill.clone() else { return };
-        let queue = self.backfill_queue(settings.max_jobs);
+        let islands = std::mem::take(&mut self.changed_for_backfill);
+        let mut queue = self.backfill_queue(islands, settings.max_jobs);
+        let has_room = |&(id, partition): &(JobId, PartitionId)| {
+            let job = &self.active[&id];
+            self.fits_now(job, partition, &self.candidate_nodes(job, partition))
+        };
+        let Some(last_hopeful) = queue.iter().rposition(has_room) else { return };
+        queue.truncate(last_hopeful + 1);
         let mut planner = Planner::new(self, &settings);
-        let layout = self.layout.clone();
         // For each island, the places in the queue of the jobs that may yet start, the last on top.
-        let mut hopefuls: Vec<Vec<usize>> = vec![Vec::new(); layout.islands.len()];
-        queue
-            .iter()
-            .enumerate()
-            .for_each(|(place, (_, partition))| hopefuls[layout.islands[partition.0]].push(place));
-        let mut first_passed: Vec<Option<JobId>> = vec![None; layout.islands.len()];
+        let mut hopefuls: Vec<Vec<usize>> = vec![Vec::new(); Islands::MOST];
+        for (place, &(_, partition)) in queue.iter().enumerate() {
+            hopefuls[self.layout.island(partition)].push(place);
+        }
+        let mut first_passed: [Option<JobId>; Islands::MOST] = [None; _];
 
         for (place, &(id, partition)) in queue.iter().enumerate() {
-            let island = layout.islands[partition.0];
+            let island = self.layout.island(partition);
             let is_hopeless = |last: &mut usize| *last < place || !self.might_start(&planner, queue[*last]);
             while hopefuls[island].pop_if(is_hopeless).is_some() {}
             if hopefuls[island].is_empty() {
@@ -136,19 +139,22 @@ impl Controller {
         }
     }
 
-    fn backfill_queue(&self, most: usize) -> Vec<(JobId, PartitionId)> {
+    fn backfill_queue(&self, islands: Islands, most: usize) -> Vec<(JobId, PartitionId)> {
         let is_ready =
             |&(id, partition): &(JobId, PartitionId)| self.obstacle(&self.active[&id], partition).is_none();
-        self.queue().into_iter().filter(is_ready).take(most).collect()
+        self.queue_on(islands).into_iter().filter(is_ready).take(most).collect()
     }
 
     fn might_start(&self, planner: &Planner, (id, partition): (JobId, PartitionId)) -> bool {
         let Some(job) = self.active.get(&id).filter(|job| job.is_pending()) else { return false };
         let length = job.request.time_min.unwrap_or(job.limit_in(&self.site, partition));
-        let nodes = planner.nodes_free_now(self, job, partition, length);
+        self.fits_now(job, partition, &planner.nodes_free_now(self, job, partition, length))
+    }
+
+    fn fits_now(&self, job: &Job, partition: PartitionId, nodes: &NodeSet) -> bool {
         let demand = Demand::new(&self.site, job, partition);
-        demand.choose_nodes(&nodes, &self.in_use).is_some()
-            || self.choose_victims(job, &demand, &nodes).is_some()
+        demand.choose_nodes(nodes, &self.in_use).is_some()
+            || self.choose_victims(job, &demand, nodes).is_some()
     }
 
     /// Starts the job, or the next task of an array, if that delays no booking.
@@ -171,7 +177,7 @@ impl Controller {
                 let started = self.start(id, allocation, Start::Backfilled { ahead_of: ahead });
                 planner.add_running(&self.active[&started]);
                 // Its start may have changed the reasons of the jobs behind it.
-                self.pass_due = true;
+                self.reschedule_around(started);
                 return true;
             }
             Attempt::Preempt(victims) => self.preempt(&victims, &job, partition),

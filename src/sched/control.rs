@@ -39,7 +39,7 @@ impl Controller {
             return self.cancel(id, by);
         }
         self.drop_waiting_tasks(id, indices);
-        self.pass_due = true;
+        self.reschedule_all();
         Ok(())
     }
 
@@ -139,7 +139,7 @@ impl Controller {
         self.review(id);
         self.refresh_priority(id);
         event.into_iter().for_each(|kind| self.report(id, kind));
-        self.pass_due = true;
+        self.reschedule_all();
     }
 
     /// The job, if `by` owns it or is an operator. Slurm's commands differ in how they refuse.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
 use super::fair_share::FairShare;
+use super::layout::{Islands, Layout};
 use super::{Event, EventKind, Job, JobId, NodeSet, NodeStatus, NodeUse, Reservation, Standing};
 use crate::site::{AssociationId, NodeId, PartitionId, Site};
 use crate::units::Time;
@@ -32,21 +33,14 @@ pub struct Controller {
     pub(super) reservations_made: u32,
     pub(super) fair_share: FairShare,
     pub(super) alarms: BTreeSet<(Time, JobId)>,
-    /// Something has changed that could let a job start.
-    pub(super) pass_due: bool,
+    /// Where something that could let a job start has changed since the last main pass.
+    pub(super) changed: Islands,
+    /// The same since the last backfill pass.
+    pub(super) changed_for_backfill: Islands,
     pub(super) backfill_due: Option<Time>,
     pub(super) last_backfill: Option<Time>,
     pub(super) next_calculation: Time,
     pub(super) events: Vec<Event>,
-}
-
-/// What follows from the site alone and is needed on every pass.
-pub(super) struct Layout {
-    pub partitions: Vec<NodeSet>,
-    /// For each partition, a number that it shares with those it competes with for nodes.
-    pub islands: Vec<usize>,
-    pub partition_cpus: Vec<u32>,
-    pub total_cpus: u32,
 }
 
 impl Controller {
@@ -67,7 +61,8 @@ impl Controller {
             reservations_made: 0,
             fair_share: FairShare::new(&site.accounts, now),
             alarms: BTreeSet::new(),
-            pass_due: false,
+            changed: Islands::default(),
+            changed_for_backfill: Islands::default(),
             backfill_due: None,
             last_backfill: None,
             next_calculation: now + site.config.priority.calc_period.max(1),
@@ -150,7 +145,16 @@ impl Controller {
     }
 
     pub(super) fn partition_nodes(&self, partition: PartitionId) -> &NodeSet {
-        &self.layout.partitions[partition.0]
+        &self.layout.partitions[partition.0].nodes
+    }
+
+    /// Asks for a pass over the job's partitions.
+    pub(super) fn reschedule_around(&mut self, id: JobId) {
+        self.changed |= self.job(id).map_or(Islands::ALL, |job| self.layout.islands_of(job));
+    }
+
+    pub(super) fn reschedule_all(&mut self) {
+        self.changed = Islands::ALL;
     }
 
     pub(super) fn take_id(&mut self) -> JobId {
@@ -182,24 +186,5 @@ impl Controller {
         if let Some(job) = self.job(id).cloned() {
             self.events.push(Event { time: self.now, job, kind });
         }
-    }
-}
-
-impl Layout {
-    pub fn of(site: &Site) -> Self {
-        let partitions: Vec<NodeSet> = site
-            .partitions
-            .iter()
-            .map(|partition| NodeSet::of(site, partition.nodes.iter().copied()))
-            .collect();
-        let mut islands: Vec<usize> = (0..partitions.len()).collect();
-        for (later, nodes) in partitions.iter().enumerate() {
-            for earlier in (0..later).filter(|&earlier| partitions[earlier].overlaps(nodes)) {
-                let (from, to) = (islands[later], islands[earlier]);
-                islands.iter_mut().filter(|island| **island == from).for_each(|island| *island = to);
-            }
-        }
-        let partition_cpus = partitions.iter().map(|nodes| nodes.resources(site).cpus).collect();
-        Self { partitions, islands, partition_cpus, total_cpus: NodeSet::all(site).resources(site).cpus }
     }
 }

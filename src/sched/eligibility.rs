@@ -73,6 +73,7 @@ impl Controller {
         });
         if (&dependencies, eligible_time, &reason) != (&job.dependencies, job.eligible_time, &job.reason) {
             drop(job);
+            self.reschedule_around(id);
             self.edit(id, |job| {
                 (job.dependencies, job.eligible_time, job.reason) = (dependencies, eligible_time, reason)
             });

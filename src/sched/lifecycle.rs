@@ -54,7 +54,9 @@ impl Controller {
         self.charge(id, 1.0);
         self.report(id, EventKind::Started { ahead_of });
         // Another job may be waiting for this one to start.
-        self.pass_due |= self.active.values().any(|job| !job.dependencies.is_empty());
+        if self.active.values().any(|job| !job.dependencies.is_empty()) {
+            self.reschedule_around(id);
+        }
         id
     }
 
@@ -131,7 +133,7 @@ impl Controller {
         let job = self.active[&id].clone();
         self.history.push_back_mut(job.clone());
         self.report(id, EventKind::Ended);
-        self.pass_due = true;
+        self.reschedule_around(id);
         if job.will_requeue {
             return self.return_to_queue(id);
         }
@@ -168,6 +170,6 @@ impl Controller {
         self.review(id);
         self.refresh_priority(id);
         self.report(id, EventKind::Requeued);
-        self.pass_due = true;
+        self.reschedule_around(id);
     }
 }

@@ -68,7 +68,7 @@ impl Controller {
     fn rules(&self, job: &Job, partition: PartitionId) -> Vec<Rule> {
         let accounts = &self.site.accounts;
         let mut rules = Vec::new();
-        if !self.site.config.enforce_limits {
+        if !self.layout.has_limits {
             return rules;
         }
         for id in self.qos_of(job, partition) {

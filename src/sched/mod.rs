@@ -19,6 +19,7 @@ mod event;
 mod fair_share;
 mod gres;
 mod job;
+mod layout;
 mod lifecycle;
 mod limit_reason;
 mod limits;

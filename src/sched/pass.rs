@@ -3,6 +3,7 @@
 
 use std::rc::Rc;
 
+use super::layout::Islands;
 use super::lifecycle::Start;
 use super::offer::Demand;
 use super::{Allocation, Controller, Hold, Job, JobId, NodeSet, NodeUse, Reason, Resource};
@@ -25,11 +26,15 @@ struct Stoppage {
 
 impl Controller {
     pub(super) fn schedule(&mut self) {
-        self.pass_due = false;
         self.review_all();
+        let mut islands = std::mem::take(&mut self.changed);
+        if self.queued_jobs().any(|job| self.layout.islands_of(job).has_several()) {
+            islands = Islands::ALL;
+        }
+        self.changed_for_backfill |= islands;
         let mut open = self.in_service.clone();
         let mut stoppages: Vec<Stoppage> = Vec::new();
-        for (id, partition) in self.queue() {
+        for (id, partition) in self.queue_on(islands) {
             // An array's record stays in the queue until its last task has started.
             while let Some(job) = self.active.get(&id).filter(|job| job.is_pending()).cloned() {
                 let is_its_queue = |stoppage: &&Stoppage| {

@@ -1,6 +1,7 @@
 //! Making room for a job by ending others.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::node::release;
@@ -47,7 +48,10 @@ impl Controller {
     /// oldest first, until the new one fits; then it tries once more, beginning with the job that
     /// made the difference.
     pub(super) fn choose_victims(&self, job: &Job, demand: &Demand, usable: &NodeSet) -> Option<Vec<JobId>> {
-        let on_usable_nodes: std::collections::BTreeSet<JobId> =
+        if !self.layout.partitions[demand.partition.0].may_preempt {
+            return None;
+        }
+        let on_usable_nodes: BTreeSet<JobId> =
             usable.iter().flat_map(|node| self.node(node).jobs.iter().copied()).collect();
         let victims = on_usable_nodes.iter().map(|id| &self.active[id]);
         let mut candidates: Vec<Candidate> = victims

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
+use super::layout::Islands;
 use super::{Controller, Job, JobId};
 use crate::site::{Partition, PartitionId};
 use crate::units::{Time, Tres};
@@ -49,8 +50,12 @@ impl PriorityFactors {
 impl Controller {
     /// Each job that could start if there were room, once for each of its partitions, best first.
     pub fn queue(&self) -> Vec<(JobId, PartitionId)> {
+        self.queue_on(Islands::ALL)
+    }
+
+    pub(super) fn queue_on(&self, islands: Islands) -> Vec<(JobId, PartitionId)> {
         let mut entries = Vec::new();
-        for job in self.queued_jobs() {
+        for job in self.queued_jobs().filter(|job| self.layout.islands_of(job).overlaps(islands)) {
             for (listed, (&partition, &priority)) in job.partitions.iter().zip(&job.priorities).enumerate() {
                 let rank = (
                     job.request.reservation.is_some(),
@@ -161,13 +166,15 @@ impl Controller {
         // Only the order among jobs that compete for the same nodes can change an outcome.
         let order = |controller: &Self| {
             let mut queue = controller.queue();
-            queue.sort_by_key(|(_, partition)| controller.layout.islands[partition.0]);
+            queue.sort_by_key(|(_, partition)| controller.layout.island(*partition));
             queue
         };
         let before = order(self);
         self.fair_share.rank(&self.site.accounts, self.now);
         self.pending_ids().into_iter().for_each(|id| self.refresh_priority(id));
-        self.pass_due |= order(self) != before;
+        for (old, _) in before.into_iter().zip(order(self)).filter(|(old, new)| old != new) {
+            self.changed |= Islands::only(self.layout.island(old.1));
+        }
     }
 
     pub(super) fn pending_ids(&self) -> Vec<JobId> {

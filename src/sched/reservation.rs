@@ -76,7 +76,7 @@ impl Controller {
                 self.reservations_made += 1;
             }
         }
-        self.pass_due = true;
+        self.reschedule_all();
         Ok(())
     }
 
@@ -90,7 +90,7 @@ impl Controller {
             return Err(SlurmError::ReservationInUse);
         }
         self.reservations.remove(at);
-        self.pass_due = true;
+        self.reschedule_all();
         Ok(())
     }
 

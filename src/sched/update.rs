@@ -55,7 +55,7 @@ impl Controller {
     pub fn set_throttle(&mut self, id: JobId, by: UserId, throttle: Option<u32>) -> Outcome {
         self.unfinished_job_for(id, by)?.array.as_ref().ok_or(SlurmError::NotSupported)?;
         self.edit(id, |job| job.array.iter_mut().for_each(|array| array.throttle = throttle));
-        self.pass_due = true;
+        self.reschedule_all();
         Ok(())
     }
 
