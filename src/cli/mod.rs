@@ -1,9 +1,12 @@
 //! The command line: one file for each subcommand.
 
 mod limits;
+mod run;
+mod script;
 mod setting;
 mod shell;
 
+use std::io::{Write, stdout};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -24,6 +27,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run a job script on the simulated cluster, to its end
+    Run(script::ScriptArguments),
     /// Open a shell on the simulated login node, or run a script there
     Shell(shell::Arguments),
 }
@@ -34,10 +39,24 @@ type Outcome = Result<u8, String>;
 pub fn main() -> ExitCode {
     let Arguments { command, setting } = Arguments::parse();
     let outcome = match command {
+        Command::Run(arguments) => run::run(&arguments, &setting),
         Command::Shell(arguments) => shell::run(&arguments, &setting),
     };
     ExitCode::from(outcome.unwrap_or_else(|reason| {
         eprintln!("sandbatch: {reason}");
         COULD_NOT_RUN
     }))
+}
+
+/// Unlike `print!`, it does not panic when the reader has gone.
+fn print(text: &str) -> Result<(), String> {
+    show(&mut stdout(), text.as_bytes())
+}
+
+/// Flushes at once, so that the two streams keep their order when they share a pipe.
+fn show(stream: &mut dyn Write, bytes: &[u8]) -> Result<(), String> {
+    stream
+        .write_all(bytes)
+        .and_then(|()| stream.flush())
+        .map_err(|error| format!("cannot write output: {error}"))
 }

@@ -1,6 +1,6 @@
 //! `sandbatch shell`: the login node's shell.
 
-use std::io::{IsTerminal, Write, stderr, stdin, stdout};
+use std::io::{IsTerminal, stderr, stdin, stdout};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::limits::Limits;
 use super::setting::read_file;
-use super::{COULD_NOT_RUN, Outcome, Setting};
+use super::{COULD_NOT_RUN, Outcome, Setting, show};
 use crate::request::MAX_SCRIPT_BYTES;
 use crate::shell::{Input, Launch, Output, Script};
 use crate::world::{TranscriptEntry, World};
@@ -22,10 +22,16 @@ pub struct Arguments {
     file: Option<PathBuf>,
     /// The script's arguments, after `--` if one begins with a dash
     arguments: Vec<String>,
+    /// Begin on a simulated laptop, and reach the cluster with ssh
+    #[arg(long)]
+    laptop: bool,
 }
 
 pub fn run(arguments: &Arguments, setting: &Setting) -> Outcome {
     let mut world = setting.world()?;
+    if arguments.laptop {
+        world.begin_on_laptop();
+    }
     let read = |path: &Path| {
         read_file(path, MAX_SCRIPT_BYTES).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
     };
@@ -106,12 +112,4 @@ fn read_line(world: &mut World, prompt: &str) -> Result<(), String> {
         _ => world.type_text(&line),
     }
     Ok(())
-}
-
-/// Flushes at once, so that the two streams keep their order when they share a pipe.
-fn show(stream: &mut dyn Write, bytes: &[u8]) -> Result<(), String> {
-    stream
-        .write_all(bytes)
-        .and_then(|()| stream.flush())
-        .map_err(|error| format!("cannot write output: {error}"))
 }

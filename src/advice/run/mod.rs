@@ -1,6 +1,8 @@
 //! A script run to its end in a copy of the world.
 
 mod report;
+#[cfg(test)]
+mod tests;
 
 use std::rc::Rc;
 

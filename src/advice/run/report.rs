@@ -6,8 +6,9 @@ use std::rc::Rc;
 use super::DryRun;
 use crate::commands::RunId;
 use crate::commands::programs::{FactKind, Figure, ProgramRun, Usage};
-use crate::sched::{Exit, Job, JobId, JobState};
+use crate::sched::{Event, EventKind, Exit, Job, JobId, JobState};
 use crate::shell::Signal;
+use crate::site::{Site, Subject};
 use crate::units::{Seconds, Time, format_duration_words, format_memory_words};
 use crate::world::OutputFile;
 
@@ -24,6 +25,8 @@ pub struct TaskReport {
     pub job: Rc<Job>,
     /// Each stay on nodes, in order.
     pub runs: Vec<(Rc<Job>, Usage)>,
+    /// From its submission on.
+    pub events: Vec<Event>,
     pub outputs: Vec<OutputFile>,
     now: Time,
 }
@@ -37,17 +40,21 @@ impl DryRun {
         {
             records.entry(job.id).or_default().push(job.clone());
         }
+        let journal = self.world.simulation().journal().into_iter().flat_map(|journal| journal.events());
+        let events: Vec<&Event> = journal.filter(|event| event.job.submitted_id() == self.id).collect();
         let mut tasks: Vec<TaskReport> =
-            records.values().filter_map(|records| self.task_report(records)).collect();
+            records.values().filter_map(|records| self.task_report(records, &events)).collect();
         tasks.sort_by_key(|task| task.job.task().unwrap_or(u32::MAX));
         RunReport { tasks, submit_time: self.submit_time, abandoned: self.abandoned.clone() }
     }
 
-    fn task_report(&self, records: &[Rc<Job>]) -> Option<TaskReport> {
+    fn task_report(&self, records: &[Rc<Job>], events: &[&Event]) -> Option<TaskReport> {
         let with_usage =
             |job: &Rc<Job>| Some((job.clone(), self.world.cluster().jobs.run(RunId::of(job))?.usage.clone()));
         let job = records.last()?.clone();
+        let is_own = |event: &&Event| event.job.id == job.id || event.kind == EventKind::Submitted;
         Some(TaskReport {
+            events: events.iter().copied().filter(is_own).cloned().collect(),
             runs: records.iter().filter_map(with_usage).collect(),
             outputs: self.world.job_progress(job.id).unwrap_or_default().outputs,
             now: self.world.now(),
@@ -93,12 +100,11 @@ impl TaskReport {
 
     /// The work that had to be done again because the job was requeued.
     pub fn lost_work(&self) -> Seconds {
-        let interrupted = self.runs.iter().filter(|(job, _)| job.restarts < self.job.restarts);
-        interrupted.map(|(_, usage)| usage.unsaved_work(self.now)).sum()
+        self.runs.windows(2).map(|pair| pair[0].1.work_lost_before(&pair[1].1, self.now)).sum()
     }
 
     /// What the run rests on that nobody stated, in sentences.
-    pub fn assumptions(&self) -> Vec<String> {
+    pub fn assumptions(&self, site: &Site) -> Vec<String> {
         let mut sentences: Vec<String> = Vec::new();
         let mut described = Vec::new();
         for (_, usage) in &self.runs {
@@ -120,6 +126,9 @@ impl TaskReport {
             (!unknown.is_empty())
                 .then(|| format!("Unknown here, and taken to exist: {}.", unknown.join(", "))),
         );
+        let partition = &site.partition(self.job.partition()).name;
+        sentences
+            .extend(site.about.assumed(Subject::Weights, partition).map(|why| format!("{partition}: {why}")));
         sentences
     }
 }

@@ -6,7 +6,7 @@ use crate::commands::{Context, Outcome};
 use crate::shell::files::{Caller, FileError, FileSystem, path};
 
 const VERSION: &str = "24.11.3";
-const OPTIONS_WITH_VALUES: &[&str] = &["n", "name", "p", "prefix", "c", "channel", "f", "file", "cwd"];
+const OPTIONS_WITH_VALUES: &[&str] = &["n", "yn", "name", "p", "prefix", "c", "channel", "f", "file", "cwd"];
 
 /// What `conda.sh` and the shell hook do. Like the real shell function, the variable is not exported,
 /// so a batch job does not inherit it.
@@ -94,7 +94,7 @@ fn is_initialised(context: &Context) -> bool {
 
 fn named_environment(arguments: Arguments<'_>) -> Option<&str> {
     let (options, _) = Arguments(arguments.0.get(1..)?).split_after(OPTIONS_WITH_VALUES);
-    options.value(&["n", "name", "p", "prefix"])
+    options.value(&["n", "yn", "name", "p", "prefix"])
 }
 
 fn base(context: &Context) -> String {
@@ -144,7 +144,7 @@ fn create(context: &mut Context, arguments: Arguments) -> u8 {
     let in_file = in_file.lines().find_map(|line| line.strip_prefix("name:")).map(str::trim);
     let by_prefix =
         arguments.value(&["p", "prefix"]).map(|folder| path::absolute(&context.process.cwd, folder));
-    let Some(name) = by_prefix.as_deref().or(arguments.value(&["n", "name"])).or(in_file) else {
+    let Some(name) = by_prefix.as_deref().or(arguments.value(&["n", "yn", "name"])).or(in_file) else {
         let is_assumed = arguments.has(&["f", "file"]) && context.is_forgiving();
         return if is_assumed {
             0

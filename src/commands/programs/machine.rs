@@ -3,6 +3,7 @@
 use super::arguments::Arguments;
 use crate::commands::Context;
 use crate::shell::files::{Caller, FileSystem, Kind, path};
+use crate::shell::tools::human_size;
 use crate::site::StorageArea;
 use crate::units::Megabytes;
 
@@ -31,7 +32,7 @@ pub fn free(context: &mut Context) -> u8 {
         Some("-m") => |size| size.to_string(),
         Some("-g") => |size| (size / 1024).to_string(),
         Some("-h" | "--human" | "-gh" | "-mh" | "-hg" | "-hm") => {
-            |size| human(size << 20) + if size == 0 { "B" } else { "i" }
+            |size| human_size(size << 20) + if size == 0 { "B" } else { "i" }
         }
         Some(other) => return context.refuse(&other.to_owned()),
     };
@@ -92,7 +93,7 @@ pub fn df(context: &mut Context) -> u8 {
         let others = mounts[1..].iter().filter(|_| folder == "/").map(|(inner, _)| held(inner, context));
         let elsewhere = others.fold(0, u64::saturating_add);
         let (size, used) = (u64::from(*gigabytes) << 30, held(folder, context).saturating_sub(elsewhere));
-        let show = |bytes: u64| if is_human { human(bytes) } else { bytes.div_ceil(1024).to_string() };
+        let show = |bytes: u64| if is_human { human_size(bytes) } else { bytes.div_ceil(1024).to_string() };
         let percent = format!("{}%", used.div_ceil((size / 100).max(1)));
         context.println(&row([
             "simulated",
@@ -118,12 +119,4 @@ fn size_of(files: &FileSystem, caller: Caller, top: &str) -> u64 {
         }
     }
     total
-}
-
-/// `3.3G`, `200G`.
-pub fn human(bytes: u64) -> String {
-    let power = (bytes.max(1).ilog2() / 10).min(5);
-    let (size, unit) =
-        (bytes as f64 / (1u64 << (10 * power)) as f64, ["", "K", "M", "G", "T", "P"][power as usize]);
-    format!("{size:.*}{unit}", usize::from(size < 10.0 && power > 0))
 }

@@ -16,6 +16,8 @@ mod script;
 mod setup;
 mod snippet;
 mod starter;
+#[cfg(test)]
+mod tests;
 mod usage;
 
 pub use facts::{Fact, FactKind, Launched};

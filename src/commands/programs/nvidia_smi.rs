@@ -124,7 +124,7 @@ fn query(readings: &[Reading], fields: &str, format: &str) -> String {
 }
 
 fn table(readings: &[Reading]) -> String {
-    let rule = format!("+{}+\n", "-".repeat(77));
+    let rule = format!("+{}+\n", "-".repeat(79));
     let row = |[number, name, heat, power, memory, busy]: [&str; 6]| {
         format!("| {number:>3}  {name:<22.22} {heat:>4} {power:>11} | {memory:>19} | {busy:>8} |\n")
     };
@@ -132,7 +132,7 @@ fn table(readings: &[Reading]) -> String {
         "NVIDIA-SMI {DRIVER_VERSION}    Driver Version: {DRIVER_VERSION}    CUDA Version: {CUDA_VERSION}"
     );
     let heading = row(["GPU", "Name", "Temp", "Pwr:Use/Cap", "Memory-Usage", "GPU-Util"]);
-    let mut text = format!("{rule}| {versions:75} |\n{rule}{heading}{}", rule.replace('-', "="));
+    let mut text = format!("{rule}| {versions:77} |\n{rule}{heading}{}", rule.replace('-', "="));
     for reading in readings {
         let pair = |first, second| format!("{} / {}", reading.cell(first), reading.cell(second));
         text += &row([

@@ -243,20 +243,38 @@ mod tests {
             "import os, torch  # it's slow\nn = torch.cuda.device_count()\n\
              print(f\"{n} x {torch.cuda.get_device_name(0)}\", torch.cuda.is_available(), sep='; ')\n\
              print('a,b' + os.environ['RANK'], os.getenv('NONE', 7), (1 + 2) * 3 - 1, loss(x), end='')",
-            expect![[""]],
+            expect![[
+                r#"Effects { printed: "2 x A100; True\na,b3 7 8 <loss(x)>", sleeps: 0, status: 0, raised: None, is_partial: false }"#
+            ]],
         );
     }
 
     #[test]
     fn a_snippet_can_sleep_and_fail() {
-        check("import sys, time; time.sleep(2 * 60); sys.exit(3); print('late')", expect![[""]]);
-        check("assert torch.cuda.device_count() - 2, 'none'", expect![[""]]);
-        check("if False:\n    print(1)\nraise ValueError('bad')", expect![[""]]);
+        check(
+            "import sys, time; time.sleep(2 * 60); sys.exit(3); print('late')",
+            expect![[r#"Effects { printed: "", sleeps: 120, status: 3, raised: None, is_partial: false }"#]],
+        );
+        check(
+            "assert torch.cuda.device_count() - 2, 'none'",
+            expect![[
+                r#"Effects { printed: "", sleeps: 0, status: 1, raised: Some("AssertionError"), is_partial: false }"#
+            ]],
+        );
+        check(
+            "if False:\n    print(1)\nraise ValueError('bad')",
+            expect![[
+                r#"Effects { printed: "", sleeps: 0, status: 1, raised: Some("ValueError: bad"), is_partial: true }"#
+            ]],
+        );
     }
 
     #[test]
     fn deep_nesting_is_left_unread() {
         let code = format!("x = {}1{}", "(".repeat(5000), ")".repeat(5000));
-        check(&code, expect![[""]]);
+        check(
+            &code,
+            expect![[r#"Effects { printed: "", sleeps: 0, status: 0, raised: None, is_partial: true }"#]],
+        );
     }
 }

@@ -17,6 +17,8 @@ pub struct Usage {
     pub programs: Vector<ProgramRun>,
     /// Without repeats.
     pub facts: Vector<Fact>,
+    /// The places in `programs` of those that have not ended.
+    unfinished: Vec<usize>,
     /// The time set aside for the programs that have yet to start.
     pub(super) plan: Rc<Vec<Allotment>>,
 }
@@ -97,18 +99,19 @@ pub struct Progress {
 
 impl Usage {
     pub fn running(&self) -> impl Iterator<Item = &ProgramRun> {
-        self.programs.iter().filter(|program| program.end.is_none())
+        self.unfinished.iter().map(|&index| &self.programs[index])
     }
 
     /// `MaxRSS`: the most memory that one task of the step held.
     pub fn peak_memory(&self, step: StepId) -> Megabytes {
-        let held_with = |first: &ProgramRun| {
-            let is_beside =
-                |other: &&ProgramRun| other.rank == first.rank && other.is_running_at(first.start);
-            let held: Megabytes = self.of_step(step).filter(is_beside).map(|other| other.demand.memory).sum();
-            held.max(first.demand.memory)
-        };
-        self.of_step(step).map(held_with).max().unwrap_or(0)
+        let (mut peak, mut together) = (0, Vec::new());
+        for program in self.of_step(step) {
+            together.retain(|earlier: &&ProgramRun| earlier.is_running_at(program.start));
+            together.push(program);
+            let in_task = together.iter().filter(|other| other.rank == program.rank);
+            peak = peak.max(in_task.map(|other| other.demand.memory).sum());
+        }
+        peak
     }
 
     /// `TotalCPU`: the processor time of all the step's tasks.
@@ -126,6 +129,32 @@ impl Usage {
         leaders.map(|program| program.progress.done(now) - program.progress.saved(now)).sum()
     }
 
+    /// The work of this run that `next`, the run after it, has had to do again.
+    pub fn work_lost_before(&self, next: &Self, now: Time) -> Seconds {
+        let lost = |program: &ProgramRun| {
+            let again = next
+                .programs
+                .iter()
+                .find(|other| other.is_like(program) && other.arguments == program.arguments);
+            let kept = match again {
+                Some(again) => again.progress.resumed_from,
+                None if program.is_finished() => program.progress.total,
+                None => program.progress.saved(now),
+            };
+            (program.progress.done(now) - kept).max(0)
+        };
+        self.programs.iter().filter(|program| program.rank == 0).map(lost).sum()
+    }
+
+    /// Brings the program at `index` up to date, or adds it if that is the next place.
+    pub(super) fn record(&mut self, index: usize, program: &ProgramRun) {
+        if !self.programs.set_mut(index, program.clone()) {
+            self.programs.push_back_mut(program.clone());
+            self.unfinished.push(index);
+        }
+        self.unfinished.retain(|&other| other != index || program.end.is_none());
+    }
+
     fn of_step(&self, step: StepId) -> impl Iterator<Item = &ProgramRun> {
         self.programs.iter().filter(move |program| program.step == step)
     }
@@ -134,6 +163,15 @@ impl Usage {
 impl ProgramRun {
     pub fn is_running_at(&self, time: Time) -> bool {
         self.start <= time && self.end.is_none_or(|(end, _)| time < end)
+    }
+
+    /// Whether both are the same task's run of one program on one line.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.line, self.rank, &self.name) == (other.line, other.rank, &other.name)
+    }
+
+    pub fn is_finished(&self) -> bool {
+        matches!(self.end, Some((_, ProgramEnd::Finished(_))))
     }
 
     pub fn time_worked(&self, now: Time) -> Seconds {

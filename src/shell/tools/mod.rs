@@ -21,6 +21,7 @@ mod text;
 mod walk;
 
 use call::{Call, Outcome};
+pub use disk::describe::human_size;
 use options::{Options, Style};
 pub use run::{Context, Input, Output, Run, Status, Step, Stream};
 

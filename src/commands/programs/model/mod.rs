@@ -90,7 +90,7 @@ impl Part {
 /// The time set aside for this start of the program. The plan is made anew when it has none.
 fn take_allotment(context: &mut Context, place: &Place, part: Part) -> Allotment {
     let now = context.now();
-    let plan = context.usage().map(|usage| usage.plan.clone()).unwrap_or_default();
+    let plan = context.usage_mut().map(|usage| std::mem::take(&mut usage.plan)).unwrap_or_default();
     let mut plan = Rc::unwrap_or_clone(plan);
     // An allotment is kept until its second has passed, because every task of a step needs it.
     plan.retain(|allotment| allotment.taken_at.is_none_or(|time| time == now && allotment.length > Some(0)));

@@ -159,6 +159,13 @@ mod tests {
             "infer.py --checkpoint model.pt --gradient-checkpointing --out scores.csv --device=cpu",
             "tools/prepare_data.py --gpus 0",
         ];
-        expect![[""]].assert_eq(&lines.map(describe).concat());
+        expect![[r#"
+            Main Gpu Some(1200) Some("c/last.ckpt")
+            Main Either Some(1800) Some("runs/a.pt")
+            Main Either Some(7200) Some("runs/0.1/last.ckpt")
+            Main Cpu None None
+            Helper Either None None
+        "#]]
+        .assert_eq(&lines.map(describe).concat());
     }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Profile;
-use crate::commands::programs::{Figure, ProgramEnd, ProgramRun, Progress, container};
+use crate::commands::programs::{Figure, ProgramRun, Progress, container};
 use crate::commands::{Context, RunId};
 use crate::shell::files::{FileError, path};
 use crate::units::{Megabytes, Seconds};
@@ -71,9 +71,7 @@ fn read(context: &mut Context, file: &str) -> Option<Seconds> {
 /// How far the same program came the last time that the job ran it.
 fn earlier_attempt(context: &Context, program: &ProgramRun) -> Option<Progress> {
     let (run, _) = context.place()?;
-    let is_alike = |other: &&ProgramRun| {
-        (other.line, other.rank, &other.name) == (program.line, program.rank, &program.name)
-    };
+    let is_alike = |other: &&ProgramRun| other.is_like(program);
     let is_same = |other: &&ProgramRun| other.arguments == program.arguments;
     if run.restarts == 0 || context.usage()?.programs.iter().filter(is_alike).any(|other| is_same(&other)) {
         return None;
@@ -83,7 +81,6 @@ fn earlier_attempt(context: &Context, program: &ProgramRun) -> Option<Progress> 
     let mut attempts = runs.flat_map(|run| run.usage.programs.iter().rev()).filter(is_alike).peekable();
     // Arguments may hold the time or the attempt's number, so the first start of a line may differ in them.
     let is_first = !context.usage()?.programs.iter().any(|other| is_alike(&other));
-    let is_unfinished = |other: &&ProgramRun| !matches!(other.end, Some((_, ProgramEnd::Finished(_))));
-    let interrupted = attempts.peek().copied().filter(|other| is_first && is_unfinished(other));
+    let interrupted = attempts.peek().copied().filter(|other| is_first && !other.is_finished());
     attempts.find(is_same).or(interrupted).map(|attempt| attempt.progress)
 }

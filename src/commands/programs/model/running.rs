@@ -184,10 +184,7 @@ impl Running {
 
     fn record(&mut self, context: &mut Context) {
         let Some(usage) = context.usage_mut() else { return };
-        let index = *self.index.get_or_insert(usage.programs.len());
-        if !usage.programs.set_mut(index, self.program.clone()) {
-            usage.programs.push_back_mut(self.program.clone());
-        }
+        usage.record(*self.index.get_or_insert(usage.programs.len()), &self.program);
     }
 
     fn is_first(&self) -> bool {

@@ -4,6 +4,7 @@ use super::connection::connect;
 use crate::commands::Context;
 use crate::commands::programs::arguments::Arguments;
 use crate::shell::files::{Caller, FileError, Kind, path};
+use crate::shell::tools::human_size;
 use crate::shell::tools::pattern::glob_matches;
 use crate::units::Time;
 
@@ -150,10 +151,7 @@ impl Copying<'_> {
             files.set_mode(caller, &to.path, metadata.mode).ok();
         }
         if self.is_verbose {
-            context.println(&format!(
-                "{shown:48} 100% {:>6}",
-                crate::commands::programs::machine::human(metadata.size)
-            ));
+            context.println(&format!("{shown:48} 100% {:>6}", human_size(metadata.size)));
         }
         Ok(())
     }

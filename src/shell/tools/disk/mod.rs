@@ -2,7 +2,7 @@
 
 pub mod copy;
 pub mod create;
-mod describe;
+pub mod describe;
 pub mod du;
 pub mod find;
 pub mod ls;
