@@ -4,6 +4,8 @@ use crate::sched::{Controller, NodeNote, NodeUse, Reservation};
 use crate::site::{GpuTypeId, Node, NodeId, Partition, Site, UserId};
 use crate::units::{Megabytes, format_ranges};
 
+pub const NO_RESERVATIONS: &str = "No reservations in the system\n";
+
 pub struct NodeView<'a> {
     pub site: &'a Site,
     pub id: NodeId,

@@ -1,7 +1,7 @@
 //! `scontrol show`.
 
 use super::{config, node, partition, reservation, status, unsupported};
-use crate::commands::node_view::{NodeView, is_visible};
+use crate::commands::node_view::{NO_RESERVATIONS, NodeView, is_visible};
 use crate::commands::options::{Options, Stop};
 use crate::commands::{Context, queue};
 use crate::sched::Controller;
@@ -110,7 +110,7 @@ fn show_reservations(context: &mut Context, name: Option<&str>, options: &Option
     let text: String = chosen.map(|held| record(&reservation::describe(controller, held), options)).collect();
     match (name, text.is_empty()) {
         (Some(name), true) => return not_found(context, "Reservation", name, options),
-        (None, true) => context.print("No reservations in the system\n"),
+        (None, true) => context.print(NO_RESERVATIONS),
         (_, false) => context.print(&text),
     }
     Ok(())

@@ -9,7 +9,7 @@ use self::fields::{FIELDS, Row, Value};
 use self::states::StateFilter;
 use super::Context;
 use super::columns::{Layout, sort_by_letters};
-use super::node_view::{NodeView, is_visible};
+use super::node_view::{NO_RESERVATIONS, NodeView, is_visible};
 use super::options::{Manual, Options, Stop};
 use crate::sched::Controller;
 use crate::site::{PartitionId, Site, UserId};
@@ -204,12 +204,15 @@ fn layout(options: &Options, rows: &[Row]) -> Layout<Value> {
 
 fn reservation_table(controller: &Controller, options: &Options) -> String {
     let (reservations, now) = (controller.reservations(), controller.now());
+    if reservations.is_empty() {
+        return NO_RESERVATIONS.into();
+    }
     let width = reservations.iter().map(|reservation| reservation.name.len()).fold(9, usize::max);
     let line = |[name, state, start, end, duration, nodes]: [&str; 6]| {
         format!("{name:<width$}  {state:>8}  {start:>19}  {end:>19}  {duration:>11}  {nodes}\n")
     };
     let heading = ["RESV_NAME", "STATE", "START_TIME", "END_TIME", "DURATION", "NODELIST"];
-    let heading = (!options.has("noheader") && !reservations.is_empty()).then(|| line(heading));
+    let heading = (!options.has("noheader")).then(|| line(heading));
     let lines = reservations.iter().map(|held| {
         let state = if held.overlaps(now, now + 1) { "ACTIVE" } else { "INACTIVE" };
         let (start, end, duration) =
