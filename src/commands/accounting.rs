@@ -15,6 +15,13 @@ pub struct TrackedResource {
     pub name: String,
 }
 
+impl TrackedResource {
+    /// `gres` for `gres/gpu`.
+    pub fn kind(&self) -> &str {
+        self.name.split('/').next().unwrap_or_default()
+    }
+}
+
 /// In the order of their ids.
 pub fn tracked_resources(site: &Site) -> Vec<TrackedResource> {
     let mut added: Vec<String> = site.config.tracked_gres.iter().map(Tres::to_string).collect();

@@ -61,7 +61,7 @@ const FIELDS: &[Field<Value>] = &[
     Field::new('n', "", "QOSNAME", Value::Text(|row| row.site().accounts.qos(row.job.qos).name.clone())),
     Field::new('c', "", "CLUSTER", Value::Text(|_| "(null)".into())),
     Field::new('Y', "", "PRIORITY", Value::Text(|row| row.priority.to_string())),
-    Field::new('y', "", "PRIORITY", Value::Text(|row| format!("{:.14}", f64::from(row.priority) / f64::from(u32::MAX)))),
+    Field::new('y', "", "PRIORITY", Value::Text(|row| format!("{:.14}", row.factors.unrounded().max(1.0) / f64::from(u32::MAX)))),
     Field::new('S', "", "SITE", Value::Text(|_| "0".into())),
     Field::new('N', "", "NICE", Value::Text(|row| row.factors.nice.to_string())),
     Field::new('A', "", "AGE", AGE), Field::new('a', "", "AGE", AGE),

@@ -41,9 +41,13 @@ impl Factor {
 impl PriorityFactors {
     /// Never 0, which would mean held.
     pub fn total(&self) -> u32 {
+        (self.unrounded() as u32).max(1)
+    }
+
+    pub fn unrounded(&self) -> f64 {
         let factors = [self.age, self.association, self.fair_share, self.job_size, self.partition, self.qos];
         let points = factors.into_iter().map(Factor::points).sum::<f64>() + self.tres;
-        ((points - f64::from(self.nice)) as u32).max(1)
+        points - f64::from(self.nice)
     }
 }
 

@@ -101,6 +101,12 @@ impl<V> Layout<V> {
         self.columns.iter().map(|column| column.field)
     }
 
+    /// How long a value of `field` may be without being cut. Never 0.
+    pub fn room_for(&self, field: &Field<V>) -> usize {
+        let column = self.columns.iter().find(|column| std::ptr::eq(column.field, field));
+        column.map(|column| column.width).filter(|&width| width > 0).unwrap_or(usize::MAX)
+    }
+
     pub fn heading(&self) -> String {
         self.line(&|field| field.heading.to_owned())
     }

@@ -73,7 +73,7 @@ pub const FIELDS: &[Column] = &[
     text("Pri|ority", "Priority", 10, |row| Some(row.qos().map(|qos| qos.priority).or(row.inherited(|entry| entry.priority))?.to_string())),
     text("QOS|Level", "QOS", 20, allowed_qos),
     text("RPC|", "RPC", 5, |_| Some("10752".into())),
-    text("Ty|pe", "Type", 8, |row| row.resource?.name.split('/').next().map(String::from)),
+    text("Ty|pe", "Type", 8, |row| Some(row.resource?.kind().into())),
     text("UsageF|actor", "UsageFactor", 11, |row| Some(format!("{:.6}", row.qos()?.usage_factor.unwrap_or(1.0)))),
     text("U|ser", "User", 10, |row| row.user.map(|user| user.name.clone()).or_else(|| Some(user_name(&row.site.accounts, row.association?).into()))),
     limit("GrpCPUs|", "GrpCPUs", 8),
@@ -194,9 +194,12 @@ fn lineage(row: &Row) -> Option<String> {
 }
 
 fn allowed_qos(row: &Row) -> Option<String> {
-    let entry = row.entry()?;
-    let is_hidden = row.own_limits_only && (entry.qos.is_none() || entry.qos_is_relative);
-    let mut allowed = row.site.accounts.allowed_qos(row.association?).to_vec();
-    allowed.retain(|&qos| !is_hidden && !row.site.accounts.qos(qos).deleted);
-    Some(row.site.accounts.qos_names(&allowed))
+    let (accounts, entry) = (&row.site.accounts, row.entry()?);
+    let is_inherited = |qos: &QosId| {
+        let follows_parent = entry.qos.is_none() || entry.qos_is_relative;
+        follows_parent && entry.parent.is_some_and(|parent| accounts.allowed_qos(parent).contains(qos))
+    };
+    let mut allowed = accounts.allowed_qos(row.association?).to_vec();
+    allowed.retain(|qos| !(accounts.qos(*qos).deleted || (row.own_limits_only && is_inherited(qos))));
+    Some(accounts.qos_names(&allowed))
 }

@@ -19,6 +19,7 @@ pub enum Key {
     Parent,
     Partition,
     Qos,
+    Type,
     User,
     // The rest take no value.
     OnlyDefaults,
@@ -30,7 +31,7 @@ pub enum Key {
 }
 
 /// Each with the fewest letters that name it.
-const KEYS: [(&str, usize, Key); 13] = [
+const KEYS: [(&str, usize, Key); 14] = [
     ("Accounts", 2, Key::Account),
     ("Acct", 4, Key::Account),
     ("AdminLevel", 2, Key::AdminLevel),
@@ -43,6 +44,7 @@ const KEYS: [(&str, usize, Key); 13] = [
     ("Parents", 4, Key::Parent),
     ("Partitions", 4, Key::Partition),
     ("QOSLevel", 1, Key::Qos),
+    ("Type", 2, Key::Type),
     ("Users", 1, Key::User),
 ];
 

@@ -195,7 +195,8 @@ impl Entity {
     fn key(self) -> Key {
         match self {
             Self::Account => Key::Account,
-            Self::Association | Self::Resource => Key::Id,
+            Self::Association => Key::Id,
+            Self::Resource => Key::Type,
             Self::Cluster => Key::Cluster,
             Self::Qos => Key::Qos,
             Self::User => Key::User,

@@ -56,8 +56,11 @@ fn reset_usage(draft: &mut Draft, entity: Entity, filter: &Filter) -> Outcome<()
     }
     draft.require(AdminLevel::Operator, &draft.report)?;
     if entity != Entity::Qos {
-        draft.resets = filter.associations(draft.site);
-        draft.resets.retain(|&id| draft.accounts.association(id).user.is_some() == (entity == Entity::User));
+        let accounts = &draft.site.accounts;
+        let is_meant =
+            |&id: &AssociationId| accounts.association(id).user.is_some() == (entity == Entity::User);
+        let chosen = filter.associations(draft.site).into_iter().filter(is_meant);
+        draft.resets = chosen.flat_map(|id| accounts.subtree(id)).collect();
     }
     Ok(())
 }

@@ -107,8 +107,10 @@ fn rows<'a>(
         Entity::Qos => {
             filter.qos(accounts).into_iter().map(|id| Row { qos: Some(id), ..blank.clone() }).collect()
         }
-        Entity::Resource => {
-            resources.iter().map(|resource| Row { resource: Some(resource), ..blank.clone() }).collect()
-        }
+        Entity::Resource => resources
+            .iter()
+            .filter(|resource| filter.allows(Key::Type, resource.kind()))
+            .map(|resource| Row { resource: Some(resource), ..blank.clone() })
+            .collect(),
     }
 }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crate::commands::columns::Field;
 use crate::commands::node_view::{NodeState, NodeView, or_null};
-use crate::site::{Partition, PartitionId, PartitionState, Site};
+use crate::site::{Partition, PartitionId, Site};
 use crate::units::{
     Seconds, UNLIMITED, compare_hosts, compress_hosts_sorted, format_duration_short, format_moment,
 };
@@ -33,7 +33,7 @@ use Value::{Least, OfNode, OfPartition, OfRow};
 /// Those with letters are in the order of `%all`.
 #[rustfmt::skip]
 pub const FIELDS: &[Field<Value>] = &[
-    Field::new('a', "Available", "AVAIL", OfPartition(availability)),
+    Field::new('a', "Available", "AVAIL", OfPartition(|partition| partition.state.name().to_lowercase())),
     Field::new('b', "features_act", "ACTIVE_FEATURES", OfNode(|view| view.features(), "(null)")),
     Field::new('c', "CPUs", "CPUS", Least(|view| view.node.cpus.into())),
     Field::new('d', "Disk", "TMP_DISK", Least(|view| view.node.tmp_disk)),
@@ -97,6 +97,15 @@ impl Row<'_> {
         }
     }
 
+    /// As [`Self::text`], but the default partition's name gives way to its `*` where there is no room for both.
+    pub fn text_within(&self, field: &Field<Value>, room: usize) -> String {
+        let text = self.text(field);
+        match text.strip_suffix('*').filter(|_| field.letter == 'P') {
+            Some(name) => name.chars().take(room - 1).chain(['*']).collect(),
+            None => text,
+        }
+    }
+
     pub fn text_of(&self, letter: char) -> String {
         Field::with_letter(FIELDS, letter).map(|field| self.text(field)).unwrap_or_default()
     }
@@ -116,6 +125,8 @@ impl Row<'_> {
         let by = |key: &dyn Fn(&Row) -> (i64, String)| key(self).cmp(&key(other));
         match letter {
             '#' => self.partition.cmp(&other.partition),
+            // Slurm has no order for GRES.
+            'G' => Ordering::Equal,
             't' | 'T' => self.state().cmp(&other.state()),
             'N' | 'n' | 'o' => compare_hosts(self.first_name(), other.first_name()),
             'l' => by(&|row| (row.site.partition(row.partition).max_time, String::new())),
@@ -177,14 +188,6 @@ impl Row<'_> {
 
 fn slashed(counts: &[u32]) -> String {
     counts.iter().map(u32::to_string).collect::<Vec<_>>().join("/")
-}
-
-fn availability(partition: &Partition) -> String {
-    if partition.state == PartitionState::Inactive {
-        "inact".into()
-    } else {
-        partition.state.name().to_lowercase()
-    }
 }
 
 fn time_limit(limit: Seconds) -> String {

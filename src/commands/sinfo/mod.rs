@@ -112,7 +112,10 @@ fn node_table(
         false => format!("Invalid node format specification: {name}\n"),
     }));
     let heading = (!options.has("noheader")).then(|| layout.heading());
-    Ok(heading.into_iter().chain(rows.iter().map(|row| layout.line(&|field| row.text(field)))).collect())
+    Ok(heading
+        .into_iter()
+        .chain(rows.iter().map(|row| layout.line(&|field| row.text_within(field, layout.room_for(field)))))
+        .collect())
 }
 
 fn chosen_partitions(site: &Site, user: UserId, options: &Options) -> Vec<PartitionId> {
@@ -192,7 +195,7 @@ fn layout(options: &Options, rows: &[Row]) -> Layout<Value> {
         _ if options.has("summarize") => format!("%{partition}P %.5a %.10l %.16F %N"),
         _ if options.has("Node") => {
             let rest = if is_long { "%.11T %4c %.8z %.6m %.8d %.6w %.8f %20E" } else { "%6t" };
-            format!("%{}N %.6D %.{partition}P {rest}", widest('N', 8))
+            format!("%{}N %.6D %.{partition}P {rest}", widest('N', 9))
         }
         _ if options.has("list-reasons") && is_long => "%20E %12U %19H %6t %N".into(),
         _ if options.has("list-reasons") => "%20E %9u %19H %N".into(),

@@ -18,7 +18,7 @@ echo "## the QOS"; sacctmgr -P show qos format=name,priority,flags,preempt,maxwa
 for args in "modify qos normal set priority=1" "modify account general set fairshare=3" "modify user bob set maxjobs=1" "modify user alice set adminlevel=admin" "modify user alice set defaultaccount=general" "delete user dave"; do
   echo "## as a user: $args"; sacctmgr -i $args; echo "rc=$?"
 done
-sbatch -Q --wrap 'sleep 900'; sleep 8
+sbatch -Q -t 30 --wrap 'sleep 900'; sleep 8
 for args in "user alice" "user bob account=spare" "account spare" "user bob account=general" "user dave" "user where account=nice" "user nope" "user" "account narrative" "account root" "qos high" "qos low" "qos nope"; do
   admin delete $args
 done
