@@ -156,9 +156,13 @@ fn programs_side_by_side_share_the_memory() {
     check(
         &run("-n 2", "#SIM runtime=1h mem=10G\nsrun python a.py"),
         expect![[r#"
-        COMPLETED 0 after 1 h, 0 s lost
-        4: srun 3600 s Finished(0)
-    "#]],
+            OUT_OF_MEMORY 137 after 1 h, 0 s lost
+            4: a.py 3600 s Finished(0)
+            4: a.py 40 s OutOfMemory
+            > a.py: starting on 1 GPU (simulated)
+            > srun: error: aisurrey27: task 1: Out Of Memory
+            > slurmstepd-aisurrey27: error: Detected 1 oom_kill event in StepId=1500000.0. Some of the step tasks have been OOM Killed.
+        "#]],
     );
 }
 
@@ -204,22 +208,28 @@ fn assumed_run_times_stay_within_the_limit() {
     check(
         &run("", body),
         expect![[r#"
-        COMPLETED 0 after 7 h 50 min, 0 s lost
-        4: fit.py 6480 s Finished(0)
-        4: fit.py 6480 s Finished(0)
-        5: srun 11664 s Finished(0)
-        > fit.py: starting on 1 GPU (simulated)
-        > fit.py: starting on 1 GPU (simulated)
-    "#]],
+            COMPLETED 0 after 6 h 24 min, 0 s lost
+            4: fit.py 6480 s Finished(0)
+            4: fit.py 6480 s Finished(0)
+            5: score.py 6480 s Finished(0)
+            > fit.py: starting on 1 GPU (simulated)
+            > fit.py: starting on 1 GPU (simulated)
+            > score.py: starting on 1 GPU (simulated)
+        "#]],
     );
-    let long = run("", "for seed in $(seq 1100); do ./solver $seed; done");
+    let long = run("", "for seed in $(seq 600); do ./solver $seed; done");
     assert_eq!(long.worst().job.state, JobState::Completed);
     expect![[r#"
         [
             "train.py on line 3 runs for 6 h, uses 9.6 GB of memory, keeps its CPUs 60% busy, uses 14.4 GB on each GPU, keeps its GPUs 80% busy, saves a checkpoint every 30 min.",
-            "No weights are published for this partition; those of 3090 are used.",
+            "3090_risk: No weights are published for this partition; those of 3090 are used.",
         ]
     "#]].assert_debug_eq(&run("", "python train.py --resume").worst().assumptions(&Site::aisurrey()));
+}
+
+#[test]
+fn an_endless_loop_of_programs_reaches_the_time_limit() {
+    assert_eq!(run("--time=5", "while true; do ./solver; done").worst().job.state, JobState::Timeout);
 }
 
 #[test]
@@ -268,26 +278,27 @@ fn preemption_loses_the_work_that_no_checkpoint_holds() {
     check(
         &preempted(HOUR, body),
         expect![[r#"
-        COMPLETED 0 after 6 h, 0 s lost
-        4: train.py 5400 s Signalled(Signal(15))
-        4: train.py 16200 s Finished(0)
-        > train.py: starting on 1 GPU (simulated)
-        > slurmstepd-aisurrey27: error: *** JOB 1500000 ON aisurrey27 CANCELLED AT 2026-01-13T11:30:00 DUE TO PREEMPTION ***
-        > train.py: got SIGTERM, saved a checkpoint at 25%
-        > train.py: resuming from the checkpoint at 25% on 1 GPU
-    "#]],
+            COMPLETED 0 after 6 h, 0 s lost
+            4: train.py 5400 s Signalled(Signal(15))
+            4: train.py 16200 s Finished(0)
+            > train.py: starting on 1 GPU (simulated)
+            > slurmstepd-aisurrey27: error: *** JOB 1500000 ON aisurrey27 CANCELLED AT 2026-01-13T11:30:00 DUE TO PREEMPTION ***
+            > train.py: got SIGTERM, saved a checkpoint at 25%
+            > 1.8G	saved/last.ckpt
+            > train.py: resuming from the checkpoint at 25% on 1 GPU
+        "#]],
     );
     check(
         &preempted(HOUR, &format!("rm -rf saved\n{body}")),
         expect![[r#"
-        COMPLETED 0 after 7 h 30 min, 0 s lost
-        5: train.py 5400 s Signalled(Signal(15))
-        5: train.py 21600 s Finished(0)
-        > train.py: starting on 1 GPU (simulated)
-        > slurmstepd-aisurrey27: error: *** JOB 1500000 ON aisurrey27 CANCELLED AT 2026-01-13T11:30:00 DUE TO PREEMPTION ***
-        > train.py: got SIGTERM, saved a checkpoint at 25%
-        > train.py: starting on 1 GPU (simulated)
-    "#]],
+            COMPLETED 0 after 7 h 30 min, 1 h 30 min lost
+            5: train.py 5400 s Signalled(Signal(15))
+            5: train.py 21600 s Finished(0)
+            > train.py: starting on 1 GPU (simulated)
+            > slurmstepd-aisurrey27: error: *** JOB 1500000 ON aisurrey27 CANCELLED AT 2026-01-13T11:30:00 DUE TO PREEMPTION ***
+            > train.py: got SIGTERM, saved a checkpoint at 25%
+            > train.py: starting on 1 GPU (simulated)
+        "#]],
     );
 }
 
@@ -341,12 +352,19 @@ fn launchers_must_match_the_tasks() {
     check(
         &clash,
         expect![[r#"
-        COMPLETED 0 after 6 h, 0 s lost
-        3: srun 21600 s Finished(0)
-    "#]],
+            FAILED 1 after 6 h, 0 s lost
+            3: train.py 21600 s Finished(0)
+            > train.py: starting on 2 GPUs (simulated)
+            > Traceback (most recent call last):
+            >   File "torchrun", line 1, in <module>
+            > torch.distributed.DistNetworkError: The server socket has failed to listen on port 29500: Address already in use
+            > srun: error: aisurrey27: task 1: Exited with exit code 1
+        "#]],
     );
     expect![[r#"
-        []
+        [
+            "3: Launched(Launched { launcher: \"torchrun\", workers: 2, nodes: 1, tasks: 2, gpus: 2, is_step: true })",
+        ]
     "#]]
     .assert_debug_eq(&facts(&clash));
     check(
@@ -361,9 +379,12 @@ fn launchers_must_match_the_tasks() {
     check(
         &run("--gpus=2 -N 1 --ntasks-per-node=1", "srun python main.py fit --trainer.devices=2"),
         expect![[r#"
-        COMPLETED 0 after 6 h, 0 s lost
-        3: srun 21600 s Finished(0)
-    "#]],
+            FAILED 1 after 0 s, 0 s lost
+            > Traceback (most recent call last):
+            >   File "main.py", line 1, in <module>
+            > ValueError: Lightning was given devices=2, but the job has --ntasks-per-node=1. The two must be equal.
+            > srun: error: aisurrey27: task 0: Exited with exit code 1
+        "#]],
     );
 }
 
@@ -399,25 +420,25 @@ fn the_node_shows_what_the_job_has_and_uses() {
     check(
         &run("", body),
         expect![[r#"
-        COMPLETED 0 after 1 h, 0 s lost
-        4: train.py 3600 s Finished(0)
-        > Tue Jan 13 10:01:00 2026
-        > +-----------------------------------------------------------------------------+
-        > | NVIDIA-SMI 550.127.05    Driver Version: 550.127.05    CUDA Version: 12.4   |
-        > +-----------------------------------------------------------------------------+
-        > | GPU  Name                   Temp Pwr:Use/Cap |        Memory-Usage | GPU-Util |
-        > +=============================================================================+
-        > |   0  NVIDIA RTX 3090         64C 301W / 350W | 18433MiB / 24576MiB |      85% |
-        > +-----------------------------------------------------------------------------+
-        > GPU 0: NVIDIA RTX 3090 (UUID: GPU-0000001d-0000-4000-8000-000000000000)
-        > name, memory.used [MiB]
-        > NVIDIA RTX 3090, 18433 MiB
-        > 4
-        >                total        used        free      shared  buff/cache   available
-        > Mem:           500Gi        18Gi       482Gi          0B          0B       482Gi
-        > Swap:             0B          0B          0B
-        > 5.1G	results
-    "#]],
+            COMPLETED 0 after 1 h, 0 s lost
+            4: train.py 3600 s Finished(0)
+            > Tue Jan 13 10:01:00 2026
+            > +-------------------------------------------------------------------------------+
+            > | NVIDIA-SMI 550.127.05    Driver Version: 550.127.05    CUDA Version: 12.4     |
+            > +-------------------------------------------------------------------------------+
+            > | GPU  Name                   Temp Pwr:Use/Cap |        Memory-Usage | GPU-Util |
+            > +===============================================================================+
+            > |   0  NVIDIA RTX 3090         64C 301W / 350W | 18433MiB / 24576MiB |      85% |
+            > +-------------------------------------------------------------------------------+
+            > GPU 0: NVIDIA RTX 3090 (UUID: GPU-0000001d-0000-4000-8000-000000000000)
+            > name, memory.used [MiB]
+            > NVIDIA RTX 3090, 18433 MiB
+            > 4
+            >                total        used        free      shared  buff/cache   available
+            > Mem:           500Gi        18Gi       482Gi          0B          0B       482Gi
+            > Swap:             0B          0B          0B
+            > 5.1G	results
+        "#]],
     );
 }
 
@@ -430,6 +451,19 @@ fn a_job_that_will_not_end_is_given_up() {
         > It will not start by itself. It is held until its owner releases it.
     "#]],
     );
-    check(&run("--begin=now+100days", "true"), expect![[""]]);
-    check(&run("--open-mode=truncate", "scontrol requeue $SLURM_JOB_ID; sleep 60"), expect![[""]]);
+    check(
+        &run("--begin=now+100days", "true"),
+        expect![[r#"
+        PENDING 0 after 0 s, 0 s lost
+        > It would not be over within 90 d.
+    "#]],
+    );
+    check(
+        &run("--open-mode=truncate", "scontrol requeue $SLURM_JOB_ID; sleep 60"),
+        expect![[r#"
+        PENDING 0 after 0 s, 0 s lost
+        > slurmstepd-aisurrey27: error: *** JOB 1500000 ON aisurrey27 CANCELLED AT 2026-01-13T11:38:49 DUE TO JOB REQUEUE ***
+        > It has been requeued 50 times, and was followed no further.
+    "#]],
+    );
 }

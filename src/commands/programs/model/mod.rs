@@ -28,6 +28,9 @@ use crate::units::{MINUTE, Seconds, UNLIMITED};
 /// The most time that is planned with when someone is waiting at a prompt.
 const AT_A_PROMPT: Seconds = 5 * MINUTE;
 
+/// When a script is too long to rehearse, it is taken to be this many times as long as what was seen.
+const UNSEEN_PER_SEEN: Seconds = 8;
+
 /// Longer than any job runs, and short enough to multiply safely.
 const LONGEST: Seconds = 1 << 32;
 
@@ -97,7 +100,13 @@ fn take_allotment(context: &mut Context, place: &Place, part: Part) -> Allotment
     if !plan.iter().any(|allotment| allotment.part == part) {
         let rehearsal = rehearsal::rehearse(context, place.run, part.clone());
         let time_left = time_left(context, place).map(|left| left - rehearsal.waiting);
-        plan = plan::allot(&rehearsal.waves, time_left);
+        plan = if rehearsal.is_cut_short {
+            // Most of the time is kept for what is to come, and an endless loop must still reach the limit.
+            let least = 2 * rehearsal.waves.len() as Seconds;
+            plan::allot(&rehearsal.waves, time_left.map(|left| (left / UNSEEN_PER_SEEN).max(least)))
+        } else {
+            plan::allot(&rehearsal.waves, time_left)
+        };
     }
     let wave = plan.iter().find(|allotment| allotment.part == part).map_or(0, |allotment| allotment.wave);
     plan.retain(|allotment| allotment.wave >= wave);

@@ -9,8 +9,7 @@ use crate::shell::{Launch, Pid, Signal, System, Tag, Yield};
 use crate::units::{MINUTE, Seconds, Time};
 
 /// A script that is longer than this is rehearsed again when it gets further.
-const BUDGET: u32 = 60_000;
-const MAX_WAVES: usize = 1000;
+const BUDGET: u32 = 100_000;
 
 /// Programs that start this soon after one that is still running count as starting with it.
 const STAGGER: Seconds = 2 * MINUTE;
@@ -20,6 +19,8 @@ pub struct Rehearsal {
     pub waves: Vec<Vec<Part>>,
     /// The time that the script spends asleep between them.
     pub waiting: Seconds,
+    /// The script was not followed to its end.
+    pub is_cut_short: bool,
 }
 
 /// `first` is the program that the process of `context` is about to be.
@@ -37,10 +38,10 @@ pub fn rehearse(context: &Context, run: RunId, first: Part) -> Rehearsal {
         busy: commands.copied().chain([context.pid]).collect(),
     };
 
-    let mut rehearsal = Rehearsal { waves: Vec::new(), waiting: 0 };
+    let mut rehearsal = Rehearsal { waves: Vec::new(), waiting: 0, is_cut_short: false };
     let mut wave_start = stage.now;
     let is_alive = |system: &System| processes.first().is_some_and(|&pid| system.context(pid).is_some());
-    while stage.run_until_idle() && is_alive(&stage.system) && rehearsal.waves.len() < MAX_WAVES {
+    while stage.run_until_idle() && is_alive(&stage.system) {
         match stage.system.next_wake() {
             Some(time) if stage.busy.is_empty() => {
                 rehearsal.waiting += time - stage.now;
@@ -55,6 +56,7 @@ pub fn rehearse(context: &Context, run: RunId, first: Part) -> Rehearsal {
             }
         }
     }
+    rehearsal.is_cut_short = stage.budget == 0;
     rehearsal.waves.push(stage.wave);
     rehearsal
 }
