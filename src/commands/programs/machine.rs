@@ -27,14 +27,15 @@ pub fn nproc(context: &mut Context) -> u8 {
 
 /// As on a real node, it shows the whole machine and not the job's part of it.
 pub fn free(context: &mut Context) -> u8 {
-    let show: fn(Megabytes) -> String = match context.arguments.first().map(String::as_str) {
+    let words = context.arguments.clone();
+    let show: fn(Megabytes) -> String = match words.first().map(String::as_str) {
         None | Some("-k") => |size| (size * 1024).to_string(),
         Some("-m") => |size| size.to_string(),
         Some("-g") => |size| (size / 1024).to_string(),
         Some("-h" | "--human" | "-gh" | "-mh" | "-hg" | "-hm") => {
             |size| human_size(size << 20) + if size == 0 { "B" } else { "i" }
         }
-        Some(other) => return context.refuse(&other.to_owned()),
+        Some(other) => return context.refuse(other),
     };
     let node = context.job_place().map(|place| place.share.node);
     let total = node.map_or(LOGIN_MEMORY, |node| context.site().node(node).memory);

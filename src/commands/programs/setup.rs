@@ -48,7 +48,8 @@ pub fn module(context: &mut Context) -> Outcome {
     let before = before.environment.iter().find(|(name, _)| name == "LOADEDMODULES");
     let mut loaded: Vec<&str> = before.iter().flat_map(|(_, list)| list.split_terminator(':')).collect();
     let family = |name: &str| name.split('/').next().map(String::from);
-    let (removed, added): (&[&str], &[&str]) = match &Arguments(&arguments).operands(&[])[..] {
+    let operands = Arguments(&arguments).operands(&[]);
+    let (removed, added): (&[&str], &[&str]) = match &operands[..] {
         [] | ["list"] => {
             let lines = loaded.iter().zip(1..).map(|(name, number)| format!("\n  {number}) {name}"));
             let list = format!("Currently Loaded Modules:{}", lines.collect::<String>());
@@ -61,10 +62,10 @@ pub fn module(context: &mut Context) -> Outcome {
         }
         ["use" | "unuse" | "save" | "restore", ..] => (&[], &[]),
         ["purge" | "reset"] => (&loaded.clone(), &[]),
-        ["unload" | "rm" | "del", names @ ..] => (&names.to_vec(), &[]),
+        ["unload" | "rm" | "del", names @ ..] => (names, &[]),
         ["swap" | "switch", old, new] => (&[*old], &[*new]),
-        ["load" | "add", names @ ..] => (&[], &names.to_vec()),
-        names if context.name() == "ml" => (&[], &names.to_vec()),
+        ["load" | "add", names @ ..] => (&[], names),
+        names if context.name() == "ml" => (&[], names),
         [verb, ..] => return Outcome::Exit(context.refuse(verb)),
     };
     loaded.retain(|name| removed.iter().chain(added).all(|other| family(other) != family(name)));
