@@ -228,6 +228,7 @@ fn exit_code(record: &Record) -> String {
     stored_exit(match (&record.step, record.job.state) {
         (Some(step), _) => step.exit,
         (None, JobState::NodeFail | JobState::Deadline) => Exit::Code(1),
+        (None, JobState::Preempted) => Exit::SUCCESS,
         (None, _) if record.job.was_stopped => Exit::SUCCESS,
         (None, _) => record.job.exit,
     })

@@ -1,8 +1,9 @@
 //! What a step's programs used. It is modelled, and blank for a step that ran none of them.
 
 use super::fields::Record;
+use crate::commands::RunId;
 use crate::commands::queue::step_view::StepView;
-use crate::units::{HOUR, MINUTE, Megabytes, Seconds, format_duration};
+use crate::units::{HOUR, MINUTE, Megabytes, Seconds, format_duration, format_memory_in};
 
 struct Used {
     /// The most that one task held.
@@ -38,9 +39,7 @@ pub fn first_task(record: &Record) -> String {
 
 pub fn first_node(record: &Record) -> String {
     let share = record.step.as_ref().and_then(|step| step.shares.first());
-    measure(record, |_| {
-        share.map(|share| record.job.scene.site.node(share.node).name.clone()).unwrap_or_default()
-    })
+    measure(record, |_| share.map(|share| record.job.scene.site.node(share.node).name.clone()).unwrap_or_default())
 }
 
 /// For a job, that of its steps. Under an hour Slurm leaves out the hours and shows milliseconds.
@@ -59,11 +58,16 @@ fn measure(record: &Record, show: impl FnOnce(Used) -> String) -> String {
     step.and_then(used).map(show).unwrap_or_default()
 }
 
-fn used(_: &StepView) -> Option<Used> {
-    None
+fn used(step: &StepView) -> Option<Used> {
+    let usage = &step.job.scene.jobs.run(RunId::of(&step.job))?.usage;
+    usage.programs.iter().any(|program| program.step == step.id).then(|| Used {
+        memory: usage.peak_memory(step.id),
+        cpu_time: usage.cpu_seconds(step.id, step.job.scene.now),
+        tasks: step.tasks().max(1),
+    })
 }
 
 /// Slurm measures in kilobytes, and a real measurement is seldom round enough for a larger unit.
 fn memory(record: &Record, size: Megabytes) -> String {
-    crate::units::format_memory_in(size, record.job.scene.memory_unit.unwrap_or('K'))
+    format_memory_in(size, record.job.scene.memory_unit.unwrap_or('K'))
 }

@@ -10,14 +10,16 @@ use crate::commands::queue::job_view::JobView;
 use crate::commands::queue::step_view::StepView;
 use crate::units::{UNLIMITED, compare_hosts};
 
-/// Jobs that the letters do not part keep the controller's order, except that the one that
-/// starts last comes first. That is why a queue of equals can read from the bottom up.
+/// Among jobs that the letters do not part, the one that starts last comes first. That is why a
+/// queue of equals can read from the bottom up.
 pub fn sort_jobs(rows: &mut [Row], order: &str) -> Result<(), String> {
     check(order, "aABcCdDefgGhHiIjJlLmMNOpPqQrStTuUvVyz")?;
-    let order = format!("{order},-{KNOWN_START}");
-    sort_by_letters(rows, &order, &|left, right, letter| {
-        job_key(left, letter).compare(&job_key(right, letter))
-    });
+    sort_by_start(rows, -1);
+    match order {
+        "S" | "+S" => sort_by_start(rows, 1),
+        "-S" => sort_by_start(rows, -1),
+        _ => sort_by_letters(rows, order, &|left, right, letter| job_key(left, letter).compare(&job_key(right, letter))),
+    }
     Ok(())
 }
 
@@ -28,9 +30,6 @@ pub fn sort_steps(rows: &mut [StepView], order: &str) -> Result<(), String> {
     });
     Ok(())
 }
-
-/// No letter of Slurm's: the start, where an unknown one counts as the earliest.
-const KNOWN_START: char = '*';
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Key {
@@ -50,6 +49,15 @@ impl Key {
     }
 }
 
+/// `direction` is 1 or -1. Either way, Slurm puts the jobs with no start last, and turns their order round.
+fn sort_by_start(rows: &mut [Row], direction: i64) {
+    if rows.len() > 1 {
+        rows.sort_by_cached_key(|row| row.start().map_or(UNLIMITED, |start| start * direction));
+        let known = rows.partition_point(|row| row.start().is_some());
+        rows[known..].reverse();
+    }
+}
+
 fn check(order: &str, known: &str) -> Result<(), String> {
     let stray = order.chars().find(|&letter| !known.contains(letter) && !",+-".contains(letter));
     stray.map_or(Ok(()), |letter| Err(format!("squeue: error: Invalid sort specification: {letter}")))
@@ -59,7 +67,6 @@ fn job_key(row: &Row, letter: char) -> Key {
     let number = match letter {
         'i' => return id_key(row, 0),
         'B' | 'N' => return Key::Host(row.batch_host().map(String::from)),
-        KNOWN_START => row.start().unwrap_or(0),
         'S' => row.start().unwrap_or(UNLIMITED),
         'e' => row.end().unwrap_or(0),
         'V' => row.submit_time,
