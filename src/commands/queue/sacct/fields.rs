@@ -6,7 +6,7 @@ use super::usage;
 use crate::commands::columns::TableField;
 use crate::commands::queue::job_view::{JobView, Stream, exit_text};
 use crate::commands::queue::step_view::StepView;
-use crate::sched::{Exit, JobState, Resources};
+use crate::sched::{Exit, JobState, Reason, Resources};
 use crate::units::{MINUTE, Seconds, Time, TresMap, UNLIMITED, format_duration, format_tres_sorted_with};
 
 /// One line: a job's run, or one of its steps.
@@ -279,20 +279,21 @@ fn comment(record: &Record) -> String {
     })
 }
 
-/// Slurm stores the last obstacle other than a full cluster or a hold.
+/// The database learns what held a job back only once the job has left the queue.
 fn reason(record: &Record) -> String {
-    use crate::sched::Reason::{ArrayTaskLimit, Dependency, DependencyNeverSatisfied, Limit};
-    record.of_job(|job| match &job.reason {
-        Dependency | DependencyNeverSatisfied => Some(Dependency.to_string()),
-        reason @ (Limit(_) | ArrayTaskLimit) if !job.is_pending() => Some(reason.to_string()),
-        _ => Some("None".into()),
+    record.of_job(|job| {
+        let has_waited = job.start_time > Some(job.submit_time);
+        let stored = match &job.reason {
+            Reason::Dependency | Reason::DependencyNeverSatisfied if has_waited => &Reason::Dependency,
+            Reason::Limit(_) if has_waited => &job.reason,
+            _ => &Reason::None,
+        };
+        Some(stored.to_string())
     })
 }
 
 fn failed_node(record: &Record) -> String {
-    record.of_job(|job| {
-        if let crate::sched::Reason::NodeFailed(name) = &job.reason { Some(name.clone()) } else { None }
-    })
+    record.of_job(|job| if let Reason::NodeFailed(name) = &job.reason { Some(name.clone()) } else { None })
 }
 
 fn flags(record: &Record) -> String {
