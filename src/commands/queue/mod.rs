@@ -11,6 +11,8 @@ mod squeue;
 mod sstat;
 mod states;
 mod step_view;
+#[cfg(test)]
+mod tests;
 
 pub use sacct::sacct;
 pub use scancel::scancel;

@@ -46,7 +46,7 @@ pub fn act(context: &mut Context, verb: Verb, words: &[String]) -> u8 {
         let mut last_error = None;
         for id in split_list(&ids) {
             let reply = verb.ask(context, id);
-            status |= reply.report(context, id, matches!(verb, Verb::Suspend | Verb::Resume));
+            status |= reply.report(context, id, !verb.is_about_holds());
             last_error = if let Reply::Job(Err(error)) = reply { Some(error) } else { last_error };
         }
         if let Some(error) = last_error.filter(|_| verb.is_about_holds()) {

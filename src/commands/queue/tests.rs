@@ -1,0 +1,87 @@
+//! What no recording of real Slurm can hold: dates, elapsed times and modelled usage.
+
+use std::rc::Rc;
+
+use expect_test::{Expect, expect};
+
+use crate::sim::Load;
+use crate::site::Site;
+use crate::world::{TranscriptEntry, World};
+
+fn check(lines: &str, expected: Expect) {
+    let site = Rc::new(Site::lab());
+    let alice = site.accounts.user_named("alice").unwrap();
+    let mut world = World::new(site, Load::Empty, 1, alice);
+    world.type_text(lines);
+    while world.prompt().is_none() || world.next_time() == Some(world.now()) {
+        assert!(world.step());
+    }
+    let printed = world.transcript().entries().filter_map(|(_, entry)| match entry {
+        TranscriptEntry::Output(text) => Some(text.as_str()),
+        TranscriptEntry::Typed { .. } => None,
+    });
+    expected.assert_eq(&printed.collect::<String>());
+}
+
+#[test]
+fn times_of_running_planned_and_deferred_jobs() {
+    check(
+        "for name in a b; do sbatch -Q -p rtx8000 --gpus=4 -t 60 -J $name --wrap 'sleep 3000'; done
+        sbatch -Q --begin=tomorrow -t 5 -J c --wrap true; sleep 601
+        squeue -S i -o '%j %M %L %S %e'
+        SLURM_TIME_FORMAT=relative squeue -h --start -o '%j %S %Y'
+        scontrol show job 2 | grep Time=",
+        expect![""],
+    );
+}
+
+#[test]
+fn a_suspension_stops_the_clock() {
+    check(
+        "sbatch -Q -c 2 -t 60 --wrap 'sleep 3000'; sleep 61; sudo -u admin scontrol suspend 1; sleep 120
+        squeue -h -o '%T %M %L'; sudo -u admin scontrol resume 1; sleep 60
+        sacct -P -o JobID,Elapsed,Suspended,CPUTime",
+        expect![""],
+    );
+}
+
+#[test]
+fn sacct_looks_back_only_to_midnight_unless_told() {
+    check(
+        "sbatch -Q --wrap 'sleep 3600'; sleep 1d
+        sacct -n; echo --
+        sacct -XnP -S now-2days -o JobID,Start,End,Elapsed
+        sacct -XnP -T -S 2026-01-13T10:30 -E 2026-01-13T10:40 -o JobID,Start,End,Elapsed",
+        expect![""],
+    );
+}
+
+#[test]
+fn usage_is_in_sstat_while_a_step_runs_and_in_sacct_afterwards() {
+    check(
+        "printf '#!/bin/bash\\n#SIM runtime=20m mem=3G cpu-util=50\\npython work.py\\n' > job.sh
+        sbatch -Q -c 2 job.sh; sleep 601
+        sstat -P -j 1.batch -o JobID,MaxRSS,AveCPU; sacct -P -o JobID,MaxRSS,TotalCPU
+        sleep 700; sacct -nP --units=G -o JobID,MaxRSS,MaxRSSNode,TotalCPU,TRESUsageInTot",
+        expect![""],
+    );
+}
+
+#[test]
+fn squeue_iterates_until_it_is_stopped() {
+    check("sbatch -Q --wrap 'sleep 8'; timeout 12 squeue -i 5 -o '%i %t'", expect![""]);
+}
+
+#[test]
+fn top_puts_a_job_before_its_owners_others() {
+    check(
+        "for name in a b c; do sbatch -Q -p rtx8000 --gpus=4 -J $name --wrap 'sleep 900'; done; sleep 5
+        sudo -u admin scontrol top 3; scancel 1; sleep 5; squeue -h -S i -o '%j %T'",
+        expect![""],
+    );
+}
+
+#[test]
+fn what_is_not_supported_says_so() {
+    check("squeue --json; sacct -o DBIndex; sstat -i -j 1; scancel --hurry 1; squeue -S Z -h", expect![""]);
+}
