@@ -98,6 +98,10 @@ impl Array {
     }
 }
 
+fn make_single(job: &mut Job, index: u32) {
+    job.array.iter_mut().for_each(|array| array.tasks = Tasks::One(index));
+}
+
 fn even_step(indices: &[u32]) -> u32 {
     let mut gaps = indices.windows(2).map(|pair| pair[1] - pair[0]);
     gaps.next().filter(|&first| gaps.all(|gap| gap == first)).unwrap_or(1)
@@ -134,16 +138,17 @@ impl Controller {
         if record.task().is_some() || !record.is_pending() {
             return Some(record.id);
         }
-        let make_single =
-            |job: &mut Job| job.array.iter_mut().for_each(|array| array.tasks = Tasks::One(index));
         if record.count() == 1 {
-            // The last task keeps the array's own id.
-            self.edit(record.id, make_single);
+            self.edit(record.id, |job| make_single(job, index));
             return Some(record.id);
         }
         let mut task = Job { id: self.take_id(), alarm: None, ..Job::clone(&record) };
-        make_single(&mut task);
+        make_single(&mut task, index);
         self.drop_waiting_tasks(record.id, &[index]);
+        // The last task keeps the array's own id.
+        if let Some(&[last]) = self.job(record.id).and_then(|job| job.array.as_ref()).map(Array::indices) {
+            self.edit(record.id, |job| make_single(job, last));
+        }
         Some(self.insert(task))
     }
 

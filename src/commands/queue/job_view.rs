@@ -8,7 +8,7 @@ use super::step_view::StepView;
 use crate::commands::RunId;
 use crate::request::{FileNameValues, Memory, Sharing, default_output_pattern, expand_file_name};
 use crate::sched::{Exit, Job, Origin, Reason, Resources, Tasks};
-use crate::site::User;
+use crate::site::{NodeId, User};
 use crate::units::{Megabytes, Seconds, Time, TresMap, UNLIMITED, compress_hosts_sorted, expand_hosts};
 
 const DEFAULT_TASK_LIST_ROOM: usize = 64;
@@ -174,19 +174,24 @@ impl<'a> JobView<'a> {
         Some(&self.scene.site.node(self.allocation.as_ref()?.nodes().next()?).name)
     }
 
-    /// For a job that the scheduler has yet to look at, Slurm guesses from its CPUs.
     pub fn node_count(&self) -> u32 {
+        let known = self.allocation.as_ref().map(|held| held.resources.nodes).or(self.expected_nodes);
+        known.unwrap_or_else(|| self.guess_node_count())
+    }
+
+    /// Whether its tasks are single CPUs that may go anywhere.
+    pub fn has_loose_tasks(&self) -> bool {
+        self.shape.counts.cpus_per_task == 1 && self.shape.counts.tasks_per_node.is_none()
+    }
+
+    /// For a job that the scheduler has yet to look at, Slurm divides its CPUs by those of the
+    /// largest node: in its partition if its tasks are loose, and otherwise in the cluster.
+    fn guess_node_count(&self) -> u32 {
         let (site, counts) = (self.scene.site, &self.shape.counts);
-        let guess = || {
-            let largest = site.partition(self.partition()).nodes.iter().map(|&id| site.node(id).cpus).max();
-            let needed = counts.min_cpus.div_ceil(largest.unwrap_or(1).max(1));
-            needed.min(counts.max_nodes.unwrap_or(needed)).max(counts.min_nodes)
-        };
-        self.allocation
-            .as_ref()
-            .map(|held| held.resources.nodes)
-            .or(self.expected_nodes)
-            .unwrap_or_else(guess)
+        let is_considered = |id: &NodeId| !self.has_loose_tasks() || site.partition(self.partition()).nodes.contains(id);
+        let largest = site.node_ids().filter(is_considered).map(|id| site.node(id).cpus).max();
+        let needed = counts.min_cpus.div_ceil(largest.unwrap_or(1).max(1));
+        needed.min(counts.max_nodes.unwrap_or(needed)).max(counts.min_nodes)
     }
 
     /// The top of the range that `--nodes` gave, until the job starts.

@@ -57,7 +57,7 @@ impl StepView<'_> {
     pub fn layout(&self) -> &'static str {
         match () {
             _ if self.is_batch() => "Unknown",
-            _ if self.tasks() as usize > self.shares.len() => "Block",
+            _ if self.tasks() as usize > self.shares.len() || !self.job.is_batch() => "Block",
             _ => "Cyclic",
         }
     }

@@ -204,7 +204,7 @@ fn placement(job: &JobView) -> String {
 fn resources(job: &JobView) -> String {
     let (nodes, cpus_per_task) = (job.node_count(), job.shape.counts.cpus_per_task);
     // Slurm's guess for a job that the scheduler has not looked at is a range of one number.
-    let is_guess = job.is_pending() && job.expected_nodes.is_none() && cpus_per_task == 1;
+    let is_guess = job.is_pending() && job.expected_nodes.is_none() && job.has_loose_tasks();
     let most_nodes = job.most_nodes().or(is_guess.then_some(nodes)).map(|most| format!("-{most}"));
     let [sockets, cores, threads] = job.sockets_cores_threads();
     format!(
@@ -351,6 +351,9 @@ fn step_lines(step: &StepView) -> String {
         step.layout(),
         job.submit_session(),
     );
+    let whole_step = |tres: &String| format!("\nTresPerStep=cpu:{},{tres}", step.cpu_count());
+    text.extend(job.memory_per_tres().map(|tres| format!("\nMemPerTres={tres}")));
+    text.extend(job.request.tres_per_job.as_ref().map(whole_step));
     text.extend(step.tres_per_node().map(|tres| format!("\nTresPerNode={tres}")));
     text.extend(job.tres_per_task().map(|tres| format!("\nTresPerTask={tres}")));
     text

@@ -1,10 +1,11 @@
 //! The columns of `squeue`.
 
 use std::ops::Deref;
+use std::rc::Rc;
 
 use crate::commands::columns::Field;
 use crate::commands::queue::job_view::{JobView, Stream, exit_text, or_null};
-use crate::sched::{JobState, Tasks};
+use crate::sched::{Job, JobState, Tasks};
 use crate::units::{Seconds, Time, UNLIMITED, format_duration_short, format_tres};
 
 /// Slurm cuts an id off here, however wide its column, unless `SLURM_BITSTR_LEN` is set.
@@ -121,7 +122,10 @@ impl<'a> Row<'a> {
         let mut indices: Vec<u32> = array.array.iter().flat_map(|array| array.indices()).copied().collect();
         indices.extend(tasks.iter().filter_map(|task| task.task()));
         indices.sort_unstable();
-        let mut row = Self::new(array.with_tasks(Tasks::Waiting(indices)));
+        let mut all = Job::clone(array);
+        // Slurm rewrites the list, and forgets the throttle.
+        all.array.iter_mut().for_each(|array| (array.tasks, array.throttle) = (Tasks::Waiting(indices.clone()), None));
+        let mut row = Self::new(array.scene.view(&Rc::new(all)));
         for reason in tasks.iter().map(|task| task.reason.to_string()) {
             if !row.reasons.contains(&reason) {
                 row.reasons = format!("{},{reason}", row.reasons);
