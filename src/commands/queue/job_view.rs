@@ -188,7 +188,8 @@ impl<'a> JobView<'a> {
     /// largest node: in its partition if its tasks are loose, and otherwise in the cluster.
     fn guess_node_count(&self) -> u32 {
         let (site, counts) = (self.scene.site, &self.shape.counts);
-        let is_considered = |id: &NodeId| !self.has_loose_tasks() || site.partition(self.partition()).nodes.contains(id);
+        let is_considered =
+            |id: &NodeId| !self.has_loose_tasks() || site.partition(self.partition()).nodes.contains(id);
         let largest = site.node_ids().filter(is_considered).map(|id| site.node(id).cpus).max();
         let needed = counts.min_cpus.div_ceil(largest.unwrap_or(1).max(1));
         needed.min(counts.max_nodes.unwrap_or(needed)).max(counts.min_nodes)

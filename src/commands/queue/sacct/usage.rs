@@ -39,7 +39,9 @@ pub fn first_task(record: &Record) -> String {
 
 pub fn first_node(record: &Record) -> String {
     let share = record.step.as_ref().and_then(|step| step.shares.first());
-    measure(record, |_| share.map(|share| record.job.scene.site.node(share.node).name.clone()).unwrap_or_default())
+    measure(record, |_| {
+        share.map(|share| record.job.scene.site.node(share.node).name.clone()).unwrap_or_default()
+    })
 }
 
 /// For a job, that of its steps. Under an hour Slurm leaves out the hours and shows milliseconds.

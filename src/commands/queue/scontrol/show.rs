@@ -351,7 +351,8 @@ fn step_lines(step: &StepView) -> String {
         step.layout(),
         job.submit_session(),
     );
-    let whole_step = |tres: &String| format!("\nTresPerStep=cpu:{},{tres}", step.tasks() * job.shape.counts.cpus_per_task);
+    let whole_step =
+        |tres: &String| format!("\nTresPerStep=cpu:{},{tres}", step.tasks() * job.shape.counts.cpus_per_task);
     text.extend(job.memory_per_tres().map(|tres| format!("\nMemPerTres={tres}")));
     text.extend(job.request.tres_per_job.as_ref().map(whole_step));
     text.extend(step.tres_per_node().map(|tres| format!("\nTresPerNode={tres}")));

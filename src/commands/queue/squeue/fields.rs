@@ -124,7 +124,9 @@ impl<'a> Row<'a> {
         indices.sort_unstable();
         let mut all = Job::clone(array);
         // Slurm rewrites the list, and forgets the throttle.
-        all.array.iter_mut().for_each(|array| (array.tasks, array.throttle) = (Tasks::Waiting(indices.clone()), None));
+        all.array
+            .iter_mut()
+            .for_each(|array| (array.tasks, array.throttle) = (Tasks::Waiting(indices.clone()), None));
         let mut row = Self::new(array.scene.view(&Rc::new(all)));
         for reason in tasks.iter().map(|task| task.reason.to_string()) {
             if !row.reasons.contains(&reason) {

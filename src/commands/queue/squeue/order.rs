@@ -18,7 +18,9 @@ pub fn sort_jobs(rows: &mut [Row], order: &str) -> Result<(), String> {
     match order {
         "S" | "+S" => sort_by_start(rows, 1),
         "-S" => sort_by_start(rows, -1),
-        _ => sort_by_letters(rows, order, &|left, right, letter| job_key(left, letter).compare(&job_key(right, letter))),
+        _ => sort_by_letters(rows, order, &|left, right, letter| {
+            job_key(left, letter).compare(&job_key(right, letter))
+        }),
     }
     Ok(())
 }
