@@ -8,7 +8,7 @@ use rpds::RedBlackTreeMap;
 use crate::sched::{Exit, Job, JobId, JobState, Resources, Share};
 use crate::shell::{Ending, Pid, Tag};
 use crate::site::{Site, UserId};
-use crate::units::{Time, compress_hosts_sorted};
+use crate::units::{Seconds, Time, compress_hosts_sorted};
 
 /// Jobs of the background load are not here.
 #[derive(Clone, Default)]
@@ -80,6 +80,8 @@ pub struct Step {
     pub shares: Vec<Share>,
     pub start_time: Time,
     pub end_time: Option<Time>,
+    /// From `srun --time`.
+    pub time_limit: Option<Seconds>,
     /// `Running` until it ends, even while its job is suspended.
     pub state: JobState,
     /// Of its worst task.
@@ -201,6 +203,7 @@ impl Step {
             shares,
             start_time,
             end_time: None,
+            time_limit: None,
             state: JobState::Running,
             exit: Exit::SUCCESS,
             cancelled_by: None,

@@ -89,7 +89,12 @@ impl Controller {
 
     fn plan_queue(&self, settings: &Backfill, queue: Vec<(JobId, PartitionId)>) -> Plans {
         let mut planner = Planner::new(self, settings);
-        let book = |(id, partition)| self.book(&mut planner, settings, &self.active[&id], partition);
+        let book = |(id, partition)| {
+            let plans = self.book(&mut planner, settings, &self.active[&id], partition);
+            // Slurm shows such a start but has no slot to book, so the jobs behind are shown the same one.
+            plans.iter().for_each(|plan| planner.forget_if_at_horizon(plan));
+            plans
+        };
         Plans(queue.into_iter().flat_map(book).collect())
     }
 

@@ -59,6 +59,13 @@ impl Planner {
         }
     }
 
+    /// Takes back a booking that starts in the last slot of the window.
+    pub fn forget_if_at_horizon(&mut self, plan: &Plan) {
+        if plan.start + self.resolution > self.horizon {
+            plan.nodes.iter().for_each(|node| _ = self.bookings[node.0].pop());
+        }
+    }
+
     pub fn book(&mut self, plan: &Plan) {
         let round = |time: Time| time - time.rem_euclid(self.resolution);
         let start = round(plan.start);

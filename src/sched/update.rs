@@ -18,6 +18,9 @@ impl Controller {
         if asks_for_hold {
             request.priority = before.priority;
         }
+        if !job.is_pending() {
+            self.drop_idle_changes(&job, &before, &mut request)?;
+        }
         self.check_update(&job, by, &before, &request)?;
         let is_plain = request == with_plain_fields_of(&request, before);
         if is_plain {
@@ -59,6 +62,22 @@ impl Controller {
         Ok(())
     }
 
+    /// A job that has started may be told to have what it has. It cannot be resized.
+    fn drop_idle_changes(&self, job: &Job, before: &Request, after: &mut Request) -> Outcome {
+        let nodes = job.allocation.as_ref().map(|held| (held.resources.nodes, held.resources.nodes));
+        if after.nodes != before.nodes && after.nodes != nodes {
+            return Err(SlurmError::NotSupported);
+        }
+        after.nodes = before.nodes;
+        if after.qos.as_ref() == Some(&self.site.accounts.qos(job.qos).name) {
+            after.qos.clone_from(&before.qos);
+        }
+        if after.partition.as_ref() == Some(&self.site.partition(job.partition()).name) {
+            after.partition.clone_from(&before.partition);
+        }
+        Ok(())
+    }
+
     fn check_update(&self, job: &Job, by: UserId, before: &Request, after: &Request) -> Outcome {
         let is_user = !self.site.accounts.is_operator(by);
         let limit = after.time_limit.unwrap_or(job.effective_limit(&self.site));
@@ -87,6 +106,12 @@ impl Controller {
         let request = Request { nice: 0, priority: None, array: None, hold: false, ..request };
         let submission = Submission { user: old.user, origin: old.origin, request };
         let mut new = self.admit(submission, old.id).map_err(|refusal| refusal.error)?;
+        if new.request.min_cpus_per_node != old.request.min_cpus_per_node {
+            // Slurm counts these into the job's total only on an update.
+            let shape = Rc::make_mut(&mut new.shape);
+            let on_all_nodes = shape.min_cpus_per_node.saturating_mul(shape.counts.min_nodes);
+            shape.counts.min_cpus = shape.counts.min_cpus.max(on_all_nodes);
+        }
         if new.shape != old.shape || new.partitions != old.partitions {
             // A shape that no node can take is accepted here, and then held as BadConstraints.
             _ = self.check_hardware(&mut new);

@@ -18,6 +18,8 @@ pub struct Field<V> {
     pub names: &'static str,
     pub heading: &'static str,
     pub value: V,
+    /// A value that is too wide pushes the other columns along. Its heading is still cut.
+    is_uncut: bool,
 }
 
 struct Column<V: 'static> {
@@ -30,7 +32,11 @@ struct Column<V: 'static> {
 
 impl<V> Field<V> {
     pub const fn new(letter: char, names: &'static str, heading: &'static str, value: V) -> Self {
-        Self { letter, names, heading, value }
+        Self { letter, names, heading, value, is_uncut: false }
+    }
+
+    pub const fn uncut(letter: char, names: &'static str, heading: &'static str, value: V) -> Self {
+        Self { letter, names, heading, value, is_uncut: true }
     }
 
     /// For `--helpformat`.
@@ -118,6 +124,9 @@ impl<V> Layout<V> {
             let text = text_of(column.field);
             match column.width {
                 0 => line.push_str(&text),
+                width if column.field.is_uncut && text.len() > width && text != column.field.heading => {
+                    line.push_str(&text)
+                }
                 width => push_fitted(&mut line, &text, width, column.align),
             }
             line.push_str(&column.suffix);

@@ -39,6 +39,8 @@ impl<'a> JobView<'a> {
     pub fn with_tasks(&self, tasks: Tasks) -> Self {
         let mut job = Job::clone(self);
         if let Some(array) = &mut job.array {
+            // Slurm writes a new list, and leaves the throttle out of it.
+            array.throttle = array.throttle.filter(|_| matches!(tasks, Tasks::One(_)));
             array.tasks = tasks;
         }
         Self { scene: self.scene, job: Rc::new(job) }
@@ -168,6 +170,10 @@ impl<'a> JobView<'a> {
 
     pub fn excluded_nodes(&self) -> Option<String> {
         self.request.exclude.as_deref().map(tidy_hosts)
+    }
+
+    pub fn failed_node(&self) -> Option<&str> {
+        if let Reason::NodeFailed(name) = &self.reason { Some(name) } else { None }
     }
 
     pub fn batch_host(&self) -> Option<&'a str> {

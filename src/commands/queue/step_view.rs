@@ -63,7 +63,7 @@ impl StepView<'_> {
     }
 
     pub fn limit(&self) -> Seconds {
-        UNLIMITED
+        self.time_limit.unwrap_or(UNLIMITED)
     }
 
     /// It cannot have run for longer than its job, which knows of suspensions.

@@ -48,6 +48,7 @@ fn new_step(context: &Context, plan: &Plan, id: StepId, shares: Vec<Share>) -> S
     let (arguments, user, process) = (&*context.arguments, context.user, &*context.process);
     let mut step = Step::new(id, name.unwrap_or(&reading.default_name), shares, context.now());
     step.submit_line = Submitter { command: Command::Srun, arguments, user, process }.line();
+    step.time_limit = request.time_limit.filter(|_| !plan.owns_job);
     step.overlaps = request.has("overlap");
     step.shares_memory = request.memory == Some(Memory::PerNode(0));
     step

@@ -56,7 +56,7 @@ pub const FIELDS: &[Column] = &[
     column("End", 19, |it| it.moment(it.end())),
     column("ExitCode", 8, exit_code),
     column("Extra", 14, |it| it.of_job(|job| job.option("extra").map(String::from))),
-    column("FailedNode", 8, failed_node),
+    column("FailedNode", 8, |it| it.of_job(|job| job.failed_node().map(String::from))),
     column("Flags", 19, flags),
     column("GID", 6, uid),
     column("Group", 9, user_name),
@@ -290,10 +290,6 @@ fn reason(record: &Record) -> String {
         };
         Some(stored.to_string())
     })
-}
-
-fn failed_node(record: &Record) -> String {
-    record.of_job(|job| if let Reason::NodeFailed(name) = &job.reason { Some(name.clone()) } else { None })
 }
 
 fn flags(record: &Record) -> String {

@@ -44,7 +44,8 @@ pub fn act(context: &mut Context, verb: Verb, words: &[String]) -> u8 {
             None => word.clone(),
         };
         let mut last_error = None;
-        for id in split_list(&ids) {
+        let ids: Vec<&str> = if verb == Verb::Top { vec![&ids] } else { split_list(&ids).collect() };
+        for id in ids {
             let reply = verb.ask(context, id);
             status |= reply.report(context, id, !verb.is_about_holds());
             last_error = if let Reply::Job(Err(error)) = reply { Some(error) } else { last_error };

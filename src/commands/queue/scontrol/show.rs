@@ -127,7 +127,7 @@ fn identity(job: &JobView) -> String {
         "JobId={}{} JobName={}\n\
          UserId={owner} GroupId={owner} MCS_label=N/A\n\
          Priority={} Nice={} Account={} QOS={}\n\
-         JobState={} Reason={} Dependency={}\n\
+         JobState={} Reason={}{} Dependency={}\n\
          Requeue={} Restarts={} BatchFlag={} Reboot={} ExitCode={}",
         job.id,
         array.unwrap_or_default(),
@@ -138,6 +138,7 @@ fn identity(job: &JobView) -> String {
         job.qos_name(),
         job.state_name(),
         job.reason.to_string().replace(' ', "_"),
+        job.failed_node().map(|name| format!(" FailedNode={name}")).unwrap_or_default(),
         job.dependencies,
         u8::from(job.asks_for_requeue()),
         job.restarts,
@@ -306,6 +307,7 @@ fn optional_fields(job: &JobView) -> Vec<(&'static str, Option<String>)> {
         ("TresPerSocket=", request.tres_per_socket.clone()),
         ("TresPerTask=", job.tres_per_task()),
         ("MailUser=", (!request.mail_types.is_empty()).then(mail)),
+        ("NtasksPerTRES=", request.tasks_per_gpu.map(|count| count.to_string())),
     ]
 }
 

@@ -1,11 +1,10 @@
 //! The columns of `squeue`.
 
 use std::ops::Deref;
-use std::rc::Rc;
 
 use crate::commands::columns::Field;
 use crate::commands::queue::job_view::{JobView, Stream, exit_text, or_null};
-use crate::sched::{Job, JobState, Tasks};
+use crate::sched::{JobState, Tasks};
 use crate::units::{Seconds, Time, UNLIMITED, format_duration_short, format_tres};
 
 /// Slurm cuts an id off here, however wide its column, unless `SLURM_BITSTR_LEN` is set.
@@ -97,9 +96,9 @@ pub const FIELDS: &[Field<fn(&Row) -> String>] = &[
     Field::new(' ', "StdOut", "STDOUT", |job| or_null(job.file(Stream::Output).as_deref())),
     Field::new('V', "SubmitTime", "SUBMIT_TIME", |job| job.moment(Some(job.submit_time))),
     Field::new('J', "Threads", "THREADS_PER_CORE", |job| job.sockets_cores_threads()[2].clone()),
-    Field::new('L', "TimeLeft", "TIME_LEFT", time_left),
-    Field::new('l', "TimeLimit", "TIME_LIMIT", |job| format_duration_short(job.limit())),
-    Field::new('M', "TimeUsed", "TIME", |job| format_duration_short(job.time_used())),
+    Field::uncut('L', "TimeLeft", "TIME_LEFT", time_left),
+    Field::uncut('l', "TimeLimit", "TIME_LIMIT", |job| format_duration_short(job.limit())),
+    Field::uncut('M', "TimeUsed", "TIME", |job| format_duration_short(job.time_used())),
     Field::new(' ', "tres-alloc tres", "TRES_ALLOC", |job| format_tres(&job.allocated_tres().unwrap_or_else(|| job.requested_tres()))),
     Field::new(' ', "tres-bind", "TRES_BIND", |job| or_not_available(job.tres_bind().as_deref())),
     Field::new(' ', "tres-per-job", "TRES_PER_JOB", |job| or_not_available(job.request.tres_per_job.as_deref())),
@@ -122,12 +121,7 @@ impl<'a> Row<'a> {
         let mut indices: Vec<u32> = array.array.iter().flat_map(|array| array.indices()).copied().collect();
         indices.extend(tasks.iter().filter_map(|task| task.task()));
         indices.sort_unstable();
-        let mut all = Job::clone(array);
-        // Slurm rewrites the list, and forgets the throttle.
-        all.array
-            .iter_mut()
-            .for_each(|array| (array.tasks, array.throttle) = (Tasks::Waiting(indices.clone()), None));
-        let mut row = Self::new(array.scene.view(&Rc::new(all)));
+        let mut row = Self::new(array.with_tasks(Tasks::Waiting(indices)));
         for reason in tasks.iter().map(|task| task.reason.to_string()) {
             if !row.reasons.contains(&reason) {
                 row.reasons = format!("{},{reason}", row.reasons);

@@ -52,7 +52,7 @@ impl Filter {
             jobs = jobs.iter().flat_map(each_partition).filter(|job| self.admits(job, options)).collect();
         }
         if options.has("array") {
-            return jobs.iter().flat_map(JobView::each_task).map(Row::new).collect();
+            return jobs.into_iter().map(Row::new).collect();
         }
         gather_waiting_tasks(jobs)
     }

@@ -100,7 +100,7 @@ impl Report {
     fn new(context: &mut Context, mut options: Options) -> Result<Self, String> {
         let heading = cluster_line(context, &options)?;
         context.print(&heading);
-        take_operand(&mut options)?;
+        take_operand(&mut options);
         if options.has("format") && options.has("Format") {
             return Err("squeue: error: -O (--Format) is incompatible with -o (--format)".into());
         }
@@ -122,7 +122,13 @@ impl Report {
             seconds.map(Seconds::from).ok_or(format!("squeue: error: --iterate={text}"))
         };
         let interval = options.value("iterate").map(read_interval).transpose()?;
-        Ok(Self { filter: Filter::read(context, &options)?, options, interval })
+        let filter = Filter::read(context, &options)?;
+        if let Some(stray) = options.operands.first() {
+            return Err(format!(
+                "squeue: error: Unrecognized option: {stray}\nTry \"squeue --help\" for more information"
+            ));
+        }
+        Ok(Self { filter, options, interval })
     }
 
     fn show(self, context: &mut Context) -> Outcome {
@@ -151,6 +157,9 @@ impl Report {
         let mut rows = self.filter.rows(&scene, &self.options);
         let default_order = if self.options.has("start") { "S" } else { "P,t,-p" };
         order::sort_jobs(&mut rows, self.options.value("sort").unwrap_or(default_order))?;
+        if self.options.has("array") {
+            rows = rows.iter().flat_map(|row| row.each_task()).map(Row::new).collect();
+        }
         let text: String = rows.iter().map(|row: &Row| layout.line(&|field| (field.value)(row))).collect();
         context.print(&text);
         Ok(())
@@ -207,13 +216,10 @@ impl Lasting for Report {
 }
 
 /// The list after `-j` or `-s` may stand apart from it, anywhere among the options.
-fn take_operand(options: &mut Options) -> Result<(), String> {
-    let mut operands = std::mem::take(&mut options.operands).into_iter();
+fn take_operand(options: &mut Options) {
     let owner = ["jobs", "steps"].into_iter().find(|option| options.has(option));
-    options.given.extend(owner.and_then(|owner| Some((owner, operands.next()?))));
-    operands.next().map_or(Ok(()), |stray| {
-        Err(format!(
-            "squeue: error: Unrecognized option: {stray}\nTry \"squeue --help\" for more information"
-        ))
-    })
+    if let Some(owner) = owner.filter(|_| !options.operands.is_empty()) {
+        let list = options.operands.remove(0);
+        options.given.push((owner, list));
+    }
 }
