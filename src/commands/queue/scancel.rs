@@ -254,7 +254,9 @@ impl Order {
                 let signal = Signal::from_number(self.signal).ok_or(SlurmError::NotSupported)?;
                 context.cluster.signal_step(RunId::of(&job), step, signal, by)
             }
-            _ if self.signal != SIGKILL => context.controller_mut().signal(id, by, self.signal, scope),
+            _ if self.signal != SIGKILL || scope == SignalScope::BatchShell && !job.is_pending() => {
+                context.controller_mut().signal(id, by, self.signal, scope)
+            }
             (None, Some(tasks)) => context.controller_mut().cancel_tasks(id, tasks, by),
             (None, None) => context.controller_mut().cancel(id, by),
         }

@@ -31,7 +31,19 @@ fn times_of_running_planned_and_deferred_jobs() {
         squeue -S i -o '%j %M %L %S %e'
         SLURM_TIME_FORMAT=relative squeue -h --start -o '%j %S %Y'
         scontrol show job 2 | grep Time=",
-        expect![""],
+        expect![[r#"
+            NAME TIME TIME_LEFT START_TIME END_TIME
+            a 10:01 49:59 2026-01-13T10:00:00 2026-01-13T11:00:00
+            b 0:00 1:00:00 2026-01-13T11:00:00 2026-01-13T12:00:00
+            c 0:00 5:00 2026-01-14T00:00:00 2026-01-14T00:05:00
+            b 11:00:00 aisurrey20
+            c Tomorr 00:00 (null)
+               RunTime=00:00:00 TimeLimit=01:00:00 TimeMin=N/A
+               SubmitTime=2026-01-13T10:00:00 EligibleTime=2026-01-13T10:00:00
+               AccrueTime=2026-01-13T10:00:00
+               StartTime=2026-01-13T11:00:00 EndTime=2026-01-13T12:00:00 Deadline=N/A
+               SuspendTime=None SecsPreSuspend=0 LastSchedEval=2026-01-13T10:10:01 Scheduler=Backfill:*
+        "#]],
     );
 }
 
@@ -41,7 +53,12 @@ fn a_suspension_stops_the_clock() {
         "sbatch -Q -c 2 -t 60 --wrap 'sleep 3000'; sleep 61; sudo -u admin scontrol suspend 1; sleep 120
         squeue -h -o '%T %M %L'; sudo -u admin scontrol resume 1; sleep 60
         sacct -P -o JobID,Elapsed,Suspended,CPUTime",
-        expect![""],
+        expect![[r#"
+            SUSPENDED 1:01 58:59
+            JobID|Elapsed|Suspended|CPUTime
+            1|00:02:01|00:02:00|00:04:02
+            1.batch|00:02:01|00:02:00|00:04:02
+        "#]],
     );
 }
 
@@ -52,7 +69,11 @@ fn sacct_looks_back_only_to_midnight_unless_told() {
         sacct -n; echo --
         sacct -XnP -S now-2days -o JobID,Start,End,Elapsed
         sacct -XnP -T -S 2026-01-13T10:30 -E 2026-01-13T10:40 -o JobID,Start,End,Elapsed",
-        expect![""],
+        expect![[r#"
+            --
+            1|2026-01-13T10:00:00|2026-01-13T11:00:00|01:00:00
+            1|2026-01-13T10:30:00|2026-01-13T10:40:00|00:10:00
+        "#]],
     );
 }
 
@@ -63,13 +84,36 @@ fn usage_is_in_sstat_while_a_step_runs_and_in_sacct_afterwards() {
         sbatch -Q -c 2 job.sh; sleep 601
         sstat -P -j 1.batch -o JobID,MaxRSS,AveCPU; sacct -P -o JobID,MaxRSS,TotalCPU
         sleep 700; sacct -nP --units=G -o JobID,MaxRSS,MaxRSSNode,TotalCPU,TRESUsageInTot",
-        expect![""],
+        expect![[r#"
+            JobID|MaxRSS|AveCPU
+            1.batch|3145728K|00:10:01
+            JobID|MaxRSS|TotalCPU
+            1||00:00:00
+            1.batch||00:00:00
+            1|||20:00.000|
+            1.batch|3G|aisurrey-debug01|20:00.000|cpu=00:20:00,mem=3G
+        "#]],
     );
 }
 
 #[test]
 fn squeue_iterates_until_it_is_stopped() {
-    check("sbatch -Q --wrap 'sleep 8'; timeout 12 squeue -i 5 -o '%i %t'", expect![""]);
+    check(
+        "sbatch -Q --wrap 'sleep 8'; timeout 12 squeue -i 5 -o '%i %t'",
+        expect![[r#"
+        Tue Jan 13 10:00:00 2026
+        JOBID ST
+        1 PD
+
+        Tue Jan 13 10:00:05 2026
+        JOBID ST
+        1 R
+
+        Tue Jan 13 10:00:10 2026
+        JOBID ST
+
+    "#]],
+    );
 }
 
 #[test]
@@ -77,11 +121,23 @@ fn top_puts_a_job_before_its_owners_others() {
     check(
         "for name in a b c; do sbatch -Q -p rtx8000 --gpus=4 -J $name --wrap 'sleep 900'; done; sleep 5
         sudo -u admin scontrol top 3; scancel 1; sleep 5; squeue -h -S i -o '%j %T'",
-        expect![""],
+        expect![[r#"
+            b PENDING
+            c RUNNING
+        "#]],
     );
 }
 
 #[test]
 fn what_is_not_supported_says_so() {
-    check("squeue --json; sacct -o DBIndex; sstat -i -j 1; scancel --hurry 1; squeue -S Z -h", expect![""]);
+    check(
+        "squeue --json; sacct -o DBIndex; sstat -i -j 1; scancel --hurry 1; squeue -S Z -h",
+        expect![[r#"
+        squeue: error: --json is not supported in this playground
+        sacct: error: the field DBIndex is not supported in this playground
+        sstat: error: -i is not supported in this playground
+        scancel: error: --hurry is not supported in this playground
+        squeue: error: Invalid sort specification: Z
+    "#]],
+    );
 }
