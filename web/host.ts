@@ -27,6 +27,22 @@ export const host = {
     setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
   },
 
+  hasSelection(): boolean {
+    const field = document.activeElement;
+    if (field instanceof HTMLTextAreaElement && field.selectionStart !== field.selectionEnd) return true;
+    return Boolean(getSelection()?.toString());
+  },
+
+  /** Sizes are in sixteenths of a rem, so that what is drawn to fit grows with the text. */
+  watchSize(element: Element, report: (width: number, height: number) => void): ResizeObserver {
+    const observer = new ResizeObserver(() => {
+      const scale = 16 / Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+      report(Math.floor(element.clientWidth * scale), Math.floor(element.clientHeight * scale));
+    });
+    observer.observe(element);
+    return observer;
+  },
+
   prefersDark(): boolean {
     return matchMedia("(prefers-color-scheme: dark)").matches;
   },

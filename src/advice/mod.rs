@@ -5,6 +5,7 @@ mod estimate;
 mod narration;
 mod question;
 mod run;
+pub mod scene;
 mod trial;
 
 pub use estimate::{Estimate, Figures, QueuePlace, Setting, SettingSource, Start, estimate};

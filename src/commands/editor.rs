@@ -7,6 +7,8 @@ use crate::shell::files::{FileError, path};
 pub struct EditRequest {
     /// Absolute.
     pub path: String,
+    /// Who opened it, and so who saves it.
+    pub user: String,
     /// Empty for a new file.
     pub text: String,
     /// Tells two requests for one file apart.
@@ -33,6 +35,7 @@ pub fn run(context: &mut Context) -> u8 {
     };
     let serial = context.cluster.edit_request.as_ref().map_or(1, |last| last.serial + 1);
     let path = path::absolute(&context.process.cwd, file);
-    context.cluster.edit_request = Some(EditRequest { path, text, serial });
+    context.cluster.edit_request =
+        Some(EditRequest { path, user: context.process.user.clone(), text, serial });
     0
 }

@@ -21,6 +21,13 @@ pub enum Action {
         path: String,
         text: String,
     },
+    /// Saves a file that `user` opened with `nano`.
+    SaveEdit {
+        path: String,
+        user: String,
+        text: String,
+    },
+    BeginOnLaptop,
     SwitchPersona(String),
     /// Has the owner of the job's node take it back.
     Reclaim(JobId),
@@ -50,6 +57,12 @@ impl Action {
                     return Reply::Failed(format!("{path}: {error}"));
                 }
             }
+            Self::SaveEdit { path, user, text } => {
+                if let Err(error) = world.save_edit(path, user, text) {
+                    return Reply::Failed(format!("Cannot save {path}: {error}"));
+                }
+            }
+            Self::BeginOnLaptop => world.begin_on_laptop(),
             Self::SwitchPersona(name) => match world.simulation().site().accounts.user_named(name) {
                 Some(user) => world.switch_persona(user),
                 None => return Reply::Failed(format!("There is no user named {name}.")),

@@ -92,8 +92,7 @@ impl Session {
     /// The background load goes on for ever, so a goal that hangs on jobs that cannot move would too.
     fn is_futile(&self, goal: Goal) -> bool {
         let controller = self.world.simulation().controller();
-        let has_rewound_actions = self.position.actions < self.log.len();
-        let is_at_rest = !has_rewound_actions && self.world.next_time() != Some(self.world.now());
+        let is_at_rest = !self.has_rewound_actions() && self.world.next_time() != Some(self.world.now());
         let mut own = controller.active_jobs().filter(|job| job.origin != Origin::Background);
         let is_stuck = |job: &Job| job.is_pending() && !controller.could_start_unaided(job);
         match goal {

@@ -5,6 +5,7 @@
 
 mod action;
 mod goal;
+mod player;
 mod save;
 mod snapshots;
 
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use action::{Action, Reply};
 pub use goal::{Focus, Goal, Progress};
+pub use player::{Player, Setback};
 pub use save::{Divergence, Restoring, Save, Setup};
 
 use self::snapshots::Snapshots;
@@ -64,10 +66,14 @@ impl Session {
     /// `Err` says what is wrong with the site or the user.
     pub fn new(setup: Setup) -> Result<Self, String> {
         let world = setup.open()?;
+        Ok(Self::around(Rc::new(setup), world))
+    }
+
+    /// `world` is as `setup` opens it.
+    fn around(setup: Rc<Setup>, world: World) -> Self {
         let position = Position { time: world.now(), steps: 0, actions: 0 };
         let snapshots = Snapshots::new(position, &world);
-        let (setup, log, marks) = (Rc::new(setup), Vec::new(), Vec::new());
-        Ok(Self { setup, world, position, log, marks, snapshots, furthest: position })
+        Self { setup, world, position, log: Vec::new(), marks: Vec::new(), snapshots, furthest: position }
     }
 
     pub fn setup(&self) -> &Setup {
@@ -110,6 +116,18 @@ impl Session {
         events
     }
 
+    pub fn has_rewound_actions(&self) -> bool {
+        self.position.actions < self.log.len()
+    }
+
+    /// All that has been entered at the terminal, oldest first.
+    pub fn typed_lines(&self) -> impl Iterator<Item = &str> {
+        self.log.iter().filter_map(|logged| match &logged.action {
+            Action::Type(text) => Some(text.as_str()),
+            _ => None,
+        })
+    }
+
     pub fn can_step_back(&self) -> bool {
         self.position > self.snapshots.first_position()
     }
@@ -118,7 +136,11 @@ impl Session {
     pub fn step_back(&mut self, focus: Focus) {
         let earlier = &self.marks[..self.marks.partition_point(|mark| mark.at < self.position)];
         let mark = earlier.iter().rev().find(|mark| mark.is_mine || focus == Focus::Everything);
-        let target = mark.map_or(self.snapshots.first_position(), |mark| mark.at);
+        self.go_to(mark.map_or(self.snapshots.first_position(), |mark| mark.at));
+    }
+
+    /// `target` is just after a step or an action that has been taken.
+    fn go_to(&mut self, target: Position) {
         self.restore_before(target);
         while self.position < target && self.tick(target.time) {}
     }

@@ -86,6 +86,12 @@ impl Restoring {
         Ok(Self { session, target: save.position, divergence: None })
     }
 
+    /// A session without the saved actions, to show in the meantime.
+    pub fn opening(&self) -> Session {
+        let Session { setup, snapshots, .. } = &self.session;
+        Session::around(setup.clone(), snapshots.last_up_to(snapshots.first_position()).1.clone())
+    }
+
     /// Replays for about `budget` units of effort. True when there is no more to do.
     pub fn poll(&mut self, budget: u64) -> bool {
         let session = &mut self.session;

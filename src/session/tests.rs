@@ -8,13 +8,13 @@ use crate::site::built_in;
 use crate::units::{HOUR, format_moment_brief};
 use crate::world::ScriptSubmission;
 
-const RISKY: &str = "#!/bin/bash
+pub(super) const RISKY: &str = "#!/bin/bash
 #SBATCH --partition=3090_risk --nodelist=aisurrey27 --gpus=1 --time=6:00:00
 echo start ${SLURM_RESTART_COUNT:-0}
 sleep 7200
 ";
 
-fn open(load: Load, seed: u64) -> Session {
+pub(super) fn open(load: Load, seed: u64) -> Session {
     let site = built_in("aisurrey").unwrap();
     Session::new(Setup { site, overrides: Vec::new(), load, seed, user: "alice".into() }).unwrap()
 }

@@ -80,7 +80,7 @@ impl Journal {
 }
 
 impl Sample {
-    fn of(controller: &Controller) -> Self {
+    pub fn of(controller: &Controller) -> Self {
         let site = controller.site();
         let nodes = || site.node_ids().map(|node| controller.node_use(node));
         let associations = (0..site.accounts.associations.len()).map(AssociationId);

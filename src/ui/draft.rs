@@ -7,6 +7,7 @@ use crate::advice::Question;
 use crate::diagnostic::Diagnostic;
 use crate::request::{ScriptSource, script_source};
 use crate::site::UserId;
+use crate::world::ScriptSubmission;
 
 /// The name of a script that did not come from a file.
 pub const FILE_NAME: &str = "job.sh";
@@ -32,6 +33,18 @@ impl Draft {
             return Err(Box::new(Diagnostic::error("stray-word", 0..0, message).with_help(help)));
         }
         Ok(Question { script: self.script.clone(), file_name: self.file_name.clone(), options, user })
+    }
+
+    /// `more` are options that override the draft's own.
+    pub fn submission(&self, more: Vec<String>) -> Result<ScriptSubmission, Box<Diagnostic>> {
+        let Question { script, file_name, options, .. } = self.question(UserId(0))?;
+        let (options, arguments) = ([options, more].concat(), words(&self.arguments, "script's arguments")?);
+        Ok(ScriptSubmission { text: script, file_name, options, arguments, traced: false })
+    }
+
+    pub fn command_line(&self) -> String {
+        let parts = ["sbatch", self.overrides.trim(), &self.file_name, self.arguments.trim()];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
     }
 }
 

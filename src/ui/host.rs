@@ -23,6 +23,18 @@ extern "C" {
     #[wasm_bindgen(method, js_name = prefersDark)]
     pub fn prefers_dark(this: &Host) -> bool;
 
+    #[wasm_bindgen(method, js_name = hasSelection)]
+    pub fn has_selection(this: &Host) -> bool;
+
+    /// Reports the element's width and height, at once and whenever they change.
+    #[wasm_bindgen(method, js_name = watchSize)]
+    pub fn watch_size(this: &Host, element: &Element, report: &Closure<dyn FnMut(i32, i32)>) -> SizeWatcher;
+
+    pub type SizeWatcher;
+
+    #[wasm_bindgen(method)]
+    pub fn disconnect(this: &SizeWatcher);
+
     /// Its positions count UTF-16 code units.
     pub type CodeMirror;
 

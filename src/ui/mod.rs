@@ -8,8 +8,11 @@ mod compose;
 mod draft;
 mod frame;
 mod host;
+mod player;
+mod simulate;
 mod state;
 mod storage;
+mod terminal;
 mod words;
 
 use wasm_bindgen::prelude::*;

@@ -1,5 +1,6 @@
 //! Everything that the page remembers, and the one reducer that changes it.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
@@ -8,10 +9,15 @@ use yew::prelude::*;
 use super::compose::TEMPLATES;
 use super::draft::Draft;
 use super::frame::View;
+use super::player::{Control, Scope};
+use super::storage;
 use crate::advice::assist::{Form, Setting};
 use crate::diagnostic::apply_edits;
+use crate::sched::JobId;
+use crate::session::{self, Player};
 use crate::sim::{Load, Simulation};
 use crate::site::{DEFAULT_SITE, Site, UserId, built_in};
+use crate::world::World;
 
 pub type Store = UseReducerHandle<State>;
 
@@ -28,7 +34,13 @@ pub struct State {
     pub replaced: Option<Rc<Draft>>,
     pub settings: Rc<Settings>,
     pub site: Rc<Site>,
-    pub simulation: Rc<Simulation>,
+    /// Only [`Control`]s change it.
+    pub player: Rc<RefCell<Player>>,
+    /// A copy of the player's, as of this state.
+    pub world: Rc<World>,
+    /// `None` follows the newest.
+    pub followed: Option<JobId>,
+    pub scope: Scope,
     /// Counts the changes to the simulation.
     pub revision: u32,
     pub notice: Option<Rc<Notice>>,
@@ -56,6 +68,7 @@ pub enum Action {
     SetOverrides(String),
     SetArguments(String),
     Configure(Settings),
+    Control(Control),
     Notify(Notice),
     DismissNotice,
 }
@@ -104,7 +117,7 @@ pub fn on<T: 'static>(store: &Store, action: impl Fn(T) -> Action + 'static) -> 
 impl State {
     pub fn new(draft: Draft, settings: Settings) -> Self {
         let site = Rc::new(read_site(&settings.site));
-        let simulation = Rc::new(Simulation::new(site.clone(), settings.load, 1));
+        let (player, notice) = storage::saved_player(&settings);
         let (draft, settings) = (Rc::new(draft), Rc::new(settings));
         Self {
             view: View::Compose,
@@ -114,9 +127,12 @@ impl State {
             replaced: None,
             settings,
             site,
-            simulation,
+            world: Rc::new(player.session().world().clone()),
+            player: Rc::new(RefCell::new(player)),
+            followed: None,
+            scope: Scope::Mine,
             revision: 0,
-            notice: None,
+            notice: notice.map(Rc::new),
         }
     }
 
@@ -124,9 +140,17 @@ impl State {
         self.site.accounts.user_named(&self.settings.user).unwrap_or(UserId(0))
     }
 
+    pub fn simulation(&self) -> &Simulation {
+        self.world.simulation()
+    }
+
+    pub(super) fn notify(&mut self, notice: Notice) {
+        self.notice = Some(Rc::new(notice));
+    }
+
     fn apply(&mut self, action: Action) {
         match action {
-            Action::Show(view) => self.view = view,
+            Action::Show(view) => self.show(view),
             Action::SetTheme(theme) => self.theme = theme,
             Action::Type(script) => self.draft_mut().script = script,
             Action::Fill(setting, text) => self.fill(setting, &text),
@@ -139,8 +163,17 @@ impl State {
             Action::SetOverrides(overrides) => self.draft_mut().overrides = overrides,
             Action::SetArguments(arguments) => self.draft_mut().arguments = arguments,
             Action::Configure(settings) => self.configure(settings),
-            Action::Notify(notice) => self.notice = Some(Rc::new(notice)),
+            Action::Control(control) => self.control(control),
+            Action::Notify(notice) => self.notify(notice),
             Action::DismissNotice => self.notice = None,
+        }
+    }
+
+    /// Time does not play on where its controls are out of sight.
+    fn show(&mut self, view: View) {
+        self.view = view;
+        if view != View::Simulate && self.player.borrow().is_playing() {
+            self.control(Control::Pause);
         }
     }
 
@@ -171,8 +204,16 @@ impl State {
         if settings.site != self.settings.site {
             self.site = Rc::new(read_site(&settings.site));
         }
-        self.simulation = Rc::new(Simulation::new(self.site.clone(), settings.load, 1));
-        self.settings = Rc::new(settings);
+        let switch = session::Action::SwitchPersona(settings.user.clone());
+        let is_same_cluster = (&settings.site, settings.load) == (&self.settings.site, self.settings.load);
+        (self.settings, self.followed, self.scope) = (Rc::new(settings), None, Scope::Mine);
+        if is_same_cluster {
+            return self.control(Control::Act(switch));
+        }
+        let (player, notice) = storage::saved_player(&self.settings);
+        self.player = Rc::new(RefCell::new(player));
+        self.control(Control::Tick(0));
+        notice.into_iter().for_each(|notice| self.notify(notice));
     }
 }
 

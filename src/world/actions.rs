@@ -40,6 +40,12 @@ impl World {
         files.write(caller, file, text.as_bytes())
     }
 
+    /// Writes back a file that `user` opened in an editor. `file` is absolute.
+    pub fn save_edit(&mut self, file: &str, user: &str, text: &str) -> Result<(), FileError> {
+        let caller = Caller::new(user, "/", self.now());
+        self.cluster.system.files.write(caller, file, text.as_bytes())
+    }
+
     /// Reads a file as the persona, without it counting as an access.
     pub fn read_file(&self, file: &str) -> Result<String, FileError> {
         let login = self.login();

@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 pub use actions::ScriptSubmission;
 pub use progress::{JobProgress, OutputFile};
-pub use transcript::{Transcript, TranscriptEntry};
+pub use transcript::{Transcript, TranscriptEntry, as_shown};
 
 use self::terminal::Terminal;
 use crate::commands::{Cluster, Notice};

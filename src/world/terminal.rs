@@ -44,6 +44,10 @@ impl World {
         }
     }
 
+    pub fn is_on_laptop(&self) -> bool {
+        self.is_on_laptop
+    }
+
     /// Types a line, or pastes many. The last needs no newline.
     pub fn type_text(&mut self, text: &str) {
         let lines = text.strip_suffix('\n').unwrap_or(text).split('\n');

@@ -79,3 +79,28 @@ impl TranscriptEntry {
         }
     }
 }
+
+/// Output as a screen without colours shows it: escape sequences are dropped, and a carriage return
+/// starts its line again.
+pub fn as_shown(output: &str) -> String {
+    let (mut shown, mut letters) = (String::new(), output.chars().peekable());
+    while let Some(letter) = letters.next() {
+        match letter {
+            '\x1b' if letters.next_if_eq(&'[').is_some() => _ = letters.find(|end| ('@'..='~').contains(end)),
+            '\r' if letters.peek().is_some_and(|next| !matches!(next, '\n' | '\r')) => {
+                shown.truncate(shown.rfind('\n').map_or(0, |end| end + 1));
+            }
+            _ if letter.is_control() && !matches!(letter, '\n' | '\t') => {}
+            _ => shown.push(letter),
+        }
+    }
+    shown
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn colours_are_dropped_and_a_progress_bar_is_overwritten() {
+        assert_eq!(super::as_shown("\x1b[1;31mred\x1b[0m\r\n 10%\r100%\r"), "red\n100%");
+    }
+}

@@ -22,6 +22,11 @@ impl Jargon {
         meaning: "The part of your priority that falls as you use the cluster, and recovers as that use \
                   fades into the past.",
     };
+    pub const GRACE: Self = Self {
+        word: "Grace",
+        meaning: "The time between a job being chosen for preemption and being stopped, in which it can \
+                  save its work or finish.",
+    };
     pub const PARTITION: Self = Self {
         word: "Partition",
         meaning: "A named group of nodes with its own queue, limits and prices. One node can be in several.",

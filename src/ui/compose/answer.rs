@@ -38,7 +38,7 @@ impl Answer {
         let findings = |diagnostics| Rc::new(Findings { text: state.draft.script.clone(), diagnostics });
         match state.draft.question(state.user()) {
             Ok(question) => {
-                let mut estimate = estimate(&state.simulation, &question);
+                let mut estimate = estimate(state.simulation(), &question);
                 estimate.figures.iter_mut().for_each(|figures| figures.predict(FUTURES));
                 Self {
                     accepted: estimate.accepted,

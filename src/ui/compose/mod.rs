@@ -8,6 +8,7 @@ mod form;
 mod script;
 mod templates;
 
+pub use editor::Editor;
 use gloo::events::{EventListener, EventListenerOptions};
 pub use templates::TEMPLATES;
 use wasm_bindgen::JsCast;

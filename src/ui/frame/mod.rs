@@ -10,12 +10,15 @@ pub use view::View;
 use yew::prelude::*;
 
 use super::state::{Action, State, Store, Theme};
-use super::storage;
+use super::terminal::Terminal;
+use super::{player, storage};
 
 #[component]
 pub fn App() -> Html {
     let store = use_reducer(|| State { view: View::in_address(), ..storage::restore() });
     storage::use_saving(&store);
+    storage::use_session_saving(&store);
+    player::use_ticking(&store);
     use_address(&store);
     use_effect_with(store.theme, |&theme| apply_theme(theme));
     html! {
@@ -23,6 +26,7 @@ pub fn App() -> Html {
             { header::header(&store) }
             { notice::notice(&store) }
             <main class="view" key={store.view.title()}>{ store.view.html() }</main>
+            <Terminal />
         </ContextProvider<Store>>
     }
 }

@@ -5,20 +5,23 @@ use yew::prelude::*;
 
 use crate::ui::cluster::Cluster;
 use crate::ui::compose::Compose;
+use crate::ui::simulate::Simulate;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum View {
     Compose,
+    Simulate,
     Cluster,
 }
 
 impl View {
     /// In the order of the navigation.
-    pub const ALL: &[Self] = &[Self::Compose, Self::Cluster];
+    pub const ALL: &[Self] = &[Self::Compose, Self::Simulate, Self::Cluster];
 
     pub fn title(self) -> &'static str {
         match self {
             Self::Compose => "Compose",
+            Self::Simulate => "Simulate",
             Self::Cluster => "Cluster",
         }
     }
@@ -26,6 +29,7 @@ impl View {
     pub(super) fn html(self) -> Html {
         match self {
             Self::Compose => html! { <Compose /> },
+            Self::Simulate => html! { <Simulate /> },
             Self::Cluster => html! { <Cluster /> },
         }
     }

@@ -9,11 +9,12 @@ use yew::prelude::*;
 use super::answer::Answer;
 use crate::advice::{Figures, Start};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::ui::components::{Card, Tone, badge};
+use crate::ui::components::{Card, Look, Tone, badge};
+use crate::ui::simulate::submit_button;
 use crate::ui::state::Store;
 
 pub fn card(store: &Store, answer: &Answer) -> Html {
-    let actions = html! { <>{ verdict(answer) }</> };
+    let actions = html! { <>{ verdict(answer) }{ submit_button(store, Look::Primary) }</> };
     html! {
         <Card title="Estimate" class="estimate" {actions}>
             <div aria-live="polite">

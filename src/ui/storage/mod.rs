@@ -1,8 +1,11 @@
 //! Keeps the user's work in the browser between visits.
 
+mod session;
+
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
+pub use session::{divergence_notice, fresh_player, saved_player, use_session_saving};
 use web_sys::Storage;
 use yew::prelude::*;
 
@@ -59,12 +62,14 @@ pub fn use_saving(store: &Store) {
     use_effect_with(Saved { format: FORMAT, theme, draft, settings }, move |saved| {
         let is_saved = write(saved).is_some();
         if was_saved.replace(is_saved) && !is_saved {
-            let message =
-                "This browser's storage is blocked or full, so your work will not survive a reload.";
-            dispatcher
-                .dispatch(Action::Notify(Notice { message: message.into(), rescue: Some(Rescue::Script) }));
+            dispatcher.dispatch(Action::Notify(full_notice()));
         }
     });
+}
+
+fn full_notice() -> Notice {
+    let message = "This browser's storage is blocked or full, so your work will not survive a reload.";
+    Notice { message: message.into(), rescue: Some(Rescue::Script) }
 }
 
 fn storage() -> Option<Storage> {

@@ -1,0 +1,113 @@
+//! The Simulate view: the controls of time, what just happened, the nodes, the queue and the user's job.
+
+mod chart;
+mod ink;
+mod job;
+mod node_map;
+mod queue;
+mod reclaim;
+mod script;
+mod story;
+mod timeline;
+mod transport;
+mod trends;
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::components::{Button, Look};
+use super::player::{Control, Scope, control};
+use super::state::{Store, use_store};
+use crate::advice::assist::{Form, Setting};
+use crate::advice::scene::{JobReport, Waiting, line, own_jobs};
+use crate::sched::{Controller, Job, Plans};
+use crate::session::Player;
+use crate::site::{NodeId, PartitionId, Site, UserId};
+use crate::world::World;
+
+#[component]
+pub fn Simulate() -> Html {
+    let (store, inspected) = (use_store(), use_state_eq(|| None));
+    let plans = use_memo(store.revision, |_| store.simulation().controller().plans());
+    let player = store.player.borrow();
+    let scene = Scene::of(&store, &player, &plans);
+    html! {
+        <div class="simulate" aria-busy={player.is_moving().then_some("true")}>
+            { transport::bar(&scene) }
+            { story::card(&scene) }
+            { job::card(&scene) }
+            { node_map::card(&scene, &inspected) }
+            { timeline::card(&scene) }
+            { queue::card(&scene) }
+            { trends::card(&scene) }
+        </div>
+    }
+}
+
+/// Submits the draft and shows it in this view.
+pub fn submit_button(store: &Store, look: Look) -> Html {
+    let (title, onclick) = (store.draft.command_line(), control(store, |()| Control::Submit(Vec::new())));
+    html! { <Button label="Submit" {look} {title} {onclick} /> }
+}
+
+/// What the cards have in common.
+struct Scene<'a> {
+    store: &'a Store,
+    player: &'a Player,
+    world: &'a World,
+    controller: &'a Controller,
+    site: &'a Rc<Site>,
+    plans: &'a Plans,
+    viewer: UserId,
+    line: Vec<Waiting>,
+    own_jobs: Vec<Rc<Job>>,
+    /// Of the job that the user follows: the one that they chose, or else their newest.
+    report: Option<JobReport>,
+    /// `None` is every partition.
+    scope: Option<PartitionId>,
+}
+
+impl<'a> Scene<'a> {
+    fn of(store: &'a Store, player: &'a Player, plans: &'a Plans) -> Self {
+        let (world, controller) = (&*store.world, store.simulation().controller());
+        let (site, viewer) = (controller.site(), world.persona());
+        let own_jobs = own_jobs(controller, viewer);
+        let chosen = own_jobs.iter().find(|job| Some(job.id) == store.followed);
+        let followed = chosen.or_else(|| own_jobs.iter().rev().max_by_key(|job| job.submitted_id()));
+        let drafted =
+            || site.partition_named(Form::read(&store.draft.script).value(Setting::Option("partition")));
+        let scope = match store.scope {
+            Scope::Mine => followed.map(|job| job.partition()).or_else(drafted),
+            Scope::All => None,
+            Scope::Partition(id) => Some(id).filter(|id| id.0 < site.partitions.len()),
+        };
+        let report = followed.map(|job| JobReport::of(world, job));
+        Self {
+            store,
+            player,
+            world,
+            controller,
+            site,
+            plans,
+            viewer,
+            line: line(controller),
+            own_jobs,
+            report,
+            scope,
+        }
+    }
+
+    fn scope_name(&self) -> &str {
+        self.scope.map_or("all partitions", |id| &self.site.partition(id).name)
+    }
+
+    fn nodes_in_scope(&self) -> Vec<NodeId> {
+        self.scope.map_or_else(|| self.site.node_ids().collect(), |id| self.site.partition(id).nodes.clone())
+    }
+
+    /// Its best place in any of its partitions.
+    fn position_of(&self, job: &Job) -> Option<u32> {
+        self.line.iter().filter(|entry| entry.job.id == job.id).filter_map(|entry| entry.position).min()
+    }
+}
