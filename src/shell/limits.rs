@@ -1,10 +1,10 @@
 //! What stops a runaway script. Work is counted in steps of the evaluator, never in real time.
 
 /// The work that a root process and its descendants may do without simulated time passing.
-pub const WORK_PER_SECOND: u32 = 1_000_000;
+pub const WORK_PER_SECOND: u32 = 500_000;
 pub const FORK_COST: u32 = 12;
 /// A program of the host may be as dear as a scheduling pass.
-pub const HOST_PROGRAM_COST: u32 = 400;
+pub const HOST_PROGRAM_COST: u32 = 200;
 pub const TOOL_STEP_COST: u32 = 30;
 /// Tools count their own work: lines handled and expressions evaluated.
 pub const TOOL_WORK_PER_STEP: usize = 4;

@@ -6,7 +6,7 @@ use super::SUCCESS;
 use super::options::for_each;
 use crate::shell::expand::split_target;
 use crate::shell::quote::{double_quoted, quoted_if_needed};
-use crate::shell::run::{Elements, Invocation, Next, Result, Runner, Stop};
+use crate::shell::run::{Elements, Invocation, Next, Result, Runner, SourceFrame, Stop};
 use crate::shell::syntax::is_name;
 use crate::shell::variables::{Letters, Value, Variable};
 
@@ -29,6 +29,14 @@ pub fn declare(runner: &mut Runner, call: &Invocation) -> Result<Next> {
     if added.has('f') || added.has('F') {
         return functions(runner, call, changes, operands);
     }
+    if (added.has('a') || added.has('A')) && operands.iter().any(|operand| is_array_text(operand)) {
+        // `declare -a "name=(...)"` is read again as if it had not been quoted.
+        let words = call
+            .argv
+            .iter()
+            .map(|word| if is_array_text(word) { word.clone() } else { quoted_if_needed(word) });
+        return Ok(Next::Become(SourceFrame::eval(runner.shell, words.collect::<Vec<_>>().join(" "))));
+    }
     if operands.is_empty() {
         let wanted = added.among(ATTRIBUTES);
         let listed = runner
@@ -50,6 +58,11 @@ pub fn declare(runner: &mut Runner, call: &Invocation) -> Result<Next> {
             call.arrays.iter().find(|(word, _)| *word == first_operand + index).map(|(_, elements)| elements);
         declare_one(runner, call, changes, operand, array)
     })
+}
+
+fn is_array_text(word: &str) -> bool {
+    word.split_once('=')
+        .is_some_and(|(name, value)| is_name(name) && value.starts_with('(') && value.ends_with(')'))
 }
 
 fn read_changes(runner: &mut Runner, call: &Invocation) -> Result<(Changes, usize)> {
@@ -100,6 +113,9 @@ fn declare_one(
         && runner.shell.variables.get(name).is_some_and(|old| old.attributes.has('r'))
     {
         return Err(runner.refuse(call, 1, &format!("{name}: readonly variable")));
+    }
+    if let Some(value) = value.filter(|_| !may_be_local && array.is_none()) {
+        runner.xtrace_assignment(target, append, value);
     }
     let is_global = changes.added.has('g');
     if is_global {

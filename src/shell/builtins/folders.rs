@@ -1,6 +1,6 @@
-//! `cd`, `pwd` and the folder stack.
+//! `cd`, `pwd`, the folder stack and `compgen -G`.
 
-use super::SUCCESS;
+use super::{SUCCESS, verdict};
 use crate::shell::files::{FileError, Permission, path};
 use crate::shell::quote::printable;
 use crate::shell::run::{Invocation, Next, Result, Runner};
@@ -80,6 +80,13 @@ pub fn dirs(runner: &mut Runner, call: &Invocation) -> Result<Next> {
         return SUCCESS;
     }
     show_stack(runner, !options.has('l'), if options.has('p') { "\n" } else { " " })
+}
+
+/// Only `-G PATTERN`, with which scripts ask whether any file matches.
+pub fn compgen(runner: &mut Runner, call: &Invocation) -> Result<Next> {
+    let pattern = runner.options(call, "G:")?.value('G');
+    let paths = pattern.map_or(Ok(Vec::new()), |pattern| runner.glob(pattern))?;
+    paths.iter().try_for_each(|path| runner.print(&format!("{path}\n"))).and(verdict(!paths.is_empty()))
 }
 
 fn show_stack(runner: &mut Runner, shortens_home: bool, separator: &str) -> Result<Next> {

@@ -39,7 +39,7 @@ const BUILTINS: &[(&str, Builtin)] = &[
     ("caller", flow::caller),
     ("cd", folders::cd),
     ("command", commands::command),
-    ("compgen", unsupported),
+    ("compgen", folders::compgen),
     ("complete", unsupported),
     ("continue", flow::leave_loops),
     ("declare", declare::declare),

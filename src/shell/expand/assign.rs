@@ -92,7 +92,7 @@ impl Runner<'_> {
             Some('u') => [before, value].concat().to_uppercase(),
             _ => [before, value].concat(),
         };
-        self.spend(1 + u32::from(is_array))?;
+        self.spend(if is_array { 6 } else { 1 })?;
         self.spend_on_text(text.len())?;
         let exports = self.is_on(Setting::AllExport);
         let variable = self.shell.variables.entry(name);

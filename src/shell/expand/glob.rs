@@ -57,7 +57,7 @@ impl Runner<'_> {
     }
 
     /// The paths that match, sorted.
-    pub(super) fn glob(&mut self, pattern: &str) -> Result<Vec<String>> {
+    pub fn glob(&mut self, pattern: &str) -> Result<Vec<String>> {
         let mut paths = vec![String::new()];
         for component in pattern.split_inclusive('/') {
             let (name, slash) = component.strip_suffix('/').map_or((component, ""), |name| (name, "/"));

@@ -133,7 +133,7 @@ impl Runner<'_> {
         }
         frame.has_substituted |= self.process.substitutions.any();
         if frame.phase == Phase::Assignment(shape.assignments.len()) {
-            self.announce(&frame.invocation.argv);
+            self.announce(&frame.invocation);
             if std::mem::take(&mut frame.has_scope) {
                 frame.with_assignments = Some(self.shell.variables.clone());
                 self.shell.variables.pop_scope();
@@ -167,7 +167,7 @@ impl Runner<'_> {
             match argument {
                 Argument::Word(word) => self.expand_word(word, &mut invocation.argv)?,
                 Argument::Assignment(assignment) => {
-                    let mut word = self.expand_target(assignment)? + operator(assignment);
+                    let mut word = self.expand_target(assignment)? + operator(assignment.append);
                     match &assignment.value {
                         Assigned::Scalar(value) => word += &self.expand_text(&value.parts)?,
                         Assigned::Array(elements) => {
@@ -209,8 +209,7 @@ impl Runner<'_> {
             Assigned::Scalar(value) => {
                 let value = self.expand_text(&value.parts)?;
                 let target = self.expand_target(assignment)?;
-                let shown = || if value.is_empty() { String::new() } else { quoted_if_needed(&value) };
-                self.xtrace(&|| format!("{target}{}{}", operator(assignment), shown()));
+                self.xtrace_assignment(&target, *append, &value);
                 if is_temporary {
                     self.shell.variables.make_local(name, false);
                     self.shell.variables.entry(name).attributes.set('x', true);
@@ -225,12 +224,31 @@ impl Runner<'_> {
         }
     }
 
-    fn announce(&mut self, argv: &[String]) {
-        if !argv.is_empty() {
-            self.xtrace(&|| argv.iter().map(|word| quoted_if_needed(word)).collect::<Vec<_>>().join(" "));
-            let background = self.process.inherited.background;
-            self.record(&|| TraceEvent::Command { argv: argv.to_vec(), background });
+    fn announce(&mut self, Invocation { argv, arrays }: &Invocation) {
+        if argv.is_empty() {
+            return;
         }
+        for (index, elements) in arrays {
+            let shown = |(key, value): &(Option<String>, String)| {
+                key.as_ref().map(|key| format!("[{}]=", single_quoted(key))).unwrap_or_default()
+                    + &single_quoted(value)
+            };
+            self.xtrace(&|| {
+                format!("{}({})", argv[*index], elements.iter().map(shown).collect::<Vec<_>>().join(" "))
+            });
+        }
+        let shown = |(index, word): (usize, &String)| {
+            let is_array = arrays.iter().any(|(array, _)| *array == index);
+            quoted_if_needed(if is_array { word.trim_end_matches(['+', '=']) } else { word })
+        };
+        self.xtrace(&|| argv.iter().enumerate().map(shown).collect::<Vec<_>>().join(" "));
+        let background = self.process.inherited.background;
+        self.record(&|| TraceEvent::Command { argv: argv.clone(), background });
+    }
+
+    pub fn xtrace_assignment(&mut self, target: &str, append: bool, value: &str) {
+        let shown = || if value.is_empty() { String::new() } else { quoted_if_needed(value) };
+        self.xtrace(&|| format!("{target}{}{}", operator(append), shown()));
     }
 
     /// Prints a line of `set -x`.
@@ -358,6 +376,6 @@ impl Runner<'_> {
     }
 }
 
-fn operator(assignment: &Assignment) -> &'static str {
-    if assignment.append { "+=" } else { "=" }
+fn operator(append: bool) -> &'static str {
+    if append { "+=" } else { "=" }
 }

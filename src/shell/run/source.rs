@@ -9,7 +9,7 @@ use crate::shell::state::{Call, Shell, Source, Trap};
 use crate::shell::syntax::{Parsed, Problem, SyntaxError, parse_command};
 
 /// Parsing is much dearer than running.
-const PARSE_COST: u32 = 12;
+const PARSE_COST: u32 = 40;
 
 #[derive(Clone)]
 pub struct SourceFrame {
@@ -114,7 +114,7 @@ impl Runner<'_> {
         let parsed = match parse_command(rest, frame.line, false) {
             Ok(parsed) => parsed,
             Err(error) => {
-                self.spend_on_parsing(rest.len())?;
+                self.spend_on_parsing(rest.len() / 8)?;
                 let label = match frame.kind {
                     Kind::Eval => "eval: ",
                     Kind::Main if self.shell.source == Source::Argument => "-c: ",
@@ -212,7 +212,7 @@ impl Runner<'_> {
     }
 
     fn spend_on_parsing(&mut self, bytes: usize) -> std::result::Result<(), Stop> {
-        self.spend(PARSE_COST + (bytes / 2) as u32)
+        self.spend(PARSE_COST + bytes as u32)
     }
 
     fn report_syntax_error(&mut self, error: &SyntaxError, label: &str, text: &str, first_line: u32) {

@@ -124,7 +124,8 @@ impl Lowering<'_> {
                 let body = self.redirected(self.compound(&definition.body.0)?, &definition.body.1)?;
                 let text = unmask(self.masks, &definition.to_string());
                 let function = Function { name: unmask(self.masks, &definition.fname.value), body, text };
-                Ok(Command { line: function.body.line, kind: Kind::Function(function.into()) })
+                let line = self.source_line(definition.fname.loc.as_ref().map_or(1, |span| span.start.line));
+                Ok(Command { line, kind: Kind::Function(function.into()) })
             }
         }
     }

@@ -10,7 +10,7 @@ fn agrees_with_bash() {
     let mut files: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
     files.sort();
     let text: String = files.iter().map(|file| std::fs::read_to_string(file).unwrap()).collect();
-    assert!(compare_with_bash("shell", &text) >= 200);
+    assert!(compare_with_bash("shell", &text) >= 250);
 }
 
 /// Each snippet starts at a line `## title`, and runs as `job.sh` in an empty folder. Returns their number.

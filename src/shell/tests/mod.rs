@@ -2,6 +2,10 @@
 
 #[cfg(not(target_arch = "wasm32"))]
 pub mod differential;
+mod driving;
+mod interactive;
+mod messages;
+mod runaway;
 
 use std::rc::Rc;
 
