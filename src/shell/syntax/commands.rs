@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use brush_parser::ast::{self, CommandPrefixOrSuffixItem as Item, CompoundCommand as Compound};
-use brush_parser::{ParseError, ParserOptions, SourceSpan};
+use brush_parser::{ParseError, ParserOptions, SourceSpan, Token};
 
 use super::masks::{Code, Mask, MaskKind, mask_of, unmask};
 use super::tree::*;
@@ -23,6 +23,17 @@ pub fn parser_options() -> ParserOptions {
     ParserOptions { tilde_expansion_at_word_start: false, ..ParserOptions::default() }
 }
 
+/// The token that bash would name. brush-parser stops one token after a keyword that is out of place.
+fn unexpected_token(read: &[Token]) -> &str {
+    let mut tokens = read.iter().rev().map(Token::to_str);
+    match (tokens.next().unwrap_or("\n"), tokens.next().unwrap_or_default()) {
+        ("\n" | ";", closer @ ("fi" | "done" | "esac" | "}")) => closer,
+        (last, keyword @ ("then" | "do" | "else" | "elif")) if last != ";" => keyword,
+        ("\n", _) => "newline",
+        (last, _) => last,
+    }
+}
+
 impl Lowering<'_> {
     pub fn program(self) -> Result<Command> {
         let options = parser_options();
@@ -30,8 +41,8 @@ impl Lowering<'_> {
             .map_err(|_| self.unfinished())?;
         let program = brush_parser::parse_tokens(&tokens, &options).map_err(|error| {
             let ParseError::ParsingNear(near) = error else { return self.unfinished() };
-            let token = tokens.iter().find(|token| token.location().start.index == near.index);
-            let token = token.map(|token| token.to_str()).filter(|&token| token != "\n").unwrap_or("newline");
+            let read = tokens.iter().position(|token| token.location().start.index == near.index);
+            let token = unexpected_token(&tokens[..read.map_or(0, |last| last + 1)]);
             let problem = Problem::UnexpectedToken(unmask(self.masks, token));
             SyntaxError { line: self.source_line(near.line), problem }
         })?;

@@ -28,7 +28,12 @@ fn a_copy_made_at_any_moment_goes_on_as_the_original() {
         original.pass(1);
     }
     let output = original.output();
-    expect![[""]].assert_eq(&output);
+    expect![[r#"
+        b
+        0aa1 2
+        bye 11817
+    "#]]
+    .assert_eq(&output);
     for mut copy in copies {
         copy.pass(4);
         assert_eq!((copy.output(), &copy.yields), (output.clone(), &original.yields));
@@ -75,8 +80,10 @@ fn the_host_reads_spawns_and_changes_its_caller() {
         assert_eq!(host.yields.last(), Some(&Yield::Input { pid: job, text: text.into() }));
     }
     for label in ["0: ", "1: "] {
-        let task =
-            Spawn { stdout: Output::Labelled(label.into()), ..host.script("printf x; sleep 1; printf y") };
+        let task = Spawn {
+            stdout: Output::Labelled(label.into(), Output::Inherit.into()),
+            ..host.script("printf x; sleep 1; printf y")
+        };
         host.system.spawn_child(job, task).unwrap();
     }
     host.pass(1);
@@ -120,5 +127,19 @@ fn a_lenient_script_finds_what_it_expects_and_the_trace_says_so() {
     let trace = host.system.take_trace();
     let lines: String =
         trace.iter().map(|entry| format!("{} {:?}\n", entry.positions[0].line, entry.event)).collect();
-    expect![[""]].assert_eq(&(lines + &host.output()));
+    expect![[r#"
+        1 Command { argv: ["set", "-e"], background: false }
+        2 Command { argv: [".", "/opt/env.sh"], background: false }
+        2 Assumed("/opt/env.sh")
+        3 Command { argv: [":"], background: false }
+        3 UnsetVariable("SET")
+        3 Command { argv: ["cd", "/data/"], background: false }
+        3 Assumed("/data")
+        4 Command { argv: ["read", "x"], background: true }
+        4 Assumed("in")
+        4 Command { argv: ["[", "-f", "in", "]"], background: true }
+        4 Command { argv: ["echo"], background: true }
+        4 Assumed("out")
+    "#]]
+    .assert_eq(&(lines + &host.output()));
 }

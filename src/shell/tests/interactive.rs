@@ -52,7 +52,26 @@ fn unfinished_commands_ask_for_more() {
             "# note",
             "echo 1\necho 2",
         ],
-        expect![[""]],
+        expect![[r#"
+            $ for i in 1 2
+            > do echo $i; done
+            1
+            2
+            $ cat <<E
+            > a
+            > E
+            a
+            $ echo 'b
+            > ^C
+            $ echo c \
+            > d
+            c d
+            $ # note
+            $ echo 1
+            echo 2
+            1
+            2
+        "#]],
     );
 }
 
@@ -60,7 +79,21 @@ fn unfinished_commands_ask_for_more() {
 fn errors_do_not_end_the_shell() {
     check(
         &["nope", "fi", "echo ${a?}; echo no", "f() { f; }; f 2> /dev/null", "echo $?", "^D", ""],
-        expect![[""]],
+        expect![[r#"
+            $ nope
+            bash: nope: command not found
+            $ fi
+            bash: syntax error near unexpected token `fi'
+            $ echo ${a?}; echo no
+            bash: a: parameter not set
+            $ f() { f; }; f 2> /dev/null
+            bash: stopped by the playground: calls are nested too deeply (endless recursion?)
+            $ echo $?
+            137
+            $ ^D
+            exit
+            (Closed) 
+        "#]],
     );
 }
 
@@ -85,13 +118,51 @@ fn control_keys_reach_the_foreground_only() {
             "^C",
             "jobs",
         ],
-        expect![[""]],
+        expect![[r#"
+            $ sleep 100 &
+            [1] 4102
+            $ while :; do sleep 9; done; echo no
+            (Busy) ^C
+            $ echo $?; x=$(job)
+            130
+            (Busy) ^C
+            $ cat > f
+            (Reading) text
+            (Reading) ^D
+            $ read -p 'name? ' n; cat f
+            name? (Reading) ^C
+            $ jobs; kill %1
+            [1]+  Running                 sleep 100 &
+            [1]+  Terminated              sleep 100
+            $ 
+            $ job &
+            [1] 4106
+            $ fg
+            job
+            (Busy) ^C
+            [1]+  Interrupt               job
+            $ jobs
+        "#]],
     );
 }
 
 #[test]
 fn a_nested_shell_takes_over_the_terminal() {
-    check(&["bash; echo back $?", "sleep 50", "^C", "echo $SHLVL", "exit 3", "echo $SHLVL"], expect![[""]]);
+    check(
+        &["bash; echo back $?", "sleep 50", "^C", "echo $SHLVL", "exit 3", "echo $SHLVL"],
+        expect![[r#"
+        $ bash; echo back $?
+        $ sleep 50
+        (Busy) ^C
+        $ echo $SHLVL
+        2
+        $ exit 3
+        exit
+        back 3
+        $ echo $SHLVL
+        1
+    "#]],
+    );
 }
 
 #[test]
@@ -103,7 +174,13 @@ fn completion_knows_commands_variables_and_paths() {
         let Completions { start, candidates } = host.system.complete(host.terminal, line);
         format!("{}{candidates:?}\n", &line[..start])
     };
-    expect![[""]].assert_eq(
-        &["jo", "ls | xa", "echo x$HOM", "cat lo", "cd ", "cat ~/logs/a\\ "].map(complete).concat(),
-    );
+    expect![[r#"
+        ["job", "jobs"]
+        ls | ["xargs"]
+        echo x["$HOME"]
+        cat ["lock", "logs/"]
+        cd ["logs/"]
+        cat ["~/logs/a\\ b"]
+    "#]]
+    .assert_eq(&["jo", "ls | xa", "echo x$HOM", "cat lo", "cd ", "cat ~/logs/a\\ "].map(complete).concat());
 }
