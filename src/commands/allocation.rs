@@ -6,6 +6,8 @@ use super::{Context, Lasting, Notice, Outcome, RunId, Submitter, salloc, srun};
 use crate::request::{Command, Reading};
 use crate::sched::{EventKind, Job, JobId, Reason, SlurmError};
 
+const UNABLE: &str = "Unable to allocate resources";
+
 #[derive(Clone)]
 struct AwaitingAllocation {
     command: Command,
@@ -48,9 +50,11 @@ impl AwaitingAllocation {
         let patience = self.reading.request.number("immediate", 1);
         if patience == Some(1) {
             context.controller_mut().fail_to_start(job.id);
-            let error =
-                obstacle(job).map_or(SlurmError::NodesBusy.to_string(), |(error, _)| error.to_owned());
-            return self.fail(context, &format!("{}: {error}", failure_heading(self.command)));
+            let error = match obstacle(job) {
+                Some((error, _)) => format!("{}: {error}", failure_heading(self.command)),
+                None => format!("{}: error: {UNABLE}: {}", self.command, SlurmError::NodesBusy),
+            };
+            return self.fail(context, &error);
         }
         obstacle(job).and_then(|(_, remark)| remark).inspect(|remark| self.inform(context, remark));
         if self.command == Command::Salloc {
@@ -118,7 +122,7 @@ impl Lasting for AwaitingAllocation {
                 self.withdraw(context);
                 let error =
                     if is_salloc { "Connection timed out".into() } else { SlurmError::NodesBusy.to_string() };
-                self.fail(context, &format!("{command}: error: Unable to allocate resources: {error}"))
+                self.fail(context, &format!("{command}: error: {UNABLE}: {error}"))
             }
             Notice::Signal(signal) if signal.is_fatal() => {
                 self.withdraw(context);
@@ -138,11 +142,7 @@ impl Lasting for AwaitingAllocation {
 }
 
 fn failure_heading(command: Command) -> String {
-    let words = if command == Command::Salloc {
-        "Job submit/allocate failed"
-    } else {
-        "Unable to allocate resources"
-    };
+    let words = if command == Command::Salloc { "Job submit/allocate failed" } else { UNABLE };
     format!("{command}: error: {words}")
 }
 
@@ -156,10 +156,10 @@ fn obstacle(job: &Job) -> Option<(&'static str, Option<&'static str>)> {
         Reason::NodesDown(_) | Reason::NodesUnavailable | Reason::Maintenance => {
             both("Required node not available (down, drained or reserved)")
         }
-        Reason::PartitionDown
-        | Reason::PartitionTimeLimit
-        | Reason::PartitionNodeLimit
-        | Reason::PartitionConfig => both("Requested partition configuration not available now"),
+        Reason::PartitionDown => both("Partition in DOWN state"),
+        Reason::PartitionTimeLimit | Reason::PartitionNodeLimit | Reason::PartitionConfig => {
+            both("Requested partition configuration not available now")
+        }
         Reason::Limit(_) => Some((
             "Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)",
             None,

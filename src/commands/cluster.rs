@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::lasting::{Call, Waiter, Waiting};
+use super::lasting::{Call, IfMissing, Waiter, Waiting};
 use super::running::Timer;
 use super::{Context, EditRequest, Jobs, Lasting, Notice, Outcome, RunId, home_of, programs, registry};
 use crate::shell::files::{Caller, User};
@@ -75,6 +75,7 @@ impl Cluster {
             self.waiting.notices.push_back((parent, Notice::ChildExited { pid, ending }));
         }
         self.batch_shells.remove(&pid);
+        self.waiting.if_missing.remove(&pid);
         self.task_ended(pid, tag, ending);
     }
 
@@ -142,6 +143,16 @@ impl Cluster {
             Outcome::Replaced => {}
         }
         self.waiting.forget(pid);
+    }
+
+    fn program_not_found(&mut self, pid: Pid, call: &Call) {
+        match self.waiting.if_missing.remove(&pid).filter(|ending| ending.program == *call.program) {
+            Some(IfMissing { message, status, .. }) => {
+                self.system.write_stderr(pid, &message);
+                self.system.exit(pid, status);
+            }
+            None => self.system.fail_not_found(pid),
+        }
     }
 }
 

@@ -8,10 +8,9 @@ use crate::sched::{Allocation, Job, Share, deal};
 use crate::site::{Site, StorageKind};
 
 /// Options whose value reaches the job as it was written.
-const COPIED_OPTIONS: [(&str, &str); 13] = [
+const COPIED_OPTIONS: [(&str, &str); 12] = [
     ("cpus-per-gpu", "SLURM_CPUS_PER_GPU"),
     ("distribution", "SLURM_DISTRIBUTION"),
-    ("export", "SLURM_EXPORT_ENV"),
     ("gpu-freq", "SLURM_GPU_FREQ"),
     ("gpus", "SLURM_GPUS"),
     ("gpus-per-node", "SLURM_GPUS_PER_NODE"),
@@ -119,6 +118,9 @@ impl Environment {
         self.set("SLURM_SUBMIT_DIR", &folder);
         self.set("SLURM_SUBMIT_HOST", &host);
         self.set("SLURM_CONF", &"/etc/slurm/slurm.conf");
+    }
+
+    pub fn add_mpi_launchers(&mut self) {
         MPI_LAUNCHERS.iter().for_each(|(name, value)| self.set_default(name, value));
     }
 
@@ -134,7 +136,11 @@ impl Environment {
             self.set("SLURM_TRES_PER_TASK", &per_task.join(","));
         }
         gpu_binding(request).inspect(|binding| self.set("SLURM_TRES_BIND", &format!("gres/gpu:{binding}")));
-        request.memory.inspect(|&memory| self.describe_memory(memory));
+        request
+            .export
+            .as_ref()
+            .filter(|list| !list.eq_ignore_ascii_case("ALL"))
+            .inspect(|list| self.set("SLURM_EXPORT_ENV", list));
         if request.overcommit {
             self.set("SLURM_OVERCOMMIT", &1);
         }
@@ -166,7 +172,8 @@ impl Environment {
         job.request.licenses.as_ref().inspect(|list| self.set("SLURM_JOB_LICENSES", list));
 
         let request = &job.request;
-        let is_counted = request.tasks.or(request.tasks_per_node).or(request.tasks_per_gpu).is_some();
+        let is_counted = request.tasks.or(request.tasks_per_node).or(request.tasks_per_gpu).is_some()
+            || job.shape.gpus.per_job > 0 && job.shape.gpus.per_task > 0;
         let mut tasks: Vec<u32> = shares
             .iter()
             .map(|share| (share.cpus / request.cpus_per_task.unwrap_or(1).max(1)).max(1))

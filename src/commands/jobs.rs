@@ -61,6 +61,7 @@ pub struct Run {
     /// How the batch script, or the command that held the allocation, ended.
     pub(super) exit: Option<Exit>,
     pub(super) next_step: u32,
+    /// Where in the allocation the search for a step's nodes begins.
     pub(super) next_node: usize,
 }
 
@@ -88,7 +89,8 @@ pub struct Step {
     pub exit: Exit,
     /// Who cancelled this step on its own.
     pub cancelled_by: Option<UserId>,
-    pub(super) running_tasks: Vec<Task>,
+    /// The first process of each task that is still running.
+    pub(super) running_tasks: Vec<Pid>,
     /// `--overlap`: it leaves what it has free for other steps.
     pub(super) overlaps: bool,
     /// `--mem=0`: it may use all of the job's memory, and leaves it free too.
@@ -98,14 +100,6 @@ pub struct Step {
     /// The controller has told its `srun` that it is over.
     pub(super) is_aborted: bool,
     pub(super) memory_kills: u32,
-}
-
-/// The first process of one of a step's tasks.
-#[derive(Clone, Debug)]
-pub(super) struct Task {
-    pub pid: Pid,
-    /// What `execve` was given: for a batch script, its interpreter.
-    pub program: Rc<str>,
 }
 
 impl Jobs {
@@ -168,12 +162,7 @@ impl RunId {
 impl Run {
     /// The batch shell, while it lives.
     pub fn shell(&self) -> Option<Pid> {
-        Some(self.steps.first().filter(|step| step.id == StepId::Batch)?.running_tasks.first()?.pid)
-    }
-
-    /// Where in the allocation the search for a step's nodes begins.
-    pub(super) fn next_node(&self) -> usize {
-        self.next_node
+        self.steps.first().filter(|step| step.id == StepId::Batch)?.running_tasks.first().copied()
     }
 
     pub(super) fn take_step_number(&mut self) -> u32 {
@@ -216,6 +205,14 @@ impl Step {
         }
     }
 
+    /// Among a step's tasks a signal outranks any exit code, and otherwise the higher number wins.
+    pub(super) fn record_exit(&mut self, ending: Ending) {
+        self.exit = match (self.exit, exit_of(ending)) {
+            (signal @ Exit::Signal(_), Exit::Code(_)) | (Exit::Code(_), signal @ Exit::Signal(_)) => signal,
+            (first, second) => worse(first, second),
+        };
+    }
+
     pub fn is_running(&self) -> bool {
         self.end_time.is_none()
     }
@@ -250,7 +247,7 @@ pub(super) fn exit_of(ending: Ending) -> Exit {
 }
 
 /// Slurm compares the raw results of `wait`, in which any exit code outranks any signal.
-pub(super) fn worse(first: Exit, second: Exit) -> Exit {
+fn worse(first: Exit, second: Exit) -> Exit {
     let rank = |exit| match exit {
         Exit::Signal(signal) => u32::from(signal),
         Exit::Code(code) => u32::from(code) << 8,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
-use super::Context;
+use super::{Context, RunId};
 use crate::sched::{Event, JobId};
 use crate::shell::{self, Ending, Pid, Signal};
 use crate::units::Time;
@@ -25,8 +25,8 @@ pub enum Notice {
     },
     /// An event of a job named to [`Context::follow_job`].
     Job(Event),
-    /// A step of such a job has ended.
-    StepEnded,
+    /// For an `srun` that waits for resources: some of its job's may be free.
+    Turn,
     /// What was asked for with [`System::read_input`](shell::System::read_input).
     Input(String),
     /// The process has been killed outright. It can only put its records in order.
@@ -80,6 +80,10 @@ pub(super) struct Waiting {
     pub followers: BTreeSet<(JobId, Pid)>,
     /// By child.
     pub parents: BTreeMap<Pid, Pid>,
+    pub if_missing: BTreeMap<Pid, IfMissing>,
+    /// The `srun` commands that wait for resources. They take turns, so that a long queue is not
+    /// searched whenever a step ends.
+    pub step_queue: BTreeSet<(RunId, Pid)>,
     alarms: BTreeSet<(Time, Pid)>,
     alarm_of: BTreeMap<Pid, Time>,
 }
@@ -88,6 +92,14 @@ pub(super) struct Waiting {
 pub(super) struct Waiter {
     pub call: Call,
     pub state: Box<dyn Lasting>,
+}
+
+/// How a process ends if the program that Slurm, and not a shell, started it for does not exist.
+#[derive(Clone)]
+pub(super) struct IfMissing {
+    pub program: String,
+    pub message: String,
+    pub status: u8,
 }
 
 /// How a command was started.
@@ -126,7 +138,14 @@ impl Waiting {
         self.notices.extend(followers.map(|&(_, pid)| (pid, notice.clone())));
     }
 
+    /// Gives a turn to the run's next waiting `srun` after the process `last`.
+    pub fn offer_turn(&mut self, run: RunId, last: Pid) {
+        let next = self.step_queue.range((run, Pid(last.0 + 1))..=(run, Pid(u32::MAX))).next();
+        self.notices.extend(next.map(|&(_, pid)| (pid, Notice::Turn)));
+    }
+
     pub fn forget(&mut self, pid: Pid) {
+        self.step_queue.retain(|&(_, waiter)| waiter != pid);
         self.set_alarm(pid, None);
         self.followers.retain(|&(_, follower)| follower != pid);
     }

@@ -3,6 +3,8 @@
 use std::rc::Rc;
 
 use super::allocation::{self, inform};
+use super::jobs::exit_of;
+use super::lasting::IfMissing;
 use super::{Context, Environment, Lasting, Notice, Outcome, RunId, Submitter};
 use crate::request::{Command, Reading};
 use crate::sched::{EventKind, Exit, Job, JobState};
@@ -42,7 +44,9 @@ pub(super) fn granted(context: &mut Context, reading: Rc<Reading>, job: &Job) ->
     }
     let mut environment = Environment::new(&context.process.environment);
     environment.describe_submission(&context.process.cwd, &context.process.host);
+    environment.add_mpi_launchers();
     environment.describe_request(&job.request);
+    job.request.memory.inspect(|&memory| environment.describe_memory(memory));
     environment.describe_allocation(&site, job, allocation);
     let (cwd, environment) = (work_dir(&context.process, &reading), environment.to_list());
     let process = shell::Context { cwd, environment, ..shell::Context::clone(&context.process) };
@@ -59,7 +63,12 @@ pub(super) fn granted(context: &mut Context, reading: Rc<Reading>, job: &Job) ->
         stderr: Output::Inherit,
     };
     match context.spawn_child(spawn) {
-        Ok(child) => Outcome::Stay(Box::new(Holding { reading, run, child, is_revoked: false })),
+        Ok(child) => {
+            let program = reading.arguments.first().cloned().unwrap_or_default();
+            let message = format!("salloc: error: _fork_command: Unable to find command \"{program}\"\n");
+            context.cluster.waiting.if_missing.insert(child, IfMissing { program, message, status: 1 });
+            Outcome::Stay(Box::new(Holding { reading, run, child, is_revoked: false }))
+        }
         Err(error) => {
             context.cluster.give_up_allocation(run, Exit::Code(1));
             Outcome::Exit(context.fail(&format!("salloc: error: {}: {}", error.path, error.reason)))
@@ -87,7 +96,7 @@ impl Holding {
         if !self.is_revoked {
             inform(context, &self.reading, &format!("Relinquishing job allocation {}", self.run.job));
         }
-        context.cluster.give_up_allocation(self.run, super::jobs::exit_of(ending));
+        context.cluster.give_up_allocation(self.run, exit_of(ending));
         Outcome::Exit(if let Ending::Exited(status) = ending { status } else { 1 })
     }
 }

@@ -3,7 +3,7 @@
 use super::environment::Environment;
 use super::{Cluster, Context, Submitted};
 use crate::request::{self, Command, Invocation, Reading};
-use crate::sched::{JobId, Origin, Refusal, Submission};
+use crate::sched::{JobId, Origin, Refusal, SlurmError, Submission};
 use crate::shell;
 use crate::shell::files::{Caller, ROOT, path};
 use crate::site::UserId;
@@ -79,11 +79,13 @@ impl Submitter<'_> {
     /// What `--test-only` writes to standard error. `Err` if the job would be refused.
     pub fn test(&self, cluster: &mut Cluster, reading: &Reading) -> Result<String, String> {
         let site = cluster.simulation.site().clone();
-        let (plan, cpus) = cluster
-            .simulation
-            .controller_mut()
-            .test_only(self.submission(reading))
-            .map_err(|refusal| self.refusal_words(&refusal, "allocation failure"))?;
+        let (plan, cpus) = cluster.simulation.controller_mut().test_only(self.submission(reading)).map_err(
+            |mut refusal| {
+                // The controller explains a misfit only when it is really asked for the job.
+                refusal.detail.take_if(|_| refusal.error == SlurmError::NodeConfiguration);
+                self.refusal_words(&refusal, "allocation failure")
+            },
+        )?;
         Ok(format!(
             "{}: Job {} to start at {} using {cpus} processors on nodes {} in partition {}\n",
             self.command,

@@ -3,6 +3,8 @@
 mod actions;
 mod progress;
 mod terminal;
+#[cfg(test)]
+mod tests;
 mod transcript;
 
 use std::collections::{BTreeMap, VecDeque};

@@ -118,6 +118,7 @@ fn batch_environment(site: &Site, job: &Job, allocation: &Allocation, submitted:
     if !is_whole || request.has("get-user-env") {
         add_fresh_login(&mut environment, site, &site.accounts.user(job.user).name);
     }
+    environment.add_mpi_launchers();
     environment.describe_request(request);
     environment.describe_memory(job.shape.memory);
     environment.describe_allocation(site, job, allocation);
@@ -134,7 +135,9 @@ fn batch_environment(site: &Site, job: &Job, allocation: &Allocation, submitted:
     if job.restarts > 0 {
         environment.set("SLURM_RESTART_COUNT", &job.restarts);
     }
-    job.array.as_ref().inspect(|array| describe_array(&mut environment, array));
+    job.array.as_ref().inspect(|array| {
+        describe_array(&mut environment, array, request.array.as_deref().unwrap_or_default())
+    });
     environment
 }
 
@@ -149,10 +152,13 @@ fn add_fresh_login(environment: &mut Environment, site: &Site, user: &str) {
     login.to_list().iter().for_each(|(name, value)| environment.set_default(name, value));
 }
 
-fn describe_array(environment: &mut Environment, array: &Array) {
+fn describe_array(environment: &mut Environment, array: &Array, written: &str) {
     let indices = &*array.submitted;
-    let mut gaps = indices.windows(2).map(|pair| pair[1] - pair[0]);
-    let step = gaps.next().filter(|&first| gaps.all(|gap| gap == first));
+    // Only a lone range with a step has one: `1,3,5` has none.
+    let step = written
+        .split_once(':')
+        .and_then(|(_, step)| step.split('%').next()?.parse::<u32>().ok())
+        .filter(|_| !written.contains(','));
     environment.set("SLURM_ARRAY_JOB_ID", &array.id);
     environment.set("SLURM_ARRAY_TASK_ID", &array.task().unwrap_or_default());
     environment.set("SLURM_ARRAY_TASK_COUNT", &indices.len());

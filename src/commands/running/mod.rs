@@ -110,7 +110,7 @@ impl Cluster {
             let exit = if job.state == JobState::NodeFail { Exit::Signal(1) } else { exit };
             controller.job_exited(id.job, exit);
         }
-        if is_quiet {
+        if is_quiet && self.tracks_orphans() {
             self.timers.insert((self.simulation.now(), Timer::Sweep(id)));
         }
     }
@@ -123,6 +123,11 @@ impl Cluster {
                 _ => self.send_to_step(run, step, signal),
             }
         }
+    }
+
+    /// Whether a node can find, and so kill, the processes that a task leaves behind.
+    fn tracks_orphans(&self) -> bool {
+        self.simulation.site().written_setting("ProctrackType") != Some("proctrack/linuxproc")
     }
 
     fn signal_run(&mut self, run: RunId, signal: Signal) {

@@ -1,8 +1,8 @@
 //! Signalling a step, and seeing it end.
 
 use super::Timer;
-use crate::commands::jobs::{exit_of, worse};
-use crate::commands::{Cluster, Notice, RunId, Step, StepId};
+
+use crate::commands::{Cluster, RunId, Step, StepId};
 use crate::sched::{Exit, JobState, SlurmError};
 use crate::shell::{Ending, Pid, Signal, Tag};
 use crate::site::UserId;
@@ -61,11 +61,9 @@ impl Cluster {
     pub(in crate::commands) fn task_ended(&mut self, pid: Pid, tag: Tag, ending: Ending) {
         let Some((run, id)) = RunId::from_tag(tag) else { return };
         let Some(step) = self.running_step(run, id) else { return };
-        let Some(index) = step.running_tasks.iter().position(|task| task.pid == pid) else { return };
+        let Some(index) = step.running_tasks.iter().position(|&task| task == pid) else { return };
         step.running_tasks.remove(index);
-        let exit = exit_of(ending);
-        // The tasks that `srun` stops after a failure decide how the step is recorded.
-        step.exit = if step.is_cancelled && exit != Exit::SUCCESS { exit } else { worse(step.exit, exit) };
+        step.record_exit(ending);
         if step.running_tasks.is_empty() {
             self.end_step(run, id);
         }
@@ -96,10 +94,10 @@ impl Cluster {
         if id == StepId::Batch {
             return self.batch_ended(run);
         }
-        self.system.signal_all(&|tag| tag == run.tag(id), Signal::KILL);
-        let submitted_id =
-            self.simulation.controller().job(run.job).map_or(run.job, |job| job.submitted_id());
-        self.waiting.tell_followers(submitted_id, &Notice::StepEnded);
+        if self.tracks_orphans() {
+            self.system.signal_all(&|tag| tag == run.tag(id), Signal::KILL);
+        }
+        self.waiting.offer_turn(run, Pid(0));
         self.settle(run);
     }
 
@@ -125,7 +123,7 @@ impl Cluster {
         let subject =
             if id == StepId::Batch { format!("JOB {}", run.job) } else { format!("STEP {}.{id}", run.job) };
         let line = node_error(node, &format!("*** {subject} ON {node} CANCELLED AT {now}{cause} ***"));
-        match step.running_tasks.first().map(|task| task.pid) {
+        match step.running_tasks.first().copied() {
             Some(task) if id != StepId::Batch => self.system.write_stderr(task, &line),
             _ => self.add_to_batch_errors(run, &line),
         }

@@ -1,9 +1,8 @@
 //! Starting one task of a step on its node.
 
 use super::steps::node_error;
-use crate::commands::jobs::Task;
-use crate::commands::lasting::Call;
-use crate::commands::{Cluster, RunId, StepId};
+use crate::commands::lasting::IfMissing;
+use crate::commands::{Cluster, RunId};
 use crate::shell::files::{Caller, FileError, Permission, path};
 use crate::shell::{self, Input, Launch, Output, Pid, Spawn, SpawnError};
 
@@ -41,15 +40,18 @@ impl Cluster {
         };
         complaints.extend(fault.map(|error| format!("execve(): {program}: {error}")));
         let (node, tag) = (process.host.clone(), process.tag);
+        let shown = if parent.is_some() { program.clone() } else { format!("bad interpreter({program})") };
+        let message = node_error(&node, &format!("execve(): {shown}: {}", FileError::NotFound));
         let spawn = Spawn { launch, context: process, stdin, stdout, stderr };
         let pid = match parent {
             Some(parent) => self.system.spawn_child(parent, spawn)?,
             None => self.system.spawn(spawn)?,
         };
         self.waiting.parents.extend(parent.map(|parent| (pid, parent)));
+        self.waiting.if_missing.insert(pid, IfMissing { program, message, status: NO_SUCH_FILE });
         self.system.export(pid, "SLURM_TASK_PID", Some(&pid.0.to_string()));
         if let Some(step) = RunId::from_tag(tag).and_then(|(run, step)| self.running_step(run, step)) {
-            step.running_tasks.push(Task { pid, program: program.into() });
+            step.running_tasks.push(pid);
         }
         complaints.iter().for_each(|text| self.system.write_stderr(pid, &node_error(&node, text)));
         if let Some(error) = fault {
@@ -57,21 +59,6 @@ impl Cluster {
                 .exit(pid, if error == FileError::NotFound { NO_SUCH_FILE } else { PERMISSION_DENIED });
         }
         Ok(pid)
-    }
-
-    /// Ends a process that asked for a program that nobody has. If a node asked, the node reports it.
-    pub(in crate::commands) fn program_not_found(&mut self, pid: Pid, call: &Call) {
-        let place = RunId::from_tag(call.process.tag);
-        let is_this = |task: &Task| task.pid == pid && task.program == call.program;
-        let step = place.and_then(|(run, step)| self.jobs.step(run, step));
-        let program = match step.filter(|step| step.running_tasks.iter().any(is_this)) {
-            None => return self.system.fail_not_found(pid),
-            Some(step) if step.id == StepId::Batch => format!("bad interpreter({})", call.program),
-            Some(_) => call.program.to_string(),
-        };
-        let text = format!("execve(): {program}: {}", FileError::NotFound);
-        self.system.write_stderr(pid, &node_error(&call.process.host, &text));
-        self.system.exit(pid, NO_SUCH_FILE);
     }
 
     /// Makes a file ready for tasks to add to, with any folders that it needs.

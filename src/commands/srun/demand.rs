@@ -23,6 +23,7 @@ pub struct Demand<'a> {
     pub is_exact: bool,
     pub overcommits: bool,
     pub overlaps: bool,
+    /// A size of 0 is all that the job has, and leaves it free for other steps.
     pub memory: Memory,
     pub gpu_kind: GpuKind,
     pub gpus: Gpus,
@@ -52,13 +53,11 @@ impl<'a> Demand<'a> {
         let (min_nodes, max_nodes) =
             asked.map_or((most, most), |(least, most)| (least as usize, most as usize));
         let step_only = |list: &'_ Option<String>| nodes_named(list.as_deref().filter(|_| !owns_job), site);
-        let job_tasks = held.iter().map(|share| share.tasks).sum();
+
         let tasks = match (request.tasks, request.tasks_per_node) {
             (Some(total), _) => Tasks::Total(total),
             (_, Some(each)) => Tasks::OnEachNode(each),
-            _ if request.tasks_per_gpu.is_some() || owns_job && job_tasks as usize > held.len() => {
-                Tasks::Total(job_tasks)
-            }
+            _ if request.tasks_per_gpu.is_some() => Tasks::Total(held.iter().map(|share| share.tasks).sum()),
             _ if request.cpus_per_task.is_some() => Tasks::AsManyAsFit,
             _ => Tasks::OnEachNode(1),
         };
@@ -85,7 +84,7 @@ impl<'a> Demand<'a> {
             is_exact: is_exact && !request.has("whole"),
             overcommits: request.overcommit,
             overlaps: request.has("overlap"),
-            memory: request.memory.unwrap_or(job.shape.memory),
+            memory: request.memory.unwrap_or(Memory::PerNode(0)),
             gpu_kind,
             gpus,
         })

@@ -8,13 +8,6 @@ use crate::sched::{Job, Share};
 use crate::shell;
 use crate::site::Site;
 
-/// Flags that a nested `srun` inherits.
-const FLAGS: [(&str, &str); 3] = [
-    ("kill-on-bad-exit", "SLURM_KILL_BAD_EXIT"),
-    ("label", "SLURM_LABELIO"),
-    ("unbuffered", "SLURM_UNBUFFEREDIO"),
-];
-
 /// The port on which `srun` would listen.
 const PORT: u32 = 41_000;
 
@@ -41,9 +34,11 @@ pub fn assign_ranks(request: &Request, shares: &[Share]) -> Vec<Vec<u32>> {
 pub fn of_step(plan: &Plan, process: &shell::Context, site: &Site, job: &Job, step: &Step) -> Environment {
     let request = &plan.reading.request;
     let mut environment = Environment::new(&process.environment);
-    environment.set("SRUN_DEBUG", &3);
+    environment.set("SRUN_DEBUG", &if request.has("quiet") { 2 } else { 3 });
     if plan.owns_job {
         environment.describe_submission(&process.cwd, &process.host);
+        environment.add_mpi_launchers();
+        request.memory.inspect(|&memory| environment.describe_memory(memory));
         environment.set("SLURM_JOB_GROUP", &process.user);
     }
     let mut environment = environment.exported(request.export.as_deref());
@@ -60,7 +55,12 @@ pub fn of_step(plan: &Plan, process: &shell::Context, site: &Site, job: &Job, st
     environment.set_both(["SLURM_SRUN_COMM_PORT", "SLURM_STEP_LAUNCHER_PORT"], &PORT);
     environment.set("SLURM_UMASK", &"0022");
     environment.set("SLURMD_DEBUG", &2);
-    FLAGS.iter().filter(|(option, _)| request.has(option)).for_each(|(_, name)| environment.set(name, &1));
+    if request.has("label") {
+        environment.set("SLURM_LABELIO", &1);
+    }
+    if is_typed(&plan.reading, "job-name") {
+        environment.set("SLURM_JOB_NAME", &step.name);
+    }
     distribution(plan, step).inspect(|method| environment.set("SLURM_DISTRIBUTION", method));
     request.tasks_per_gpu.inspect(|tasks| environment.set("SLURM_NTASKS_PER_TRES", tasks));
     if let Some(binding) = binding(&plan.reading).map(|binding| format!("gres/gpu:{binding}")) {
@@ -95,7 +95,8 @@ fn distribution(plan: &Plan, step: &Step) -> Option<String> {
     }
     let is_derived = request.tasks.is_none() && request.cpus_per_task.is_some();
     let is_spread = step.tasks() as usize <= step.shares.len() && !is_derived;
-    (!plan.owns_job || request.tasks.is_some()).then(|| if is_spread { "cyclic" } else { "block" }.to_owned())
+    (!plan.owns_job || request.memory.is_some())
+        .then(|| if is_spread { "cyclic" } else { "block" }.to_owned())
 }
 
 fn binding(reading: &Reading) -> Option<String> {

@@ -50,7 +50,7 @@ fn new_step(context: &Context, plan: &Plan, id: StepId, shares: Vec<Share>) -> S
     step.submit_line = Submitter { command: Command::Srun, arguments, user, process }.line();
     step.time_limit = request.time_limit.filter(|_| !plan.owns_job);
     step.overlaps = request.has("overlap");
-    step.shares_memory = request.memory == Some(Memory::PerNode(0));
+    step.shares_memory = matches!(request.memory, None | Some(Memory::PerNode(0)));
     step
 }
 

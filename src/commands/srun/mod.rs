@@ -9,7 +9,7 @@ mod supervision;
 use std::rc::Rc;
 
 use self::demand::Demand;
-use self::placement::Unplaced;
+use self::placement::{Unplaced, free_of_steps};
 use super::allocation::{self, inform};
 use super::{Context, Lasting, Notice, Outcome, RunId, StepId, Submitter};
 use crate::request::{Command, Reading, Source};
@@ -116,6 +116,12 @@ fn confirm_allocation(context: &mut Context, id: JobId, reading: &Reading) -> Re
     Ok(job)
 }
 
+fn has_free_cpus(context: &Context, run: RunId) -> bool {
+    let held = context.controller().job(run.job).and_then(|job| job.allocation.as_ref());
+    let free = held.zip(context.cluster.jobs.run(run)).map(|(held, run)| free_of_steps(&held.shares, run));
+    free.unwrap_or_default().iter().any(|share| share.cpus > 0)
+}
+
 impl Plan {
     /// Starts the step if its resources are free, and otherwise waits for them.
     fn attempt(mut self, context: &mut Context) -> Outcome {
@@ -138,10 +144,15 @@ impl Plan {
                     inform(context, &self.reading, &format!("Step created for StepId={}.{number}", job.id));
                 }
                 context.wake_at(None);
+                context.cluster.waiting.step_queue.remove(&(self.run, context.pid));
                 let id = StepId::Numbered(self.take_number(context));
                 launch::start(context, self, &job, id, shares)
             }
             Err(Unplaced::Never(error)) => self.refuse(context, error),
+            Err(Unplaced::NoMemoryToOverlap) => {
+                self.take_number(context);
+                self.refuse(context, SlurmError::InvalidMemory)
+            }
             Err(Unplaced::Busy) => self.wait(context),
         }
     }
@@ -153,6 +164,7 @@ impl Plan {
             return self.refuse(context, SlurmError::NodesBusy);
         }
         if is_first_try {
+            context.cluster.waiting.step_queue.insert((self.run, context.pid));
             context.wake_at(Some(context.now() + patience.map_or(SILENT_WAIT, Seconds::from)));
         }
         Outcome::Stay(Box::new(self))
@@ -183,7 +195,15 @@ impl Plan {
 impl Lasting for Plan {
     fn hear(self: Box<Self>, context: &mut Context, notice: Notice) -> Outcome {
         match notice {
-            Notice::StepEnded | Notice::Job(_) => self.attempt(context),
+            Notice::Turn => {
+                let run = self.run;
+                let outcome = self.attempt(context);
+                if has_free_cpus(context, run) {
+                    context.cluster.waiting.offer_turn(run, context.pid);
+                }
+                outcome
+            }
+            Notice::Job(event) if event.job.id == self.run.job => self.attempt(context),
             Notice::Woken if self.reading.request.has("immediate") => {
                 self.refuse(context, SlurmError::NodesBusy)
             }

@@ -11,24 +11,18 @@ const MAX_TASKS_PER_NODE: u32 = 512;
 pub enum Unplaced {
     /// Other steps have what it needs.
     Busy,
+    /// Slurm 24.11 refuses `--overlap` with memory by the CPU where other steps have all the memory.
+    NoMemoryToOverlap,
     Never(SlurmError),
 }
 
-impl Demand<'_> {
-    pub fn place(&self, run: &Run) -> Result<Vec<Share>, Unplaced> {
-        let on_idle_job = self.fit(self.held, run.next_node()).map_err(Unplaced::Never)?;
-        if self.overlaps {
-            return Ok(on_idle_job);
-        }
-        self.fit(&self.free_of_steps(run), run.next_node()).map_err(|_| Unplaced::Busy)
-    }
-
-    /// The batch step takes nothing from the others.
-    fn free_of_steps(&self, run: &Run) -> Vec<Share> {
-        let mut free = self.held.to_vec();
-        let steps =
-            run.steps.iter().filter(|step| step.is_running() && step.id != StepId::Batch && !step.overlaps);
-        for (step, taken) in steps.flat_map(|step| step.shares.iter().map(move |share| (step, share))) {
+/// What a job's running steps leave of its allocation. The batch step takes nothing from the others.
+pub fn free_of_steps(held: &[Share], run: &Run) -> Vec<Share> {
+    let mut free = held.to_vec();
+    for step in
+        run.steps.iter().filter(|step| step.is_running() && step.id != StepId::Batch && !step.overlaps)
+    {
+        for taken in &step.shares {
             let Some(left) = free.iter_mut().find(|share| share.node == taken.node) else { continue };
             left.cpus = left.cpus.saturating_sub(taken.cpus);
             left.cpu_ids.retain(|cpu| !taken.cpu_ids.contains(cpu));
@@ -37,7 +31,22 @@ impl Demand<'_> {
                 left.memory = left.memory.saturating_sub(taken.memory);
             }
         }
-        free
+    }
+    free
+}
+
+impl Demand<'_> {
+    pub fn place(&self, run: &Run) -> Result<Vec<Share>, Unplaced> {
+        let on_idle_job = self.fit(self.held, run.next_node).map_err(Unplaced::Never)?;
+        let free = free_of_steps(self.held, run);
+        if !self.overlaps {
+            return self.fit(&free, run.next_node).map_err(|_| Unplaced::Busy);
+        }
+        let is_spent = |share: &Share| free.iter().any(|left| left.node == share.node && left.memory == 0);
+        if matches!(self.memory, Memory::PerCpu(1..)) && on_idle_job.iter().any(is_spent) {
+            return Err(Unplaced::NoMemoryToOverlap);
+        }
+        Ok(on_idle_job)
     }
 
     fn fit(&self, free: &[Share], next_node: usize) -> Result<Vec<Share>, SlurmError> {

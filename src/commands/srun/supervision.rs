@@ -15,7 +15,6 @@ pub struct Supervisor {
     running: Vec<TaskPlace>,
     /// Tasks that fail alike in one instant are reported in one line.
     unreported: Vec<(TaskPlace, Ending)>,
-    status: u8,
     last_interrupt: Option<Time>,
     has_reported_abort: bool,
     is_terminating: bool,
@@ -37,7 +36,6 @@ impl Supervisor {
             step,
             running,
             unreported: Vec::new(),
-            status: 0,
             last_interrupt: None,
             has_reported_abort: false,
             is_terminating: false,
@@ -48,7 +46,6 @@ impl Supervisor {
     fn task_ended(&mut self, context: &mut Context, pid: Pid, ending: Ending) {
         let Some(index) = self.running.iter().position(|task| task.pid == pid) else { return };
         let task = self.running.remove(index);
-        self.status = self.status.max(ending.status());
         self.was_forced |= matches!(ending, Ending::Killed(Signal::TERM | Signal::KILL));
         if ending != Ending::Exited(0) {
             self.unreported.push((task, ending));
@@ -128,7 +125,7 @@ impl Supervisor {
     }
 
     fn finish(mut self, context: &mut Context) -> Outcome {
-        let Some(step) = self.record(context).cloned() else { return Outcome::Exit(self.status) };
+        let Some(step) = self.record(context).cloned() else { return Outcome::Exit(1) };
         let site = context.site();
         let memory_report = step.memory_report(self.plan.run, &site.node(step.shares[0].node).name);
         context.eprint(&memory_report.unwrap_or_default());
@@ -137,7 +134,11 @@ impl Supervisor {
             self.inform(context, &format!("Force Terminated {}", self.step_id()));
         }
         self.plan.release(context, step.exit);
-        Outcome::Exit(if step.exit == Exit::OutOfMemory { 1 } else { self.status })
+        Outcome::Exit(match step.exit {
+            Exit::Code(code) => code,
+            Exit::Signal(signal) => 128 + signal,
+            Exit::OutOfMemory => 1,
+        })
     }
 
     fn record<'a>(&self, context: &'a Context) -> Option<&'a Step> {
