@@ -24,20 +24,79 @@ fn check(options: &[&str], input: &str, expected: Expect) {
 
 #[test]
 fn piped_commands_run_as_the_chosen_user_and_sleep_moves_the_clock() {
-    check(&["--user", "bob"], "whoami\nsrun -n 2 true\nsleep 2d\necho $SECONDS >&2\nexit 3\n", expect![]);
+    check(
+        &["--user", "bob"],
+        "whoami\nsrun -n 2 true\nsleep 2d\necho $SECONDS >&2\nexit 3\n",
+        expect![[r#"
+        bob
+        --- stderr
+        172800
+        --- status 3"#]],
+    );
 }
 
 #[test]
 fn what_never_ends_is_stopped() {
-    check(&[], "echo before\nwhile true; do :; done\n", expect![]);
-    check(&[], "while true; do sleep 1d; done\n", expect![]);
-    check(&[], "srun -Q --hold true\n", expect![]);
+    check(
+        &[],
+        "echo before\nwhile true; do :; done\n",
+        expect![[r#"
+        before
+        --- stderr
+        bash: line 2: stopped by the playground: too much work or output without any time passing (an endless loop? A loop that waits for something needs a sleep)
+        --- status 2"#]],
+    );
+    check(
+        &[],
+        "while true; do sleep 1d; done\n",
+        expect![[r#"
+        --- stderr
+        sandbatch: stopped: it was still not over after 400 simulated days
+        --- status 2"#]],
+    );
+    check(
+        &[],
+        "srun -Q --hold true\n",
+        expect![[r#"
+        --- stderr
+        sandbatch: stopped: it is waiting for something that will never happen
+        --- status 2"#]],
+    );
 }
 
 #[test]
 fn a_bad_setting_is_named() {
-    check(&["--site", "nowhere"], "", expect![]);
-    check(&["--user", "alise"], "", expect![]);
-    check(&["--set", "KillWait=soon"], "", expect![]);
-    check(&["missing.sh"], "", expect![]);
+    check(
+        &["--site", "nowhere"],
+        "",
+        expect![[r#"
+        --- stderr
+        sandbatch: nowhere is neither a folder nor a built-in site (aisurrey)
+        --- status 2"#]],
+    );
+    check(
+        &["--user", "alise"],
+        "",
+        expect![[r#"
+        --- stderr
+        sandbatch: the site has no user alise; did you mean alice?
+        --- status 2"#]],
+    );
+    check(
+        &["--set", "KillWait=soon"],
+        "",
+        expect![[r#"
+        --- stderr
+        sandbatch: cannot use the site aisurrey:
+        --set:1: error: KillWait=soon is not valid: expected a whole number
+        --- status 2"#]],
+    );
+    check(
+        &["missing.sh"],
+        "",
+        expect![[r#"
+        --- stderr
+        sandbatch: cannot read missing.sh: No such file or directory (os error 2)
+        --- status 2"#]],
+    );
 }

@@ -31,7 +31,25 @@ struct Plan {
     number: Option<u32>,
 }
 
+/// At the end of a pipe, `srun` lets the writer go first, so that it has the input to copy to every task.
+#[derive(Clone)]
+struct AwaitingWriter;
+
 pub fn run(context: &mut Context) -> Outcome {
+    if !context.cluster.system.reads_open_pipe(context.pid) {
+        return begin(context);
+    }
+    context.wake_at(Some(context.now()));
+    Outcome::Stay(Box::new(AwaitingWriter))
+}
+
+impl Lasting for AwaitingWriter {
+    fn hear(self: Box<Self>, context: &mut Context, notice: Notice) -> Outcome {
+        if let Notice::Woken = notice { begin(context) } else { Outcome::unmoved(self, &notice) }
+    }
+}
+
+fn begin(context: &mut Context) -> Outcome {
     let (arguments, process) = (context.arguments.clone(), context.process.clone());
     let submitter =
         Submitter { command: Command::Srun, arguments: &arguments, user: context.user, process: &process };
@@ -159,10 +177,10 @@ impl Plan {
 
     fn wait(mut self, context: &mut Context) -> Outcome {
         let (is_first_try, patience) = (self.number.is_none(), self.reading.request.number("immediate", 1));
-        self.take_number(context);
         if patience == Some(1) {
             return self.refuse(context, SlurmError::NodesBusy);
         }
+        self.take_number(context);
         if is_first_try {
             context.cluster.waiting.step_queue.insert((self.run, context.pid));
             context.wake_at(Some(context.now() + patience.map_or(SILENT_WAIT, Seconds::from)));

@@ -43,6 +43,12 @@ impl System {
         Some(String::from_utf8_lossy(&buffer.take(buffer.unread().len())).into_owned())
     }
 
+    /// Whether standard input is a pipe whose writer has yet to finish.
+    pub fn reads_open_pipe(&self, pid: Pid) -> bool {
+        let stream = self.process(pid).and_then(|process| self.stream(process.stream(0)?));
+        matches!(stream, Some(Stream::Source { buffer, .. }) if !buffer.ended)
+    }
+
     /// Whether descriptor `fd` (0, 1 or 2) is a terminal.
     pub fn is_terminal(&self, pid: Pid, fd: u32) -> bool {
         let stream = self.process(pid).and_then(|process| self.stream(process.stream(fd)?));

@@ -217,9 +217,10 @@ impl Runner<'_> {
 
     pub fn report_killed(&mut self, pid: Pid, signal: Signal, command: &str) {
         let description = signal.description();
+        let is_trapped = self.shell.handler(Trap::Signal(signal)).is_some();
         match signal {
             Signal::INT | Signal::PIPE => {}
-            _ if signal == Signal::TERM || self.shell.is_interactive() => {
+            _ if signal == Signal::TERM || is_trapped || self.shell.is_interactive() => {
                 self.write_error(&(description + "\n"))
             }
             _ => self.complain(&format!("{:5} {description:<23} {command}", pid.0)),
