@@ -10,6 +10,7 @@ conda="$cache/conda"
 wasm_target=wasm32-unknown-unknown
 # The folder of the Rust that compiles to Wasm, when that is not the machine's own.
 wasm_rust=""
+mkdir -p "$cache"
 # Last on the path, so that the machine's own cargo still makes the native builds.
 PATH="$PATH:$cache/bin:$conda/bin"
 export TRUNK_SKIP_VERSION_CHECK=true
@@ -163,7 +164,6 @@ from_apt() {
 }
 
 from_chrome_for_testing() {
-    mkdir -p "$cache"
     # The installer's last line is "NAME@VERSION PATH".
     npx --yes @puppeteer/browsers@2 install "$1@stable" --path "$cache/browsers" |
         tail -n 1 | cut -d ' ' -f 2- >"$cache/$1.path"

@@ -132,7 +132,13 @@ function completionSource(assistant: Assistant): CompletionSource {
 function note(title: string, help: string): HTMLElement {
   const element = document.createElement("div");
   element.className = "editor-note";
-  element.appendChild(document.createElement("strong")).textContent = title;
-  element.append(help);
+  element.appendChild(document.createElement("strong")).append(...prose(title));
+  element.append(...prose(help));
   return element;
+}
+
+/** `text`, with what is between backticks set as code. */
+function prose(text: string): (Node | string)[] {
+  const code = (textContent: string) => Object.assign(document.createElement("code"), { textContent });
+  return text.split(/`([^`]*)`/).map((part, index) => (index % 2 ? code(part) : part));
 }

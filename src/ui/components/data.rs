@@ -54,6 +54,16 @@ pub fn fact(name: impl Into<Html>, value: impl Into<Html>) -> Html {
     line(name.into(), value.into())
 }
 
+/// `text`, with what is between backticks set as code.
+pub fn prose(text: &str) -> Html {
+    let is_balanced = text.matches('`').count().is_multiple_of(2);
+    let part = |(index, part): (usize, &str)| match index % 2 {
+        0 => Html::from(part),
+        _ => html! { <code>{ part }</code> },
+    };
+    if is_balanced { text.split('`').enumerate().map(part).collect() } else { text.into() }
+}
+
 pub fn badge(tone: Tone, text: &str) -> Html {
     html! { <span class="badge" data-tone={tone.name()}>{ text }</span> }
 }

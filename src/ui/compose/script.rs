@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::editor::{Editor, Findings};
 use super::files::Toolbar;
 use crate::diagnostic::{Diagnostic, Severity, Span, apply_edits, line_of};
-use crate::ui::components::{Button, Card, Look, TextField, Tone};
+use crate::ui::components::{Button, Card, Look, TextField, Tone, prose};
 use crate::ui::state::{Action, Store, on, use_store};
 
 /// More than this many findings are counted, not listed.
@@ -74,27 +74,28 @@ fn finding(store: &Store, findings: &Rc<Findings>, diagnostic: &Diagnostic, sele
     };
     let span = diagnostic.span.clone();
     let line = (span != (0..0)).then(|| format!("Line {}", line_of(&findings.text, span.start)));
-    let fix = diagnostic.fix.clone().map(|fix| {
-        let findings = findings.clone();
-        let onclick = on(store, move |()| Action::Rewrite {
-            from: findings.text.clone(),
-            to: apply_edits(&findings.text, &fix.edits),
-        });
-        html! { <Button label={fix.title} {onclick} /> }
-    });
     html! {
         <li data-tone={tone.name()}>
             { tone.icon().html() }
             <div class="stack">
-                <strong><span class="unseen">{ severity }</span>{ &diagnostic.message }</strong>
-                if let Some(help) = &diagnostic.help { <p>{ help }</p> }
-                { fix }
+                <strong><span class="unseen">{ severity }</span>{ prose(&diagnostic.message) }</strong>
+                if let Some(help) = &diagnostic.help { <p>{ prose(help) }</p> }
+                { fix_button(store, findings, diagnostic) }
             </div>
             if let Some(label) = line {
                 <Button {label} look={Look::Quiet} onclick={select.reform(move |()| span.clone())} />
             }
         </li>
     }
+}
+
+fn fix_button(store: &Store, findings: &Rc<Findings>, diagnostic: &Diagnostic) -> Option<Html> {
+    let (fix, findings) = (diagnostic.fix.clone()?, findings.clone());
+    let onclick = on(store, move |()| Action::Rewrite {
+        from: findings.text.clone(),
+        to: apply_edits(&findings.text, &fix.edits),
+    });
+    Some(html! { <Button label={fix.title} {onclick} /> })
 }
 
 /// The command that the draft stands for, with the parts around the file's name left to fill in.

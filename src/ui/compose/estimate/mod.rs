@@ -9,7 +9,7 @@ use yew::prelude::*;
 use super::answer::Answer;
 use crate::advice::{Figures, Start};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::ui::components::{Card, Look, Tone, badge};
+use crate::ui::components::{Card, Look, Tone, badge, prose};
 use crate::ui::simulate::submit_button;
 use crate::ui::state::Store;
 
@@ -64,8 +64,8 @@ fn explain(error: &Diagnostic) -> Html {
     html! {
         <div class="card-section stack obstacle">
             if let Some(words) = &error.slurm_says { <pre class="verbatim">{ words.trim_end() }</pre> }
-            <p><strong>{ &error.message }</strong></p>
-            if let Some(help) = &error.help { <p class="faint">{ help }</p> }
+            <p><strong>{ prose(&error.message) }</strong></p>
+            if let Some(help) = &error.help { <p class="faint">{ prose(help) }</p> }
         </div>
     }
 }
