@@ -1,5 +1,6 @@
 //! The command line: one file for each subcommand.
 
+mod estimate;
 mod limits;
 mod run;
 mod script;
@@ -27,6 +28,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Say whether the cluster takes a job script, what it costs, and where and when it starts
+    Estimate(script::ScriptArguments),
     /// Run a job script on the simulated cluster, to its end
     Run(script::ScriptArguments),
     /// Open a shell on the simulated login node, or run a script there
@@ -39,6 +42,7 @@ type Outcome = Result<u8, String>;
 pub fn main() -> ExitCode {
     let Arguments { command, setting } = Arguments::parse();
     let outcome = match command {
+        Command::Estimate(arguments) => estimate::run(&arguments, &setting),
         Command::Run(arguments) => run::run(&arguments, &setting),
         Command::Shell(arguments) => shell::run(&arguments, &setting),
     };

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::script::{Script, ScriptArguments};
+use super::script::{Script, ScriptArguments, to_hundredths};
 use super::{Outcome, Setting, print};
 use crate::advice::{DryRun, RunReport, TaskReport, event_in_words};
 use crate::diagnostic::Diagnostic;
@@ -120,8 +120,4 @@ fn verdict(task: &TaskReport, site: &Site) -> String {
         );
     }
     text
-}
-
-fn to_hundredths(cost: f64) -> f64 {
-    (cost * 100.0).round() / 100.0
 }

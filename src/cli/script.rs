@@ -77,3 +77,8 @@ impl Script {
         line_of(&self.question.script, diagnostic.span.start)
     }
 }
+
+/// Costs are given in JSON as they are shown.
+pub fn to_hundredths(cost: f64) -> f64 {
+    (cost * 100.0).round() / 100.0
+}

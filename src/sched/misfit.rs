@@ -170,7 +170,7 @@ impl Demand<'_> {
     }
 
     fn too_many_cpus(&self, candidates: &Candidates) -> Option<Refusal> {
-        let each = self.shape.min_cpus_per_node.max(self.cpus_for_gpus(self.least_gpus()));
+        let each = self.least_cpus();
         let total = self.shape.counts.min_cpus;
         let cause = self.over_capacity(
             candidates,

@@ -20,6 +20,7 @@ pub(super) struct Demand<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Offer {
     pub node: NodeId,
+    /// Only those that the job has a use for, which is the size by which nodes are compared.
     pub cpus: u32,
     pub tasks: u32,
     pub gpus: u32,
@@ -50,7 +51,7 @@ impl<'a> Demand<'a> {
         if self.whole_nodes && used.jobs > 0 {
             return Err(Resource::WholeNode);
         }
-        let least_cpus = shape.min_cpus_per_node.max(self.cpus_for_gpus(self.least_gpus()));
+        let least_cpus = self.least_cpus();
         let mut cpus = self.free_cpus(node, used);
         if cpus < least_cpus {
             return Err(Resource::Cpus);
@@ -78,23 +79,52 @@ impl<'a> Demand<'a> {
             return Err(Resource::Memory);
         }
 
-        if let Some(per_gpu) = counts.cpus_per_gpu {
-            gpus = gpus.min(cpus / per_gpu);
-        }
+        gpus = gpus.min(self.cpus_per_gpu().map_or(u32::MAX, |per_gpu| cpus / per_gpu));
         let mut tasks = if self.request.overcommit { u32::MAX } else { cpus / counts.cpus_per_task };
         tasks = tasks.min(counts.tasks_per_node.unwrap_or(u32::MAX));
         tasks = tasks.min(gpus.checked_div(shape.gpus.per_task).unwrap_or(u32::MAX));
-        Ok(Offer { node: id, cpus, tasks, gpus })
+        if counts.max_nodes == Some(1) && counts.tasks.is_some_and(|all| all > tasks) {
+            return Err(Resource::Gpus);
+        }
+        Ok(Offer { node: id, cpus: cpus.min(self.useful_cpus(tasks, gpus)), tasks, gpus })
+    }
+
+    /// The most CPUs that the job could use on a node with room for so many tasks and GPUs.
+    fn useful_cpus(&self, tasks: u32, gpus: u32) -> u32 {
+        let (counts, need) = (&self.shape.counts, &self.shape.gpus);
+        let tasks_follow_gpus = need.per_task > 0 || need.per_node > 0 && counts.max_nodes == Some(1);
+        let tasks = counts.tasks.filter(|_| tasks_follow_gpus).map_or(tasks, |all| all.min(tasks));
+        let left_for_one_node =
+            need.per_job.checked_sub(counts.min_nodes).map_or(u32::MAX, |spare| spare + 1);
+        let for_gpus = self.cpus_per_gpu().map(|per_gpu| per_gpu.saturating_mul(gpus.min(left_for_one_node)));
+        tasks.saturating_mul(counts.cpus_per_task).min(for_gpus.unwrap_or(u32::MAX))
+    }
+
+    /// The fewest CPUs that the job takes on any one node.
+    pub fn least_cpus(&self) -> u32 {
+        let counts = &self.shape.counts;
+        let all_on_one = if counts.max_nodes == Some(1) { counts.min_cpus } else { 0 };
+        let for_gpus = self.cpus_per_gpu().unwrap_or(0).saturating_mul(self.least_gpus());
+        self.shape.min_cpus_per_node.max(all_on_one).max(for_gpus)
+    }
+
+    /// Slurm keeps tasks with their GPUs when `--ntasks` is a multiple of `--gpus`.
+    pub fn tasks_per_gpu(&self) -> Option<u32> {
+        let (counts, need) = (&self.shape.counts, &self.shape.gpus);
+        let is_free = need.per_node == 0 && counts.tasks_per_node.is_none() && !self.request.overcommit;
+        let tasks = counts.tasks.filter(|tasks| is_free && tasks.is_multiple_of(need.per_job))?;
+        tasks.checked_div(need.per_job)
+    }
+
+    fn cpus_per_gpu(&self) -> Option<u32> {
+        let counts = &self.shape.counts;
+        counts.cpus_per_gpu.or_else(|| Some(self.tasks_per_gpu()?.saturating_mul(counts.cpus_per_task)))
     }
 
     /// The fewest GPUs that the job takes on any one node.
     pub fn least_gpus(&self) -> u32 {
         let need = &self.shape.gpus;
         need.per_node.max(need.per_task).max(need.per_job.min(1))
-    }
-
-    pub fn cpus_for_gpus(&self, gpus: u32) -> u32 {
-        self.shape.counts.cpus_per_gpu.unwrap_or(0).saturating_mul(gpus)
     }
 
     /// A job that wants one thread of each core still occupies them all.

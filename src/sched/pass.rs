@@ -167,9 +167,12 @@ impl Controller {
         }
     }
 
-    /// A limit that once stopped the job is still named while it holds.
+    /// A job behind the head is not tried, so a cause found earlier is still named.
     fn reason_behind(&self, job: &Job, partition: PartitionId, head: JobId) -> Reason {
         let requested = || job.shape.requested(&self.site, self.site.partition(partition));
+        if matches!(job.reason, Reason::NodesDown(_) | Reason::NodesSpokenFor | Reason::Maintenance) {
+            return job.reason.clone();
+        }
         let was_limited = matches!(job.reason, Reason::Limit(_));
         let limit = was_limited.then(|| self.limit_on_starting(job, partition, Some(&requested()))).flatten();
         limit.map_or(Reason::Priority { behind: head }, Reason::Limit)

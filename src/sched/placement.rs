@@ -3,7 +3,8 @@
 //! Slurm's choice is neither first fit nor least loaded. It looks at runs of usable nodes that
 //! stand next to each other in `slurm.conf`, and takes from the smallest run that is enough.
 
-use std::cmp::Reverse;
+use std::borrow::Cow;
+use std::cmp::{Ordering, Reverse};
 
 use super::offer::{Demand, Offer};
 use super::{NodeSet, NodeUse};
@@ -29,7 +30,7 @@ impl Demand<'_> {
             if !Choice::new(self).could_be_met_by(&offers) {
                 return None;
             }
-            if let Some(chosen) = Choice::new(self).make(offers.clone()) {
+            if let Some(chosen) = Choice::new(self).make(&offers) {
                 return Some(chosen);
             }
             // Small nodes used up the node count, so try again without the smallest.
@@ -48,6 +49,12 @@ struct Choice<'a> {
     most_nodes: usize,
     tasks_lacking: u32,
     gpus_lacking: u32,
+}
+
+/// Usable nodes that stand together, in the order in which they would be taken.
+struct Run<'a> {
+    offers: Cow<'a, [Offer]>,
+    adjoins_chosen: bool,
 }
 
 impl<'a> Choice<'a> {
@@ -75,27 +82,26 @@ impl<'a> Choice<'a> {
         }
     }
 
-    fn make(mut self, mut offers: Vec<Offer>) -> Option<Vec<Offer>> {
+    fn make(mut self, offers: &[Offer]) -> Option<Vec<Offer>> {
         let shape = self.demand.shape;
         for node in &shape.required_nodes {
-            let at = offers.iter().position(|offer| offer.node == *node)?;
-            self.take(offers.remove(at));
+            self.take(*offers.iter().find(|offer| offer.node == *node)?);
         }
         for (nodes, count) in &shape.quotas {
             let have = self.chosen.iter().filter(|offer| nodes.contains(offer.node)).count();
             for _ in have..*count as usize {
-                let at = offers.iter().position(|offer| nodes.contains(offer.node))?;
-                self.take(offers.remove(at));
+                self.take(*offers.iter().find(|offer| nodes.contains(offer.node) && !self.has(offer))?);
             }
         }
         let site = self.demand.site;
         if site.config.least_loaded_first || site.partition(self.demand.partition).least_loaded_first {
+            let mut offers = offers.to_vec();
             offers.sort_by_key(|offer| Reverse(offer.cpus * 1024 / site.node(offer.node).cpus));
             self.take_in_order(&offers);
         } else if self.demand.request.spread {
-            self.take_in_order(&offers);
+            self.take_in_order(offers);
         } else {
-            self.take_from_runs(&offers);
+            self.take_from_runs(offers);
         }
         let is_enough = self.tasks_lacking == 0 && self.gpus_lacking == 0;
         (is_enough && (self.least_nodes..=self.most_nodes).contains(&self.chosen.len()))
@@ -104,28 +110,45 @@ impl<'a> Choice<'a> {
 
     fn take_from_runs(&mut self, offers: &[Offer]) {
         let adjoin = |a: &Offer, b: &Offer| b.node.0 == a.node.0 + 1 && self.rank(a) == self.rank(b);
-        let mut runs: Vec<&[Offer]> = offers.chunk_by(adjoin).collect();
-        if self.demand.request.contiguous {
-            runs.retain(|run| self.could_be_met_by(run));
-        }
+        let mut runs: Vec<Run> = offers.chunk_by(adjoin).map(|run| self.run_of(run)).collect();
+        let must_suffice = self.demand.request.contiguous;
+        runs.retain(|run| !run.offers.is_empty() && (!must_suffice || self.could_be_met_by(&run.offers)));
         while self.wants_more() {
-            let Some(best) = (0..runs.len()).min_by_key(|&at| self.order_of_preference(runs[at])) else {
-                return;
-            };
+            let better =
+                |best: usize, next: usize| if self.prefers(&runs[next], &runs[best]) { next } else { best };
+            let Some(best) = (0..runs.len()).reduce(better) else { return };
             let run = runs.remove(best);
-            let single = run.iter().filter(|offer| self.is_met_by(&[**offer])).min_by_key(|offer| offer.cpus);
-            match single {
+            let is_last = self.chosen.len() + 1 >= self.wanted_nodes && !run.adjoins_chosen;
+            let singles = run.offers.iter().filter(|offer| is_last && self.could_be_met_by(&[**offer]));
+            match singles.min_by_key(|offer| offer.cpus) {
                 Some(&offer) => self.take(offer),
-                None => self.take_in_order(run),
+                None => self.take_in_order(&run.offers),
             }
         }
     }
 
-    /// The lightest nodes; then the smallest run that is enough; failing that, the largest.
-    fn order_of_preference(&self, run: &[Offer]) -> impl Ord + use<> {
-        let cpus: i64 = run.iter().map(|offer| i64::from(offer.cpus)).sum();
-        let is_enough = self.is_met_by(run);
-        (self.rank(&run[0]), !is_enough, if is_enough { cpus } else { -cpus })
+    /// A run that holds a node already chosen is used upwards from it, and then downwards.
+    fn run_of<'run>(&self, offers: &'run [Offer]) -> Run<'run> {
+        let Some(at) = offers.iter().position(|offer| self.has(offer)) else {
+            return Run { offers: offers.into(), adjoins_chosen: false };
+        };
+        let outwards = offers[at..].iter().chain(offers[..at].iter().rev());
+        Run { offers: outwards.filter(|offer| !self.has(offer)).copied().collect(), adjoins_chosen: true }
+    }
+
+    /// Whether a run displaces the best of those before it. This is no ordering: one that is too
+    /// small in nodes still displaces one that is enough, if it has more CPUs.
+    fn prefers(&self, run: &Run, best: &Run) -> bool {
+        let cpus = |run: &Run| run.offers.iter().map(|offer| offer.cpus).sum::<u32>();
+        match self.rank(&run.offers[0]).cmp(&self.rank(&best.offers[0])) {
+            _ if run.adjoins_chosen && !best.adjoins_chosen => true,
+            Ordering::Less => true,
+            Ordering::Greater => false,
+            Ordering::Equal if self.could_be_met_by(&run.offers) => {
+                !self.could_be_met_by(&best.offers) || cpus(run) < cpus(best)
+            }
+            Ordering::Equal => cpus(run) > cpus(best),
+        }
     }
 
     /// Among nodes of one weight, those that can give more of the job's GPUs go first.
@@ -138,8 +161,14 @@ impl<'a> Choice<'a> {
             if !self.wants_more() {
                 break;
             }
-            self.take(offer);
+            if !self.has(&offer) {
+                self.take(offer);
+            }
         }
+    }
+
+    fn has(&self, offer: &Offer) -> bool {
+        self.chosen.iter().any(|chosen| chosen.node == offer.node)
     }
 
     fn take(&mut self, offer: Offer) {
@@ -151,10 +180,6 @@ impl<'a> Choice<'a> {
     fn wants_more(&self) -> bool {
         let lacks = self.chosen.len() < self.wanted_nodes || self.tasks_lacking > 0 || self.gpus_lacking > 0;
         lacks && self.chosen.len() < self.most_nodes
-    }
-
-    fn is_met_by(&self, offers: &[Offer]) -> bool {
-        self.chosen.len() + offers.len() >= self.wanted_nodes && self.could_be_met_by(offers)
     }
 
     fn could_be_met_by(&self, offers: &[Offer]) -> bool {

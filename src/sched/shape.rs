@@ -259,7 +259,8 @@ impl Counts {
             }
         }
         if gpus.per_task > 0 && self.tasks.is_none() {
-            let Some(per_node) = self.tasks_per_node else {
+            let Some(per_node) = self.tasks_per_node.filter(|_| self.max_nodes == Some(self.min_nodes))
+            else {
                 return clash(
                     "--gpus-per-task needs a number of tasks: add --ntasks.",
                     "Failed to validate job spec. --gpus-per-task or --tres-per-task used without either --gpus \

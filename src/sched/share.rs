@@ -71,8 +71,11 @@ impl Resources {
 impl Demand<'_> {
     /// Divides the job among the nodes chosen for it.
     pub fn allocate(&self, chosen: &[Offer], in_use: &[NodeUse]) -> Allocation {
-        let tasks = self.divide_tasks(chosen);
+        let mut tasks = self.divide_tasks(chosen);
         let gpus = self.divide_gpus(chosen, &tasks);
+        if let Some(each) = self.tasks_per_gpu().filter(|_| self.shape.counts.cpus_per_gpu.is_none()) {
+            tasks = gpus.iter().map(|gpus| gpus * each).collect();
+        }
         let share =
             |(at, offer): (usize, &Offer)| self.share(offer.node, in_use[offer.node.0], tasks[at], gpus[at]);
         let mut shares: Vec<Share> = chosen.iter().enumerate().map(share).collect();
@@ -106,7 +109,9 @@ impl Demand<'_> {
             (node.cpus, super::gres::GpuKind::Any.cards(node))
         } else {
             let for_tasks = shape.counts.cpus_per_task * if self.request.overcommit { 1 } else { tasks };
-            let cpus = for_tasks.max(self.cpus_for_gpus(gpu_count)).max(shape.min_cpus_per_node);
+            let cpus = for_tasks
+                .max(shape.counts.cpus_per_gpu.unwrap_or(0) * gpu_count)
+                .max(shape.min_cpus_per_node);
             let core = if self.site.config.allocate_whole_cores { node.threads_per_core.max(1) } else { 1 };
             let others = shape.gpus.others.iter().map(|(kind, count)| (kind, *count));
             let gpus = others.chain([(&shape.gpus.kind, gpu_count)]).fold(0, |taken, (kind, count)| {
