@@ -12,7 +12,8 @@ const ONE_GPU: &str = "--partition=3090 --gpus=1 --cpus-per-task=4 --mem=32G --t
 /// The exit status and the output for a script with these directives.
 fn estimate(directives: &str, arguments: &[&str]) -> (i32, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_sandbatch"));
-    let command = command.args(["estimate", "-"]).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let command =
+        command.args(["estimate", "-"]).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut child = command.spawn().unwrap();
     write!(child.stdin.take().unwrap(), "#!/bin/bash\n#SBATCH {directives}\npython train.py\n").unwrap();
     let output = child.wait_with_output().unwrap();
@@ -20,7 +21,8 @@ fn estimate(directives: &str, arguments: &[&str]) -> (i32, String) {
 }
 
 fn check(directives: &str, overrides: &[&str], status: i32, expected: Value) {
-    let (actual_status, text) = estimate(directives, &[&["--json", "--load", "empty", "--"], overrides].concat());
+    let (actual_status, text) =
+        estimate(directives, &[&["--json", "--load", "empty", "--"], overrides].concat());
     let answer: Value = serde_json::from_str(&text).unwrap();
     for (pointer, value) in expected.as_object().unwrap() {
         assert_eq!(answer.pointer(&format!("/{pointer}")), Some(value), "{pointer} for {directives}");
@@ -72,7 +74,8 @@ fn a_job_that_must_wait_says_how_long_if_that_is_known() {
 fn the_readable_form_says_that_the_queue_is_simulated() {
     let (status, text) = estimate(ONE_GPU, &[]);
     assert_eq!(status, 0);
-    for words in ["ACCEPTED", "up to 411.24 units", "billing=205", "The queue is simulated, at typical load"] {
+    for words in ["ACCEPTED", "up to 411.24 units", "billing=205", "The queue is simulated, at typical load"]
+    {
         assert!(text.contains(words), "{words} is not in {text}");
     }
 }

@@ -5,14 +5,14 @@ use std::rc::Rc;
 
 use super::offer::Demand;
 use super::{
-    Array, Controller, Dependencies, EventKind, Exit, Hold, Job, JobId, JobState, Origin, Reason, Refusal,
-    Shape, SlurmError,
+    Array, Controller, Dependencies, EventKind, Exit, Hold, Job, JobId, JobState, NodeSet, Origin, Reason,
+    Refusal, Shape, SlurmError,
 };
 use crate::request::Request;
 use crate::site::{
     AccessList, AssociationId, EnforcePartitionLimits, PartitionId, PartitionState, QosId, UserId,
 };
-use crate::units::{closest, format_duration_words};
+use crate::units::{MINUTE, closest, format_duration_words};
 
 #[derive(Clone, Debug)]
 pub struct Submission {
@@ -100,7 +100,22 @@ impl Controller {
             request: Rc::new(request),
         };
         if job.time_limit.is_none() {
-            job.time_limit = self.wall_limit(&job, job.partitions[0]).map(|wall| wall.min(first.max_time));
+            job.time_limit = self.wall_limit(&job, job.partitions[0]);
+            if job.time_limit.is_some_and(|wall| wall > first.max_time)
+                && site.config.enforce_partition_limits != EnforcePartitionLimits::No
+            {
+                let cause = format!(
+                    "Without --time the job gets its MaxWall, which is more than {} allows.",
+                    first.name
+                );
+                return Err(Refusal::new(SlurmError::PartitionConfiguration, &["time", "partition"], cause)
+                    .with_help("Add --time."));
+            }
+        }
+        if let (None, Some(deadline)) = (job.time_limit, job.request.deadline) {
+            // Without a limit of its own, it may run until the deadline.
+            let room = deadline - job.begin_time.unwrap_or(self.now).max(self.now) - 1;
+            job.time_limit = Some((room - room % MINUTE).clamp(MINUTE, first.max_time.max(MINUTE)));
         }
         self.check_partitions(&job)?;
         self.check_times(&job)?;
@@ -113,16 +128,18 @@ impl Controller {
         let mut first_refusal = None;
         for partition in job.partitions.clone() {
             let demand = Demand::new(&self.site, job, partition);
-            if let Some(chosen) = demand.choose_idle_nodes(self.partition_nodes(partition)) {
+            let reserved = self.reservation_of(job).map(|reservation| &reservation.nodes);
+            let nodes = reserved.into_iter().fold(self.partition_nodes(partition).clone(), NodeSet::and);
+            if let Some(chosen) = demand.choose_idle_nodes(&nodes) {
                 job.expected_nodes.get_or_insert(chosen.len() as u32);
             } else if self
                 .partition_limit(job, partition)
-                .is_some_and(|(reason, _)| reason != Reason::PartitionTimeLimit)
+                .is_some_and(|(reason, _)| reason == Reason::PartitionNodeLimit)
             {
                 // It got past `check_partitions`, so the site lets such jobs wait for ever.
                 job.expected_nodes.get_or_insert(job.shape.counts.min_nodes);
             } else {
-                let refusal = demand.explain_misfit(self.partition_nodes(partition));
+                let refusal = demand.explain_misfit(&nodes);
                 job.reason =
                     if refusal.detail.is_some() { Reason::BadConstraints } else { Reason::Resources };
                 first_refusal.get_or_insert(refusal);
@@ -253,8 +270,9 @@ impl Controller {
         let enforce = self.site.config.enforce_partition_limits;
         let refusal = |&partition: &PartitionId| {
             let limit = || self.partition_limit(job, partition).map(|(_, refusal)| refusal);
+            let rule = || self.check_membership(job, partition).err().or_else(limit);
             let access = self.check_access(job, partition).err();
-            access.or_else(|| limit().filter(|_| enforce != EnforcePartitionLimits::No))
+            access.or_else(|| rule().filter(|_| enforce != EnforcePartitionLimits::No))
         };
         let refusals: Vec<Refusal> = job.partitions.iter().filter_map(refusal).collect();
         let has_a_way_in = enforce != EnforcePartitionLimits::All && refusals.len() < job.partitions.len();
@@ -275,7 +293,7 @@ impl Controller {
             return Err(Refusal::new(SlurmError::NodesNotInPartition, &["nodelist", "partition"], cause)
                 .with_help(format!("Its nodes are {}.", self.partition_nodes(id).host_list(site))));
         }
-        self.check_membership(job, id)
+        Ok(())
     }
 
     pub(super) fn check_membership(&self, job: &Job, id: PartitionId) -> Result<(), Refusal> {

@@ -1,5 +1,6 @@
 //! What keeps a waiting job from being considered at all, however much is free.
 
+use super::offer::Demand;
 use super::{Controller, Hold, Job, JobId, JobState, Reason};
 use crate::site::{PartitionId, PartitionState};
 
@@ -8,9 +9,12 @@ impl Controller {
     pub fn could_start_unaided(&self, job: &Job) -> bool {
         let is_stuck = |job: &Job| match &job.reason {
             Reason::Limit(limit) => limit.is_permanent(),
-            Reason::NodesUnavailable => {
-                let in_service = |&partition: &PartitionId| self.candidate_nodes(job, partition).count();
-                job.partitions.iter().map(in_service).all(|count| count < job.shape.counts.min_nodes)
+            Reason::NodesUnavailable | Reason::NodesSpokenFor => {
+                let could_fit = |&partition: &PartitionId| {
+                    Demand::new(&self.site, job, partition)
+                        .choose_idle_nodes(&self.candidate_nodes(job, partition))
+                };
+                job.partitions.iter().find_map(could_fit).is_none()
             }
             Reason::Reservation => self.reservation_of(job).is_none(),
             Reason::DependencyNeverSatisfied
@@ -110,7 +114,7 @@ impl Controller {
             _ if self.throttle_room(job) == 0 => Reason::ArrayTaskLimit,
             _ if job.request.reservation.is_some() && !reservation_is_open() => Reason::Reservation,
             _ => {
-                let limit = || self.limit_on_starting(job, partition, None).map(Reason::Limit);
+                let limit = || self.limit_on_jobs(job, partition).map(Reason::Limit);
                 let licenses = || self.lacks_licenses(job).then_some(Reason::Licenses);
                 return self
                     .partition_limit(job, partition)

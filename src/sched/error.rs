@@ -38,6 +38,7 @@ pub enum SlurmError {
     InvalidNodeName,
     InvalidNodeState,
     InvalidPartition,
+    InvalidPreference,
     InvalidQos,
     InvalidReservation,
     InvalidTime,
@@ -51,6 +52,7 @@ pub enum SlurmError {
     JobNotRunning,
     JobNotSuspended,
     JobPending,
+    MixedGres,
     NoDefaultPartition,
     NoScript,
     NodeConfiguration,
@@ -58,6 +60,7 @@ pub enum SlurmError {
     NodesNotInPartition,
     NotBatchJob,
     NotSupported,
+    PartitionConfiguration,
     PartitionUnavailable,
     PriorityNotPersistent,
     QueueFull,
@@ -83,7 +86,7 @@ impl Refusal {
 
     /// Whether `sbatch` and its like find the fault themselves, before they ask the controller.
     pub fn is_found_by_command(&self) -> bool {
-        matches!(self.error, SlurmError::InvalidGres | SlurmError::InvalidTres)
+        matches!(self.error, SlurmError::InvalidGres | SlurmError::InvalidTres | SlurmError::MixedGres)
     }
 
     /// What `sbatch` prints, a line at a time.
@@ -119,6 +122,7 @@ impl fmt::Display for SlurmError {
             Self::InvalidNodeName => "Invalid node name specified",
             Self::InvalidNodeState => "Invalid node state specified",
             Self::InvalidPartition => "Invalid partition name specified",
+            Self::InvalidPreference => "Invalid preferred feature specification",
             Self::InvalidQos => "Invalid qos specification",
             Self::InvalidReservation => "Requested reservation is invalid",
             Self::InvalidTime => "Invalid time specified",
@@ -132,6 +136,7 @@ impl fmt::Display for SlurmError {
             Self::JobNotRunning => "Job is not running",
             Self::JobNotSuspended => "Job is not suspended",
             Self::JobPending => "Job is pending execution",
+            Self::MixedGres => "Invalid GRES specification (with and without type identification)",
             Self::NoDefaultPartition => "No partition specified or system default partition",
             Self::NoScript => "Job script not specified",
             Self::NodeConfiguration => "Requested node configuration is not available",
@@ -139,6 +144,7 @@ impl fmt::Display for SlurmError {
             Self::NodesNotInPartition => "Requested nodes not in this partition",
             Self::NotBatchJob => "Only batch jobs are accepted or processed",
             Self::NotSupported => "Requested operation not supported on this system",
+            Self::PartitionConfiguration => "Requested partition configuration not available now",
             Self::PartitionUnavailable => "Required partition not available (inactive or drain)",
             Self::PriorityNotPersistent => "Changes to job priority are not persistent, change nice instead",
             Self::QueueFull => "Resource temporarily unavailable",

@@ -31,6 +31,8 @@ pub(super) struct FairShare {
 #[derive(Clone, Copy)]
 struct Meter {
     usage: f64,
+    /// The usage at the end of the last period, which is what ranking goes by.
+    counted: f64,
     /// In millionths of a unit, so that starts and ends cancel exactly.
     rate: i64,
     read_at: Time,
@@ -64,7 +66,8 @@ impl FairShare {
     }
 
     pub fn set_usage(&mut self, association: AssociationId, usage: f64, now: Time) {
-        self.meters[association.0] = Meter { usage, read_at: now, ..self.meters[association.0] };
+        self.meters[association.0] =
+            Meter { usage, counted: usage, read_at: now, ..self.meters[association.0] };
     }
 
     /// Ends a calculation period: old usage decays, and running jobs are charged up to `now`.
@@ -73,16 +76,18 @@ impl FairShare {
         for meter in &mut self.meters {
             meter.usage *= decay;
             meter.read(now);
+            meter.counted = meter.usage;
         }
     }
 
     pub fn rank(&mut self, accounts: &Accounts, now: Time) {
-        self.meters.resize(accounts.associations.len(), Meter { usage: 0.0, rate: 0, read_at: now });
+        self.meters
+            .resize(accounts.associations.len(), Meter { usage: 0.0, counted: 0.0, rate: 0, read_at: now });
         let mut tree = Tree::new(accounts);
         for (index, meter) in self.meters.iter().enumerate() {
             accounts
                 .lineage(AssociationId(index))
-                .for_each(|id| tree.standings[id.0].raw_usage += meter.usage);
+                .for_each(|id| tree.standings[id.0].raw_usage += meter.counted);
         }
         tree.compare_siblings();
         tree.rank_children(&[Accounts::ROOT], &mut Ranking::new(tree.users()), false);

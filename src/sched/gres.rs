@@ -59,9 +59,18 @@ impl GpuNeed {
         if per_socket > 0 {
             let sockets = request.sockets_per_node.ok_or_else(|| {
                 invalid("--gpus-per-socket needs --sockets-per-node as well.")
-                    .with_detail("--sockets-per-node is required with --gpus-per-socket")
+                    .with_detail("--gpus-per-socket option requires --sockets-per-node specification")
             })?;
             need.per_node = need.per_node.max(per_socket.saturating_mul(sockets));
+        }
+        if let Some(per_gpu) = request.tasks_per_gpu.filter(|&count| count > 0 && need.is_none()) {
+            let tasks = request.tasks.ok_or_else(|| {
+                invalid("--ntasks-per-gpu needs a number of GPUs or of tasks beside it.").with_detail(
+                    "gres_job_state_validate: --ntasks-per-tres needs either a GRES GPU specification or a \
+                     node/ntask specification",
+                )
+            })?;
+            need.per_job = tasks.div_ceil(per_gpu);
         }
         Ok(need)
     }
@@ -78,11 +87,20 @@ impl GpuNeed {
             entries.retain(|(earlier, _)| *earlier != kind);
             entries.push((kind, count));
         }
-        let mut entries = entries.into_iter().filter(|&(_, count)| count > 0);
-        let Some((kind, count)) = entries.next() else { return Ok(0) };
-        if kind != GpuKind::Any {
-            self.kind = kind;
+        entries.retain(|&(_, count)| count > 0);
+        let earlier = (!self.is_none()).then_some(&self.kind);
+        let kinds = || earlier.into_iter().chain(entries.iter().map(|(kind, _)| kind));
+        if kinds().any(|kind| *kind == GpuKind::Any) && kinds().any(|kind| *kind != GpuKind::Any) {
+            return Err(Refusal::new(
+                SlurmError::MixedGres,
+                GPU_OPTIONS,
+                "One GPU request names a type and another does not.",
+            )
+            .with_help("Name the type in all of them, or in none."));
         }
+        let mut entries = entries.into_iter();
+        let Some((kind, count)) = entries.next() else { return Ok(0) };
+        self.kind = kind;
         self.others.extend(entries);
         Ok(count)
     }

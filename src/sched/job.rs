@@ -146,9 +146,9 @@ impl Job {
         self.time_limit.unwrap_or(site.partition(partition).max_time)
     }
 
-    /// 0 while held.
+    /// In its first partition, or 0 while held.
     pub fn priority(&self) -> u32 {
-        if self.hold.is_some() { 0 } else { self.priorities.iter().copied().max().unwrap_or(0) }
+        if self.hold.is_some() { 0 } else { self.priorities.first().copied().unwrap_or(0) }
     }
 
     /// The id that `sbatch` printed: for a task, its array's.

@@ -5,7 +5,7 @@
 
 use std::mem::{Discriminant, discriminant};
 
-use super::{BrokenLimit, Controller, Job, LimitHolder, LimitKind, Resources};
+use super::{Allocation, BrokenLimit, Controller, Job, LimitHolder, LimitKind, NodeSet, Resources};
 use crate::site::{AssociationId, JobLimits, PartitionId, QosId, UsageLimits};
 use crate::units::{MINUTE, Seconds, Tres, TresMap};
 
@@ -23,32 +23,34 @@ impl Controller {
     /// The limit that forbids submitting the job.
     pub(super) fn limit_at_submission(&self, job: &Job) -> Option<BrokenLimit> {
         let partition = job.partitions[0];
-        let wanted = job.shape.requested(&self.site, self.site.partition(partition));
+
         let denies =
             self.qos_of(job, partition).any(|qos| self.site.accounts.qos(qos).has_flag("DenyOnLimit"));
         self.rules(job, partition).into_iter().find_map(|rule| match rule.kind {
-            LimitKind::SubmittedJobs => self.test(rule, job, partition, &wanted),
+            LimitKind::SubmittedJobs => self.test(rule, job, partition, None),
             LimitKind::RunningJobs => None,
-            _ if denies => self.test(rule, job, partition, &wanted).filter(BrokenLimit::is_permanent),
+            _ if denies => self.test(rule, job, partition, None).filter(BrokenLimit::is_permanent),
             _ => None,
         })
     }
 
-    /// The limit that keeps the job from starting. Without `resources`, only limits that do not
-    /// depend on them are looked at.
-    pub(super) fn limit_on_starting(
+    /// The limit on running jobs or on time that keeps the job from starting anywhere.
+    pub(super) fn limit_on_jobs(&self, job: &Job, partition: PartitionId) -> Option<BrokenLimit> {
+        let rules = self.rules(job, partition).into_iter();
+        let mut rules = rules.filter(|rule| matches!(rule.kind, LimitKind::RunningJobs | LimitKind::Wall));
+        rules.find_map(|rule| self.test(rule, job, partition, None))
+    }
+
+    /// The limit that `allocation`, or without one the bare request, would break.
+    pub(super) fn limit_on_resources(
         &self,
         job: &Job,
         partition: PartitionId,
-        resources: Option<&Resources>,
+        allocation: Option<&Allocation>,
     ) -> Option<BrokenLimit> {
-        self.rules(job, partition).into_iter().find_map(|rule| match (&rule.kind, resources) {
-            (LimitKind::SubmittedJobs, _) => None,
-            (LimitKind::RunningJobs | LimitKind::Wall, _) => {
-                self.test(rule, job, partition, &Resources::default())
-            }
-            (_, resources) => self.test(rule, job, partition, resources?),
-        })
+        let mut rules =
+            self.rules(job, partition).into_iter().filter(|rule| rule.kind != LimitKind::SubmittedJobs);
+        rules.find_map(|rule| self.test(rule, job, partition, allocation))
     }
 
     pub(super) fn wall_limit(&self, job: &Job, partition: PartitionId) -> Option<Seconds> {
@@ -103,9 +105,15 @@ impl Controller {
         rule: Rule,
         job: &Job,
         partition: PartitionId,
-        resources: &Resources,
+        allocation: Option<&Allocation>,
     ) -> Option<BrokenLimit> {
         let site = &self.site;
+        let requested = job.shape.requested(site, site.partition(partition));
+        // A limit on one type of GPU stops only the jobs that ask for that type by name.
+        let resources = &match allocation {
+            Some(held) => Resources { typed_gpus: requested.typed_gpus, ..held.resources.clone() },
+            None => requested,
+        };
         let amount = |resources: &Resources, partition, tres: &Tres| match tres {
             Tres::Billing => resources.bill(site, partition).whole_units(),
             _ => resources.amount(site, tres),
@@ -127,6 +135,15 @@ impl Controller {
             }
             LimitKind::Wall => (time_limit as u64, 0),
             LimitKind::Amount(tres) if rule.is_per_job() => (own(tres), 0),
+            // A node counts once, however many of the jobs are on it.
+            LimitKind::Amount(Tres::Node) => {
+                let theirs = NodeSet::of(
+                    site,
+                    running().flat_map(|other| &other.allocation).flat_map(|held| held.nodes()),
+                );
+                let shared = NodeSet::of(site, allocation.into_iter().flat_map(Allocation::nodes));
+                (own(&Tres::Node), theirs.without(&shared).count().into())
+            }
             LimitKind::Amount(tres) => (own(tres), running().map(|other| held(other, tres)).sum()),
             LimitKind::RunningMinutes(tres) => {
                 let each = running().map(|other| held(other, tres).saturating_mul(minutes_left(other)));

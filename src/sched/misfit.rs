@@ -4,7 +4,7 @@ use super::gres::{GPU_OPTIONS, GpuKind};
 use super::offer::Demand;
 use super::{BrokenLimit, Controller, Job, LimitHolder, LimitKind, NodeSet, Reason, Refusal, SlurmError};
 use crate::request::Memory;
-use crate::site::{Node, PartitionId, Site};
+use crate::site::{EnforcePartitionLimits, Node, PartitionId, Site};
 use crate::units::{
     Megabytes, Tres, UNLIMITED, format_duration, format_duration_words, format_memory_option,
 };
@@ -41,7 +41,8 @@ impl Controller {
         let most =
             partition.max_nodes.filter(|_| !qos.has_flag("PartitionMaxNodes")).unwrap_or(size).min(size);
         let least = if qos.has_flag("PartitionMinNodes") { 1 } else { partition.min_nodes.max(1) };
-        if counts.min_nodes > most || counts.max_nodes.is_some_and(|count| count < least) {
+        let range_is_too_wide = most < size && counts.max_nodes.is_some_and(|count| count > most);
+        if !(least..=most).contains(&counts.min_nodes) || range_is_too_wide {
             let allowed = if least >= most { format!("{most}") } else { format!("{least} to {most}") };
             let cause = format!("The job needs {} nodes, and {name} allows {allowed}.", counts.min_nodes);
             let refusal = Refusal::new(SlurmError::InvalidNodeCount, &["nodes", "ntasks", "gpus"], cause);
@@ -49,8 +50,13 @@ impl Controller {
                 if counts.min_nodes > size { Reason::PartitionConfig } else { Reason::PartitionNodeLimit };
             return Some((reason, refusal));
         }
-        let limit =
-            job.request.time_min.or(job.time_limit).filter(|_| !qos.has_flag("PartitionTimeLimit"))?;
+        let may_shrink = self.site.config.enforce_partition_limits == EnforcePartitionLimits::No;
+        let limit = job
+            .request
+            .time_min
+            .filter(|_| may_shrink)
+            .or(job.time_limit)
+            .filter(|_| !qos.has_flag("PartitionTimeLimit"))?;
         (limit > partition.max_time).then(|| {
             let asked =
                 if limit >= UNLIMITED { "unlimited time".into() } else { format_duration_words(limit) };

@@ -82,6 +82,8 @@ impl<'a> Demand<'a> {
         gpus = gpus.min(self.cpus_per_gpu().map_or(u32::MAX, |per_gpu| cpus / per_gpu));
         let mut tasks = if self.request.overcommit { u32::MAX } else { cpus / counts.cpus_per_task };
         tasks = tasks.min(counts.tasks_per_node.unwrap_or(u32::MAX));
+        tasks = tasks
+            .min(counts.tasks_per_socket.map_or(u32::MAX, |each| each.saturating_mul(node.sockets.max(1))));
         tasks = tasks.min(gpus.checked_div(shape.gpus.per_task).unwrap_or(u32::MAX));
         if counts.max_nodes == Some(1) && counts.tasks.is_some_and(|all| all > tasks) {
             return Err(Resource::Gpus);

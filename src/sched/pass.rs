@@ -93,9 +93,7 @@ impl Controller {
         let chosen = demand.choose_nodes(&usable, &self.in_use);
         let allocation = chosen.map(|chosen| demand.allocate(&chosen, &self.in_use));
 
-        let requested = || job.shape.requested(&self.site, self.site.partition(partition));
-        let resources = allocation.as_ref().map_or_else(requested, |allocation| allocation.resources.clone());
-        if let Some(limit) = self.limit_on_starting(job, partition, Some(&resources)) {
+        if let Some(limit) = self.limit_on_resources(job, partition, allocation.as_ref()) {
             return Attempt::Wait(Reason::Limit(limit));
         }
         if let Some(allocation) = allocation {
@@ -155,8 +153,9 @@ impl Controller {
         };
         let mut reserved =
             self.reservations_against(job).filter(|other| other.overlaps(self.now, self.now + length));
-        let down = wanted.clone().without(&self.in_service);
-        if reserved.any(|other| other.is_maintenance() && other.nodes.overlaps(&wanted)) {
+        // Slurm names nodes that are down, but not those that are only drained.
+        let down = NodeSet::of(&self.site, wanted.iter().filter(|&node| self.node(node).down));
+        if reserved.any(|other| other.is_maintenance() && all.clone().without(&other.nodes).is_empty()) {
             Reason::Maintenance
         } else if !down.is_empty() {
             Reason::NodesDown(down.host_list(&self.site))
@@ -169,12 +168,11 @@ impl Controller {
 
     /// A job behind the head is not tried, so a cause found earlier is still named.
     fn reason_behind(&self, job: &Job, partition: PartitionId, head: JobId) -> Reason {
-        let requested = || job.shape.requested(&self.site, self.site.partition(partition));
         if matches!(job.reason, Reason::NodesDown(_) | Reason::NodesSpokenFor | Reason::Maintenance) {
             return job.reason.clone();
         }
         let was_limited = matches!(job.reason, Reason::Limit(_));
-        let limit = was_limited.then(|| self.limit_on_starting(job, partition, Some(&requested()))).flatten();
+        let limit = was_limited.then(|| self.limit_on_resources(job, partition, None)).flatten();
         limit.map_or(Reason::Priority { behind: head }, Reason::Limit)
     }
 

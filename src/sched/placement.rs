@@ -62,9 +62,9 @@ impl<'a> Choice<'a> {
         let (counts, request) = (&demand.shape.counts, demand.request);
         let partition = demand.site.partition(demand.partition);
         let gpus = demand.shape.gpu_total();
-        // Every node runs a task, and holds one of the job's GPUs if it has any.
-        let limits =
-            [counts.max_nodes, partition.max_nodes, counts.tasks, Some(gpus).filter(|&gpus| gpus > 0)];
+        // Every node holds one of the job's GPUs, or failing that one of its tasks.
+        let divided = Some(demand.shape.gpus.per_job).filter(|&gpus| gpus > 0).or(counts.tasks);
+        let limits = [counts.max_nodes, partition.max_nodes, divided];
         let most = limits.into_iter().flatten().min().unwrap_or(u32::MAX);
         let wanted = match counts.max_nodes {
             _ if request.spread => counts.max_nodes.or(counts.tasks).map_or(counts.min_nodes, |_| most),
@@ -153,7 +153,9 @@ impl<'a> Choice<'a> {
 
     /// Among nodes of one weight, those that can give more of the job's GPUs go first.
     fn rank(&self, offer: &Offer) -> (u32, Reverse<u32>) {
-        (self.demand.site.node(offer.node).weight, Reverse(offer.gpus.min(self.demand.shape.gpu_total())))
+        let total = self.demand.shape.gpu_total();
+        let usable = if self.demand.whole_nodes && total > 0 { offer.gpus } else { offer.gpus.min(total) };
+        (self.demand.site.node(offer.node).weight, Reverse(usable))
     }
 
     fn take_in_order(&mut self, offers: &[Offer]) {

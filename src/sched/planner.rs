@@ -68,7 +68,10 @@ impl Planner {
 
     pub fn book(&mut self, plan: &Plan) {
         let round = |time: Time| time - time.rem_euclid(self.resolution);
-        let start = round(plan.start);
+        // A job that is preempting others holds their nodes through their grace.
+        let is_claim =
+            |running: &Running| running.job.preemption.is_some_and(|claim| claim.for_job == plan.job);
+        let start = round(if self.running.iter().any(is_claim) { self.now } else { plan.start });
         let booking = Booking { start, end: round(plan.end).max(start + self.resolution) };
         plan.nodes.iter().for_each(|node| self.bookings[node.0].push(booking));
     }

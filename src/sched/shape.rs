@@ -31,6 +31,7 @@ pub struct Counts {
     /// `None` leaves one task on each node, or `tasks_per_node` of them.
     pub tasks: Option<u32>,
     pub tasks_per_node: Option<u32>,
+    pub tasks_per_socket: Option<u32>,
     pub cpus_per_task: u32,
     pub cpus_per_gpu: Option<u32>,
     /// Over all nodes.
@@ -62,16 +63,26 @@ impl Shape {
         let mut pools: Vec<NodeSet> =
             constraint.choices.into_iter().map(|nodes| nodes.and(&allowed)).collect();
         if request.prefer.is_some() {
-            let preferred = Constraint::parse(request.prefer.as_deref(), site, &["prefer"])?.choices;
+            let preferred = Constraint::parse(request.prefer.as_deref(), site, &["prefer"])
+                .map_err(|refusal| Refusal { error: SlurmError::InvalidPreference, ..refusal })?
+                .choices;
+            if !partition.nodes.iter().any(|&node| preferred.iter().any(|nodes| nodes.contains(node))) {
+                let cause = format!(
+                    "No node in {} has the preferred features, and Slurm insists on one.",
+                    partition.name
+                );
+                return Err(Refusal::new(SlurmError::NodeConfiguration, &["prefer"], cause));
+            }
             pools.splice(..0, preferred.into_iter().map(|nodes| nodes.and(&allowed)));
         }
-        counts.min_nodes =
-            counts.min_nodes.max(constraint.quotas.iter().fold(0, |sum, quota| quota.1.saturating_add(sum)));
 
         let mut shape = Self {
             counts,
             min_cpus_per_node: request.min_cpus_per_node.unwrap_or(1),
-            memory: request.memory.unwrap_or_else(|| default_memory(site, partition, &gpus)),
+            memory: request
+                .memory
+                .filter(|&memory| memory != Memory::PerGpu(0))
+                .unwrap_or_else(|| default_memory(site, partition, &gpus)),
             gpus,
             licenses: read_licenses(request.licenses.as_deref(), site)?,
             required_nodes: if is_choice { Vec::new() } else { listed.iter().collect() },
@@ -116,7 +127,7 @@ impl Shape {
     }
 
     pub fn takes_all_memory(&self) -> bool {
-        matches!(self.memory, Memory::PerNode(0) | Memory::PerCpu(0) | Memory::PerGpu(0))
+        matches!(self.memory, Memory::PerNode(0) | Memory::PerCpu(0))
     }
 
     /// The GPUs that must be found somewhere among its nodes, however many those are.
@@ -160,6 +171,7 @@ impl Shape {
             Some(tasks) => tasks,
             None if counts.tasks_per_node.is_some() => per_node.saturating_mul(counts.min_nodes),
             None if request.nodes.is_some_and(|(least, most)| least == most) => counts.min_nodes,
+            None if request.nodes.is_none() => (self.required_nodes.len() as u32).max(1),
             None => 1,
         };
         let for_gpus = counts.cpus_per_gpu.unwrap_or(0).saturating_mul(gpus);
@@ -177,6 +189,7 @@ impl Counts {
             max_nodes: request.nodes.map(|(_, most)| most),
             tasks: request.tasks,
             tasks_per_node: request.tasks_per_node.filter(|&count| count > 0),
+            tasks_per_socket: request.number("ntasks-per-socket", 0).filter(|&count| count > 0),
             cpus_per_task: request.cpus_per_task.unwrap_or(1).max(1),
             cpus_per_gpu: request.cpus_per_gpu.filter(|&count| count > 0),
             min_cpus: 0,
@@ -225,7 +238,7 @@ impl Counts {
                 return clash(
                     &format!("The two GPU counts call for {nodes} nodes, which --nodes does not allow."),
                     &format!(
-                        "Failed to validate job spec. Based on --gpus and --gres=gpu/--gpus-per-node required \
+                        "Failed to validate job spec. Based on --gpu and --gres=gpu/--gpus-per-node required \
                          nodes ({nodes}) doesn't fall between min_nodes ({}) and max_nodes ({}) boundaries.",
                         self.min_nodes,
                         self.max_nodes.unwrap_or(u32::MAX - 1)

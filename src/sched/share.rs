@@ -1,5 +1,6 @@
 //! What a job holds on each of its nodes.
 
+use super::gres::GpuKind;
 use super::offer::{Demand, Offer};
 use super::{NodeSet, NodeUse, Resources};
 use crate::request::Memory;
@@ -77,7 +78,7 @@ impl Demand<'_> {
             tasks = gpus.iter().map(|gpus| gpus * each).collect();
         }
         let share =
-            |(at, offer): (usize, &Offer)| self.share(offer.node, in_use[offer.node.0], tasks[at], gpus[at]);
+            |(at, offer): (usize, &Offer)| self.share(offer, in_use[offer.node.0], tasks[at], gpus[at]);
         let mut shares: Vec<Share> = chosen.iter().enumerate().map(share).collect();
         shares.sort_by_key(|share| share.node);
 
@@ -91,7 +92,10 @@ impl Demand<'_> {
         let counts = &self.shape.counts;
         let Some(total) = counts.tasks else { return vec![counts.tasks_per_node.unwrap_or(1); chosen.len()] };
         let room: Vec<u32> = chosen.iter().map(|offer| offer.tasks).collect();
-        let evenly = self.request.spread || self.request.overcommit || self.whole_nodes;
+        let evenly = counts.tasks_per_node.is_some()
+            || self.request.spread
+            || self.request.overcommit
+            || self.whole_nodes;
         if evenly { deal(total, &room) } else { pack(total, &room) }
     }
 
@@ -103,15 +107,16 @@ impl Demand<'_> {
         tasks.iter().map(|tasks| need.per_node.max(need.per_task * tasks)).collect()
     }
 
-    fn share(&self, id: NodeId, used: NodeUse, tasks: u32, gpu_count: u32) -> Share {
-        let (node, shape) = (self.site.node(id), self.shape);
+    fn share(&self, offer: &Offer, used: NodeUse, tasks: u32, gpu_count: u32) -> Share {
+        let (node, shape) = (self.site.node(offer.node), self.shape);
         let (cpus, gpus) = if self.whole_nodes {
-            (node.cpus, super::gres::GpuKind::Any.cards(node))
+            (node.cpus, GpuKind::Any.cards(node))
         } else {
             let for_tasks = shape.counts.cpus_per_task * if self.request.overcommit { 1 } else { tasks };
-            let cpus = for_tasks
-                .max(shape.counts.cpus_per_gpu.unwrap_or(0) * gpu_count)
-                .max(shape.min_cpus_per_node);
+            // With --cpus-per-gpu, Slurm gives a node CPUs for all the GPUs that it could have supplied.
+            let for_gpus = shape.counts.cpus_per_gpu.map_or(0, |each| offer.cpus.max(each * gpu_count));
+            let floor = if shape.counts.tasks.is_some() { 0 } else { shape.min_cpus_per_node };
+            let cpus = for_tasks.max(for_gpus).max(floor);
             let core = if self.site.config.allocate_whole_cores { node.threads_per_core.max(1) } else { 1 };
             let others = shape.gpus.others.iter().map(|(kind, count)| (kind, *count));
             let gpus = others.chain([(&shape.gpus.kind, gpu_count)]).fold(0, |taken, (kind, count)| {
@@ -123,12 +128,12 @@ impl Demand<'_> {
             _ if shape.takes_all_memory() => node.memory,
             Memory::PerNode(size) => size,
             Memory::PerCpu(size) => size * u64::from(cpus),
-            Memory::PerGpu(size) => size * u64::from(gpu_count),
+            Memory::PerGpu(size) => size * u64::from(gpus.count_ones()),
         };
         // Rounding up to whole cores must not promise more memory than is free.
         let free =
             node.memory.saturating_sub(if self.site.config.memory_is_consumable { used.memory } else { 0 });
-        Share { node: id, tasks, cpus, cpu_ids: Vec::new(), memory: memory.min(free), gpus }
+        Share { node: offer.node, tasks, cpus, cpu_ids: Vec::new(), memory: memory.min(free), gpus }
     }
 }
 
