@@ -66,8 +66,17 @@ impl Diagnostic {
         Self { help: Some(help.into()), ..self }
     }
 
+    /// Adds a sentence to the help that it has.
+    pub fn add_help(&mut self, more: &str) {
+        self.help = Some(self.help.take().map_or_else(|| more.to_owned(), |help| format!("{help} {more}")));
+    }
+
     pub fn with_slurm_words(self, words: impl Into<String>) -> Self {
         Self { slurm_says: Some(words.into()), ..self }
+    }
+
+    pub fn with_optional_fix(self, title: impl Into<String>, edits: Option<Vec<Edit>>) -> Self {
+        Self { fix: edits.map(|edits| Fix { title: title.into(), edits }), ..self }
     }
 
     pub fn with_fix(self, title: impl Into<String>, edits: Vec<Edit>) -> Self {

@@ -1,6 +1,7 @@
 //! Checks, estimates and forecasts for a script.
 
 pub mod assist;
+mod checks;
 mod estimate;
 mod narration;
 mod question;
@@ -8,6 +9,7 @@ mod run;
 pub mod scene;
 mod trial;
 
+pub use checks::{FullCheck, quick_check, with_all_fixes};
 pub use estimate::{Estimate, Figures, QueuePlace, Setting, SettingSource, Start, estimate};
 pub use narration::{event_in_words, holdings, reason_in_words};
 pub use question::{Question, ReadScript};

@@ -1,5 +1,7 @@
 //! The command line: one file for each subcommand.
 
+mod check;
+mod code_blocks;
 mod estimate;
 mod limits;
 mod run;
@@ -28,6 +30,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Find the mistakes in job scripts, also in the code blocks of a manual
+    Check(check::Arguments),
     /// Say whether the cluster takes a job script, what it costs, and where and when it starts
     Estimate(script::ScriptArguments),
     /// Run a job script on the simulated cluster, to its end
@@ -42,6 +46,7 @@ type Outcome = Result<u8, String>;
 pub fn main() -> ExitCode {
     let Arguments { command, setting } = Arguments::parse();
     let outcome = match command {
+        Command::Check(arguments) => check::run(&arguments, &setting),
         Command::Estimate(arguments) => estimate::run(&arguments, &setting),
         Command::Run(arguments) => run::run(&arguments, &setting),
         Command::Shell(arguments) => shell::run(&arguments, &setting),

@@ -4,6 +4,7 @@
 //! works out its words, and it ends as one of the `builtins`, `programs` or `tools`, or goes to the host.
 
 pub mod files;
+pub mod syntax;
 pub mod tools;
 
 mod builtins;
@@ -16,7 +17,6 @@ mod quote;
 mod run;
 mod settings;
 mod state;
-mod syntax;
 #[cfg(test)]
 pub mod tests;
 mod variables;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use crate::diagnostic::Severity;
 use crate::units::expand_hosts;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -25,6 +26,7 @@ pub struct About {
     pub slow_storage_feature: Option<String>,
     pub billing: Billing,
     pub software: Software,
+    pub checks: Checks,
     /// Whom one can play: every user but root, if the file names none.
     #[serde(rename = "persona")]
     pub personas: Vec<Persona>,
@@ -58,6 +60,34 @@ pub struct Software {
     pub no_modules: Option<String>,
     /// Where to go instead, at a site that has no MPI.
     pub no_mpi: Option<String>,
+}
+
+/// What the site adds to the checks of a script, and takes from them.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Checks {
+    /// The codes that are not reported here.
+    pub off: Vec<String>,
+    /// The site's own page about a code.
+    pub links: BTreeMap<String, String>,
+    /// Partitions, and host lists of nodes, that the real cluster has and this description lacks.
+    pub undescribed: Vec<String>,
+    #[serde(rename = "rule")]
+    pub rules: Vec<SiteRule>,
+}
+
+/// The patterns are regular expressions, tried on each command line and directive.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SiteRule {
+    pub code: String,
+    pub severity: Severity,
+    /// Without one, the rule is about every script.
+    pub pattern: Option<String>,
+    /// A script that has this anywhere is let off.
+    pub unless: Option<String>,
+    pub message: String,
+    pub help: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]

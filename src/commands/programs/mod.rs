@@ -20,6 +20,7 @@ mod starter;
 mod tests;
 mod usage;
 
+pub use arguments::Arguments;
 pub use facts::{Fact, FactKind, Launched};
 pub use remote::{add_laptop, laptop_lacks, laptop_login};
 pub use starter::add_starting_files;
@@ -98,6 +99,20 @@ pub(super) fn run(context: &mut Context) -> Outcome {
             _ => Outcome::Exit(0),
         },
     }
+}
+
+/// The command that `srun`, a container or their like would run with these words.
+pub fn wrapped_command(argv: &[String]) -> Option<Vec<String>> {
+    match intent(argv) {
+        Intent::Wrap(command) => Some(command),
+        Intent::Quick | Intent::Run(_) => None,
+    }
+}
+
+/// Whether a program's arguments tell it to use a GPU, or not to; `None` if they leave it open.
+pub fn is_told_to_use_gpu(arguments: &[String]) -> Option<bool> {
+    let device = Profile::new("", arguments, Language::Unknown).device;
+    (device != model::Device::Either).then_some(device == model::Device::Gpu)
 }
 
 fn find(name: &str) -> Option<Command> {

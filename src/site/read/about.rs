@@ -1,5 +1,6 @@
 //! `site.toml`, and what stands in for it where it is silent.
 
+use regex_lite::Regex;
 use serde::Deserialize;
 
 use super::Report;
@@ -32,6 +33,12 @@ fn parse(text: &str) -> Result<About, Diagnostic> {
         return Err(problem(0..0, &format!("this version of Sandbatch reads `format = {FORMAT}`")));
     }
     let about: About = toml::from_str(text).map_err(from_toml)?;
+    for rule in &about.checks.rules {
+        if let Some(error) = rule.pattern.iter().chain(&rule.unless).find_map(|it| Regex::new(it).err()) {
+            let message = format!("the rule {} has a bad pattern: {error}", rule.code);
+            return Err(problem(place_of(text, &rule.code), &message));
+        }
+    }
     match out_of_range(&about) {
         Some((key, range)) => Err(problem(place_of(text, key), &format!("`{key}` must be {range}"))),
         None => Ok(about),

@@ -6,7 +6,7 @@ use gloo::timers::callback::Timeout;
 use yew::prelude::*;
 
 use super::editor::Findings;
-use crate::advice::{Figures, estimate};
+use crate::advice::{Figures, estimate, quick_check};
 use crate::ui::state::{State, Store};
 
 /// Longer than the gap between two keystrokes, and shorter than anyone notices.
@@ -42,7 +42,7 @@ impl Answer {
                 estimate.figures.iter_mut().for_each(|figures| figures.predict(FUTURES));
                 Self {
                     accepted: estimate.accepted,
-                    findings: findings(estimate.diagnostics),
+                    findings: findings(quick_check(&state.simulation, &question, &estimate)),
                     figures: estimate.figures,
                 }
             }

@@ -1,0 +1,147 @@
+//! More help with what Slurm refuses: where the job would fit, and fixes that are tried out first.
+
+use super::script::{GPU_OPTIONS, Script, is_among};
+use crate::diagnostic::{Diagnostic, Fix, Severity};
+use crate::request::{Memory, Request, set_memory, set_option};
+use crate::site::{PartitionKind, Subject};
+use crate::units::{closest, expand_hosts, format_memory_option};
+
+const MISFITS: &str = "unknown-partition no-access time-over-limit does-not-fit never-starts wrong-node \
+                       bad-gpu-request bad-constraint over-usage-limit";
+/// Rules that name the cause of a refusal better than Slurm's own complaint does.
+const CAUSES: &str = "variable-in-directive placeholder";
+const MOST_LISTED: usize = 12;
+
+/// `diagnostic` is the estimate's, so its spans are in the original text.
+pub fn improve(script: &Script, diagnostic: &mut Diagnostic) {
+    let code = diagnostic.code.clone();
+    if code == "conflicting-options" && diagnostic.message.matches("--mem").count() > 1 {
+        diagnostic.add_help("Both are main memory. GPU memory is not asked for: it comes with the card.");
+    } else if let Some(doubt) = doubt(script, &code) {
+        *diagnostic = Diagnostic::note(&code, diagnostic.span.clone(), &diagnostic.message).with_help(doubt);
+    } else if is_among(&code, MISFITS) {
+        if let Some(fitting) = fitting_partitions(script) {
+            // The list of every open partition gives way to the better one.
+            diagnostic.help.take_if(|help| help.starts_with("Open to all"));
+            diagnostic.add_help(&fitting);
+        }
+        let candidates = [meant_partition, untyped_gpus, meant_feature, memory_in_thousands];
+        let mut fixes = candidates.iter().filter_map(|candidate| candidate(script));
+        let fix = fixes.find(|fix| script.runs_after(&fix.edits));
+        diagnostic.fix =
+            fix.map(|fix| Fix { edits: script.read.cleaned.edits_in_original(&fix.edits), ..fix });
+    }
+}
+
+/// Adds a rule's finding. If it is the cause of a refusal at the same place, the two become one.
+pub fn merge(found: &mut Vec<Diagnostic>, new: Diagnostic) {
+    let overlaps = |old: &&mut Diagnostic| {
+        old.severity == Severity::Error && old.span.start < new.span.end && new.span.start < old.span.end
+    };
+    match is_among(&new.code, CAUSES).then(|| found.iter_mut().find(overlaps)).flatten() {
+        Some(old) => *old = Diagnostic { severity: old.severity, slurm_says: old.slurm_says.take(), ..new },
+        None => found.push(new),
+    }
+}
+
+/// Why the real cluster may take what this one refuses.
+fn doubt(script: &Script, code: &str) -> Option<&'static str> {
+    let (request, site) = (script.request, script.site);
+    let undescribed =
+        site.about.checks.undescribed.iter().flat_map(|list| expand_hosts(list).unwrap_or_default());
+    let undescribed: Vec<String> = undescribed.collect();
+    let only_undescribed = |lists: &[&Option<String>], is_described: &dyn Fn(&str) -> bool| {
+        let names = lists.iter().copied().flatten().flat_map(|list| expand_hosts(list).unwrap_or_default());
+        let unknown: Vec<String> = names.filter(|name| !is_described(name)).collect();
+        !unknown.is_empty() && unknown.iter().all(|name| undescribed.contains(name))
+    };
+    let exists = "The real cluster is reported to have it. Add it to a copy of the site's slurm.conf to get an estimate.";
+    match code {
+        "unknown-partition" => {
+            only_undescribed(&[&request.partition], &|name| site.partition_named(name).is_some())
+                .then_some(exists)
+        }
+        "wrong-node" => {
+            only_undescribed(&[&request.node_list, &request.exclude], &|name| site.node_named(name).is_some())
+                .then_some(exists)
+        }
+        "bad-dependency" => {
+            let is_job = |word: &str| word.starts_with(|first: char| first.is_ascii_digit());
+            let is_sound = |clause: &str| {
+                let (kind, jobs) = clause.split_once(':').unwrap_or_default();
+                is_among(kind, "after afterok afterany afternotok aftercorr") && jobs.split(':').all(is_job)
+            };
+            let is_sound = request.dependency.as_ref()?.split([',', '?']).all(is_sound);
+            is_sound.then_some("The real cluster takes this for as long as it remembers that job.")
+        }
+        _ => None,
+    }
+}
+
+/// The partitions that would take the request as it is, each with its cost.
+fn fitting_partitions(script: &Script) -> Option<String> {
+    let site = script.site;
+    script.placed.is_none().then_some(())?;
+    let describe = |id| {
+        let name = &site.partition(id).name;
+        let placed = script.place(Request { partition: Some(name.clone()), ..script.request.clone() })?;
+        let assumed = if site.about.assumed(Subject::Weights, name).is_some() { ", assumed" } else { "" };
+        let risk = if site.partition_kind(id) == PartitionKind::Risk { ", preemptible" } else { "" };
+        Some(format!("{name} ({:.2}{assumed}{risk})", placed.rate(site)))
+    };
+    let shown = site.partition_ids().filter(|&id| !site.partition(id).hidden);
+    let fitting: Vec<String> = shown.filter_map(describe).take(MOST_LISTED).collect();
+    let unit = &site.about.billing.unit;
+    (!fitting.is_empty()).then(|| {
+        format!("As it is, the job fits in these, at so many {unit} an hour: {}.", fitting.join(", "))
+    })
+}
+
+fn meant_partition(script: &Script) -> Option<Fix> {
+    let known = || script.site.partitions.iter().map(|partition| partition.name.as_str());
+    // One digit makes another card, so only a slip among the letters is mended.
+    let digits = |name: &str| name.matches(char::is_numeric).collect::<String>();
+    let meant = |name| closest(name, known()).filter(|meant| digits(meant) == digits(name));
+    let names: Option<Vec<&str>> = script.request.partition.as_ref()?.split(',').map(meant).collect();
+    Some(setting(script, "partition", &names?.join(",")))
+}
+
+/// Only where the partition has one kind of card, and the type that was written is part of its name.
+fn untyped_gpus(script: &Script) -> Option<Fix> {
+    let site = script.site;
+    let option = GPU_OPTIONS.iter().find_map(|name| script.option(name))?;
+    let partition = site.partition(site.partition_named(script.request.partition.as_ref()?)?);
+    let [cards] = site.gpus_of(&partition.nodes)[..] else { return None };
+    let prefix = if option.name == "gres" { "gpu:" } else { "" };
+    let typed = option.text().strip_prefix(prefix)?;
+    let (kind, count) = typed.split_once(':').unwrap_or((typed, "1"));
+    let plain = |name: &str| name.to_ascii_lowercase().replace(['_', '-'], "");
+    let is_named = kind.len() > 2 && plain(&site.gpu_types[cards.kind.0]).contains(&plain(kind));
+    is_named.then(|| setting(script, option.name, &format!("{prefix}{count}")))
+}
+
+fn meant_feature(script: &Script) -> Option<Fix> {
+    let written = script.request.constraint.as_deref().filter(|written| written.len() > 2)?;
+    let features = || script.site.nodes.iter().flat_map(|node| &node.features).map(String::as_str);
+    let meant =
+        closest(written, features()).or_else(|| features().find(|feature| feature.ends_with(written)))?;
+    Some(setting(script, "constraint", meant))
+}
+
+/// `128G` on a node that is sold as 128 GB. Any larger cut is for the user to decide.
+fn memory_in_thousands(script: &Script) -> Option<Fix> {
+    let (site, Some(Memory::PerNode(asked))) = (script.site, script.request.memory) else { return None };
+    let id = script
+        .request
+        .partition
+        .as_ref()
+        .map_or(site.default_partition(), |name| site.partition_named(name))?;
+    let largest = site.partition(id).nodes.iter().map(|&node| site.node(node).memory).max()?;
+    let title = format!("Ask for {}", format_memory_option(largest));
+    (largest < asked && asked - largest <= asked / 20)
+        .then(|| Fix { title, edits: set_memory(script.text, largest) })
+}
+
+fn setting(script: &Script, option: &str, value: &str) -> Fix {
+    Fix { title: format!("Write --{option}={value}"), edits: set_option(script.text, option, Some(value)) }
+}
