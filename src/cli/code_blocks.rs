@@ -186,22 +186,30 @@ mod tests {
         let document = "#SBATCH in prose\n```sh\nls\n```\n#SBATCH again\n1. Run:\n   ~~~bash\n   #!/bin/bash\n   #SBATCH -c 1\n   ~~~\n\
             > ```\n> #SBATCH -c 2\n> ```\n\n    #SBATCH -c 3\n    date\nText\n\
             ```\n$ cat > a <<'END'\n#!/bin/sh\n#SBATCH -c 4\nEND\n$ sbatch a\n```\n```\r\n#SBATCH -c 5\r\n";
-        check(Markup::Markdown, document, expect![[r##"
+        check(
+            Markup::Markdown,
+            document,
+            expect![[r##"
             line 8: "#!/bin/bash\n#SBATCH -c 1\n"
             line 12: "#!/bin/bash\n#SBATCH -c 2\n"
             line 15: "#!/bin/bash\n#SBATCH -c 3\ndate\n"
             line 20: "#!/bin/sh\n#SBATCH -c 4\n"
             line 26: "#!/bin/bash\n#SBATCH -c 5\n"
-        "##]]);
+        "##]],
+        );
     }
 
     #[test]
     fn finds_scripts_in_restructured_text() {
         let document = ".. note::\n\n   .. code-block:: bash\n      :caption: A job\n\n      #!/bin/bash\n      #SBATCH -c 1\n\n\
             \x20  Text\n\nAdd::\n\n  #SBATCH -c 2\n\n#SBATCH in prose\n";
-        check(Markup::Rst, document, expect![[r##"
+        check(
+            Markup::Rst,
+            document,
+            expect![[r##"
             line 6: "#!/bin/bash\n#SBATCH -c 1\n\n"
             line 13: "#!/bin/bash\n#SBATCH -c 2\n\n"
-        "##]]);
+        "##]],
+        );
     }
 }

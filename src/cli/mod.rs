@@ -2,6 +2,7 @@
 
 mod check;
 mod code_blocks;
+mod convert;
 mod estimate;
 mod limits;
 mod run;
@@ -32,6 +33,8 @@ struct Arguments {
 enum Command {
     /// Find the mistakes in job scripts, also in the code blocks of a manual
     Check(check::Arguments),
+    /// Turn an HTCondor submit file into an sbatch script
+    Convert(convert::Arguments),
     /// Say whether the cluster takes a job script, what it costs, and where and when it starts
     Estimate(script::ScriptArguments),
     /// Run a job script on the simulated cluster, to its end
@@ -47,6 +50,7 @@ pub fn main() -> ExitCode {
     let Arguments { command, setting } = Arguments::parse();
     let outcome = match command {
         Command::Check(arguments) => check::run(&arguments, &setting),
+        Command::Convert(arguments) => convert::run(&arguments),
         Command::Estimate(arguments) => estimate::run(&arguments, &setting),
         Command::Run(arguments) => run::run(&arguments, &setting),
         Command::Shell(arguments) => shell::run(&arguments, &setting),

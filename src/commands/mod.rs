@@ -4,6 +4,7 @@ mod accounting;
 mod allocation;
 mod cluster;
 mod columns;
+mod condor;
 mod context;
 mod editor;
 mod environment;

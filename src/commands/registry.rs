@@ -1,7 +1,7 @@
 //! The commands by name.
 
 use super::options::Stop;
-use super::{Context, Outcome, programs};
+use super::{Context, Outcome, condor, programs};
 use crate::shell::files::path;
 
 /// In order of name.
@@ -38,7 +38,7 @@ pub enum Command {
 }
 
 pub fn names() -> impl Iterator<Item = &'static str> {
-    COMMANDS.iter().map(|(name, _)| *name).chain(programs::names())
+    COMMANDS.iter().map(|(name, _)| *name).chain(condor::names()).chain(programs::names())
 }
 
 /// Runs the program that a process has asked for.
@@ -47,6 +47,7 @@ pub fn run(context: &mut Context) -> Outcome {
     match COMMANDS.iter().find(|(known, _)| *known == name) {
         _ if programs::laptop_lacks(context) => Outcome::NotFound,
         Some((_, command)) => command.run(context),
+        None if condor::names().any(|known| known == name) => Outcome::Exit(condor::run(context)),
         None => programs::run(context),
     }
 }

@@ -15,9 +15,7 @@ const MOST_LISTED: usize = 12;
 /// `diagnostic` is the estimate's, so its spans are in the original text.
 pub fn improve(script: &Script, diagnostic: &mut Diagnostic) {
     let code = diagnostic.code.clone();
-    if code == "conflicting-options" && diagnostic.message.matches("--mem").count() > 1 {
-        diagnostic.add_help("Both are main memory. GPU memory is not asked for: it comes with the card.");
-    } else if let Some(doubt) = doubt(script, &code) {
+    if let Some(doubt) = doubt(script, &code) {
         *diagnostic = Diagnostic::note(&code, diagnostic.span.clone(), &diagnostic.message).with_help(doubt);
     } else if is_among(&code, MISFITS) {
         if let Some(fitting) = fitting_partitions(script) {
@@ -93,7 +91,7 @@ fn fitting_partitions(script: &Script) -> Option<String> {
     let fitting: Vec<String> = shown.filter_map(describe).take(MOST_LISTED).collect();
     let unit = &site.about.billing.unit;
     (!fitting.is_empty()).then(|| {
-        format!("As it is, the job fits in these, at so many {unit} an hour: {}.", fitting.join(", "))
+        format!("Unchanged, it fits these partitions (cost in {unit} an hour): {}.", fitting.join(", "))
     })
 }
 

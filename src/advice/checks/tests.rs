@@ -170,7 +170,11 @@ fn a_script_cut_off_anywhere_can_be_checked() {
 #[test]
 fn refusals_say_what_would_work() {
     let cases = ["-p A100 -t 60 | date", "-p 3080 -t 60 --gres=gpu:8 | date", "-p teaching | date"];
-    check("unknown-partition", &cases, &[], expect![[r##"
+    check(
+        "unknown-partition",
+        &cases,
+        &[],
+        expect![[r##"
         2: Error: The partition "A100" is not in this cluster description.
           Did you mean a100? As it is, the job fits in these, at so many units an hour: debug (0.81), 2080ti (1.76), 3090 (1.33), 3090_risk (1.33, assumed, preemptible), a100 (1.51), rtx8000 (3.11), rtx5000 (1.76, assumed), rtx_a6000_risk (3.11, assumed, preemptible), l40s_risk (3.11, assumed, preemptible).
           fix: Write --partition=a100: ["#SBATCH -p a100 -t 60"]
@@ -178,18 +182,29 @@ fn refusals_say_what_would_work() {
           Did you mean 3090? As it is, the job fits in these, at so many units an hour: 3090 (1589.33), 3090_risk (1589.33, assumed, preemptible), a100 (3482.31).
         2: Note: The partition "teaching" is not in this cluster description.
           The real cluster is reported to have it. Add it to a copy of the site's slurm.conf to get an estimate.
-    "##]]);
-    check("no-access", &["-p cogvis-project --gres=gpu:8 | date"], &[], expect![[r#"
+    "##]],
+    );
+    check(
+        "no-access",
+        &["-p cogvis-project --gres=gpu:8 | date"],
+        &[],
+        expect![[r#"
         2: Error: The partition cogvis-project is only for cogvis, and this job's account is general.
           As it is, the job fits in these, at so many units an hour: 3090 (1589.33), 3090_risk (1589.33, assumed, preemptible), a100 (3482.31).
-    "#]]);
-    check("bad-constraint", &["-p a100 -C weka | date", "-p 2080ti -C weka | date"], &[], expect![[r##"
+    "#]],
+    );
+    check(
+        "bad-constraint",
+        &["-p a100 -C weka | date", "-p 2080ti -C weka | date"],
+        &[],
+        expect![[r##"
         2: Error: No node has the feature "weka".
           The features here are fs_nfs, fs_weka.
           fix: Write --constraint=fs_weka: ["#SBATCH -p a100 -C fs_weka"]
         2: Error: No node has the feature "weka".
           The features here are fs_nfs, fs_weka.
-    "##]]);
+    "##]],
+    );
 }
 
 #[test]
@@ -199,11 +214,16 @@ fn a_comment_switches_a_rule_off() {
         "--mem=32 # sandbatch: ignore memory-without-unit | date",
         "--mem=32 | # sandbatch: ignore no-mpi, memory-without-unit",
     ];
-    check("memory-without-unit", &faulty, &sound, expect![[r##"
+    check(
+        "memory-without-unit",
+        &faulty,
+        &sound,
+        expect![[r##"
         2: Warning: A bare number is megabytes: with 32 MB, the program is likely to be killed as it starts.
           For gigabytes, write 32G.
           fix: Write 32G: ["#SBATCH --mem=32G"]
-    "##]]);
+    "##]],
+    );
 }
 
 #[test]
@@ -229,7 +249,7 @@ fn a_site_adds_rules_and_links() {
           For gigabytes, write 32G. See https://docs.example.org/memory
         4: Warning: Nodes are offline.
     "#]]
-        .assert_eq(&quick(&site, &script).iter().map(|it| describe(&script, it)).collect::<String>());
+    .assert_eq(&quick(&site, &script).iter().map(|it| describe(&script, it)).collect::<String>());
     assert_eq!(quick(&site, &script_of("-t 5 | pip install --no-index a")), []);
 
     files.0.entry("site.toml".into()).and_modify(|text| *text = text.replace("--no-index", "("));

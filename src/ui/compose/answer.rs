@@ -42,7 +42,7 @@ impl Answer {
                 estimate.figures.iter_mut().for_each(|figures| figures.predict(FUTURES));
                 Self {
                     accepted: estimate.accepted,
-                    findings: findings(quick_check(&state.simulation, &question, &estimate)),
+                    findings: findings(quick_check(state.simulation(), &question, &estimate)),
                     figures: estimate.figures,
                 }
             }

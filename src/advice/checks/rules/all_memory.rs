@@ -23,8 +23,13 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
 fn tells_faulty_scripts_from_sound_ones() {
     let faulty = ["-p a100 --gpus=1 --mem=0 | python a.py"];
     let sound = ["-p a100 --gres=gpu:8 --mem=0 | python a.py"];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         2: Warning: --mem=0 takes all of a node's memory, so the job waits for an empty node and leaves 3 GPUs unusable.
           Ask for the memory that the program needs.
-    "#]]);
+    "#]],
+    );
 }

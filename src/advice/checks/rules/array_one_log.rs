@@ -48,12 +48,17 @@ fn tells_faulty_scripts_from_sound_ones() {
         "-a 0-3 -o /dev/null | date",
         "-o a.out | date",
     ];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r##"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r##"
         2: Warning: Every task of the array opens this same file, and they overwrite one another.
           %A is the same for the whole array, and %a is the task's index. Use a-%A_%a.out.
           fix: Write a-%A_%a.out: ["#SBATCH -a 0-3 -o a-%A_%a.out"]
         2: Warning: Every task of the array opens this same file, and they overwrite one another.
           %A is the same for the whole array, and %a is the task's index. Use logs/%x-%A_%a.err.
           fix: Write logs/%x-%A_%a.err: ["#SBATCH -a 0-3 -e logs/%x-%A_%a.err"]
-    "##]]);
+    "##]],
+    );
 }

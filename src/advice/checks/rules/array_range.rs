@@ -85,7 +85,11 @@ fn tells_faulty_scripts_from_sound_ones() {
         "-a 1-3 | r=(a b c)\necho ${r[SLURM_ARRAY_TASK_ID - 1]}",
         "-a 1-3 | sed -n ${SLURM_ARRAY_TASK_ID}p list",
     ];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         2: Warning: `r` has 3 values, so task 3 gets an empty one on line 4.
           Bash counts from 0: use --array=0-2.
         2: Note: `r` has 3 values, and the array leaves some of them out.
@@ -94,5 +98,6 @@ fn tells_faulty_scripts_from_sound_ones() {
           Make the range as long as the list, counting from 0.
         2: Warning: sed counts lines from 1, so task 0 fails on line 3.
           Use --array=1-4.
-    "#]]);
+    "#]],
+    );
 }

@@ -38,10 +38,15 @@ fn tells_faulty_scripts_from_sound_ones() {
         "-a 0-3 | bash task.sh",
         "-a 0-3 | cd run$SLURM_ARRAY_TASK_ID\npython a.py > result.txt",
     ];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         2: Note: Nothing here reads SLURM_ARRAY_TASK_ID, so all tasks do the same work unless the program reads it itself.
           Pass "$SLURM_ARRAY_TASK_ID" to the program.
         3: Warning: Every task of the array overwrites result.txt.
           Put $SLURM_ARRAY_TASK_ID in its name.
-    "#]]);
+    "#]],
+    );
 }

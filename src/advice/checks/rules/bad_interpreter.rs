@@ -37,7 +37,11 @@ fn tells_faulty_scripts_from_sound_ones() {
         "#!/usr/bin/env python3\nprint(1)",
         "#!/bin/tcsh\ndate",
     ];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r##"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r##"
         1: Error: This line names no program, so the job is accepted and then fails as it starts.
           Give the full path of the interpreter.
           fix: Write #!/bin/bash: ["#!/bin/bash"]
@@ -46,5 +50,6 @@ fn tells_faulty_scripts_from_sound_ones() {
           fix: Write #!/bin/bash: ["#!/bin/bash"]
         1: Error: This line names no program, so the job is accepted and then fails as it starts.
           Give the full path of the interpreter.
-    "##]]);
+    "##]],
+    );
 }

@@ -51,7 +51,11 @@ fn tells_faulty_scripts_from_sound_ones() {
     let faulty = ["-o logs/ | date", "-e %I.err | date", "-o /tmp/%j.out | date", "-o %A_%a.out | date"];
     let sound =
         ["-o logs/%x-%5j.out | date", "-o 100%%done | date", "-o /dev/null | date", "-o /tmpdata/a | date"];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         2: Error: `logs/` is a folder, so the job fails as it starts, with no log.
           Add a file name, such as %x-%j.out.
         2: Warning: Slurm has no pattern %I, and leaves it in the name.
@@ -60,5 +64,6 @@ fn tells_faulty_scripts_from_sound_ones() {
           Write it to shared storage.
         2: Note: This job is not an array, so %a becomes 4294967294.
           Use %j, unless --array is given on the command line.
-    "#]]);
+    "#]],
+    );
 }

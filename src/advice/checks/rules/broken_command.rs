@@ -40,12 +40,17 @@ pub fn check(script: &Script, call: &Call) -> Option<Diagnostic> {
 fn tells_faulty_scripts_from_sound_ones() {
     let faulty = ["-t 60 | python a.py \\ \n  --fast", "-t 60 | python a.py\n  --fast", "-t 60 | RATE = 0.1"];
     let sound = ["-t 60 | python a.py \\\n  --fast", "-t 60 | echo = a", "-t 60 | [ a = b ]"];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         3: Error: A space follows this backslash, so the command ends here and loses the lines below.
           fix: Remove the space: ["python a.py \\"]
         4: Error: This option is run as a command, and the program above does not get it.
           End the line above with a backslash, with no space, comment or blank line after it.
         3: Error: With spaces round the =, bash runs the name as a command and sets nothing.
           Write NAME=value.
-    "#]]);
+    "#]],
+    );
 }

@@ -40,10 +40,15 @@ fn tells_faulty_scripts_from_sound_ones() {
         "-p a100 --gres=gpu:2 | CUDA_VISIBLE_DEVICES=0 python a.py &\nCUDA_VISIBLE_DEVICES=1 python b.py &\nwait",
         "--gpus=1 | CUDA_VISIBLE_DEVICES=0 python a.py",
     ];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         3: Warning: The job has 1 GPU, numbered from 0, so device 3 is missing or is someone else's.
           Slurm sets CUDA_VISIBLE_DEVICES to the job's own cards. Leave it alone.
         3: Warning: This leaves the program 1 of the 4 GPUs that are billed.
           Slurm sets CUDA_VISIBLE_DEVICES to the job's own cards. Leave it alone.
-    "#]]);
+    "#]],
+    );
 }

@@ -43,11 +43,16 @@ fn tells_faulty_scripts_from_sound_ones() {
         "#!/bin/bash -l\nconda activate a",
         "-t 60 | conda run -n a python a.py",
     ];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         4: Warning: `conda activate` fails in a batch job, whose shell does not read the start-up file that sets it up. The wrong Python then runs.
           Source etc/profile.d/conda.sh from the conda installation first. `conda init` does not help here.
           fix: Source conda.sh first: ["source \"$(conda info --base)/etc/profile.d/conda.sh\""]
         3: Warning: `micromamba activate` fails in a batch job, whose shell does not read the start-up file that sets it up. The wrong Python then runs.
           First run: eval "$(micromamba shell hook --shell bash)"
-    "#]]);
+    "#]],
+    );
 }

@@ -21,8 +21,13 @@ pub fn check(script: &Script, option: &GivenOption) -> Option<Diagnostic> {
 fn tells_faulty_scripts_from_sound_ones() {
     let faulty = ["-J run#2 | date"];
     let sound = ["-J 'run#2' | date", "-J run # two | date", "-c 2#cores | date"];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         2: Warning: A # starts a comment even inside a word, so --job-name is only `run`.
           Put the value in quotes.
-    "#]]);
+    "#]],
+    );
 }

@@ -19,8 +19,13 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
 fn tells_faulty_scripts_from_sound_ones() {
     let faulty = ["-t 60 | [ -f input ] || { echo 'No input'; exit 1; }"];
     let sound = ["-t 60 | python a.py", "-t 60 | set -u\necho $TOKEN"];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         3: Note: In a dry run with no arguments, the job failed here: No input
           `sandbatch run` shows all of its output.
-    "#]]);
+    "#]],
+    );
 }

@@ -45,9 +45,14 @@ fn tells_faulty_scripts_from_sound_ones() {
         "-p a100 --gres=gpu:1 --exclusive=user | python a.py",
         "-p a100 --exclusive | torchrun a.py",
     ];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r##"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r##"
         2: Warning: --exclusive waits for an empty node and is billed for all of it: 4 GPUs, where the job asks for 1.
           It costs 1830.87 units an hour, and 436.61 without. Remove it unless you are timing something.
           fix: Remove --exclusive: ["#SBATCH -p a100 --gres=gpu:1"]
-    "##]]);
+    "##]],
+    );
 }

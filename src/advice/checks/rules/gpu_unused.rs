@@ -19,8 +19,13 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
 fn tells_faulty_scripts_from_sound_ones() {
     let faulty = ["--gpus=1 | python a.py --device cpu"];
     let sound = ["--gpus=1 | python a.py --device cpu\npython b.py", "-t 60 | python a.py --device cpu"];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         3: Warning: The job is billed for a GPU, and its program is told to use the CPU.
           Use the GPU, or do not ask for it.
-    "#]]);
+    "#]],
+    );
 }

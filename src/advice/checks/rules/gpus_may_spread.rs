@@ -25,8 +25,13 @@ fn tells_faulty_scripts_from_sound_ones() {
         "-p a100 --gpus=4 -n 1 | python a.py",
         "-p a100 --gpus=1 | python a.py",
     ];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r##"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r##"
         2: Note: --gpus counts over the whole job, so Slurm may take them from several nodes, and the script sees only those on the first.
           fix: Add --nodes=1: ["#SBATCH --nodes=1"]
-    "##]]);
+    "##]],
+    );
 }

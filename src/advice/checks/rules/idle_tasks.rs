@@ -52,7 +52,11 @@ fn tells_faulty_scripts_from_sound_ones() {
         "-n 2 | python a.py &\npython b.py &\nwait",
         "-c 8 | python a.py",
     ];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         2: Warning: The job is billed for 2 nodes, and without srun the script uses only the first.
           Start the program with srun if it can use several nodes, or else ask for one.
         2: Warning: The job is billed for 2 nodes, and without srun the script uses only the first.
@@ -61,5 +65,6 @@ fn tells_faulty_scripts_from_sound_ones() {
           For threads, use --ntasks=1 and --cpus-per-task=8, which keeps the CPUs on one node.
         2: Note: The job asks for 8 tasks, and without srun its program is started once.
           For threads, use --ntasks=1 and --cpus-per-task=8, which keeps the CPUs on one node.
-    "#]]);
+    "#]],
+    );
 }

@@ -56,12 +56,17 @@ fn tells_faulty_scripts_from_sound_ones() {
         "-t 60 | echo '#!/bin/bash\n#SBATCH -c 2' > next.sh",
         "-t 60 | \n# a comment\n#SBATCH -c 2\ndate\n##SBATCH -c 4",
     ];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         3: Warning: sbatch stops reading at this command, so the 2 #SBATCH lines below it are plain comments.
           Put every directive above the first command. As it is, the job gets 0 GPUs, 1 CPU and 3.9 GB in debug, for 1 h.
           fix: Move the directives up: []
         2: Error: sbatch stops reading at this command, so the #SBATCH on line 3 is a plain comment.
           Put every directive above the first command. As it is, the job gets 0 GPUs, 1 CPU and 3.9 GB in debug, for 4 h.
           fix: Move the directives up: []
-    "#]]);
+    "#]],
+    );
 }

@@ -52,11 +52,16 @@ fn tells_faulty_scripts_from_sound_ones() {
         "-p a100 -N 2 --gres=gpu:4 --ntasks-per-node=1 | srun torchrun --nproc_per_node=4 a.py",
         "-p a100 --gres=gpu:4 -n 4 | srun -n 1 torchrun --nproc_per_node=4 a.py",
     ];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r##"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r##"
         2: Warning: srun on line 3 starts 4 copies of torchrun on a node, which fight over one port and start 16 workers on 4 GPUs.
           torchrun starts the workers itself: use one task on each node, and give it all 32 CPUs.
           fix: Use one task on each node: ["#SBATCH -p a100 -N 1 --gres=gpu:4 --ntasks-per-node=1 -c 32"]
         2: Warning: srun on line 3 starts 2 copies of accelerate on a node, which fight over one port.
           accelerate starts the workers itself: use one task on each node, and give it all 2 CPUs.
-    "##]]);
+    "##]],
+    );
 }

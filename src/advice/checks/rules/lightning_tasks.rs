@@ -44,9 +44,14 @@ fn tells_faulty_scripts_from_sound_ones() {
         "-p a100 --gres=gpu:2 --ntasks-per-node=2 | srun python a.py fit --trainer.devices=2",
         "-p a100 --gres=gpu:2 --ntasks-per-node=1 | srun python a.py --devices 2",
     ];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r##"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r##"
         2: Warning: Under Slurm, Lightning wants one task for each GPU. Line 3 gives it 2 devices, and the job has 1 task on a node.
           It stops with an error, or in older versions hangs. Set --ntasks-per-node=2.
           fix: Use 2 tasks on each node: ["#SBATCH -p a100 --gres=gpu:2 --ntasks-per-node=2"]
-    "##]]);
+    "##]],
+    );
 }

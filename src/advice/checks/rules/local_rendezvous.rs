@@ -30,10 +30,15 @@ fn tells_faulty_scripts_from_sound_ones() {
         "-N 1 | export MASTER_ADDR=localhost\nsrun python a.py",
         "-N 2 | export MASTER_ADDR=$(hostname)\nsrun python a.py",
     ];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         3: Warning: The job has several nodes, and each would look for the others on itself.
           Meet at the first node: $(scontrol show hostnames "$SLURM_JOB_NODELIST" | head -n 1).
         3: Warning: The job has several nodes, and each would look for the others on itself.
           Meet at the first node: $(scontrol show hostnames "$SLURM_JOB_NODELIST" | head -n 1).
-    "#]]);
+    "#]],
+    );
 }

@@ -31,7 +31,11 @@ fn tells_faulty_scripts_from_sound_ones() {
     let faulty = ["--mem=32 | date", "--mem-per-cpu=4 | date", "--gpus=1 --mem=256 | date"];
     let sound =
         ["--mem=4000 | date", "--mem=100 | date", "--mem=32M | date", "--mem=4g | date", "--mem=0 | date"];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r##"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r##"
         2: Warning: A bare number is megabytes: with 32 MB, the program is likely to be killed as it starts.
           For gigabytes, write 32G.
           fix: Write 32G: ["#SBATCH --mem=32G"]
@@ -40,5 +44,6 @@ fn tells_faulty_scripts_from_sound_ones() {
           fix: Write 4G: ["#SBATCH --mem-per-cpu=4G"]
         2: Warning: A bare number is megabytes: with 256 MB, the program is likely to be killed as it starts.
           For gigabytes, write 256G.
-    "##]]);
+    "##]],
+    );
 }

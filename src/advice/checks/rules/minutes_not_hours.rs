@@ -34,7 +34,11 @@ fn tells_faulty_scripts_from_sound_ones() {
     let faulty =
         ["-p 3090 -t 08:00 | date", "-t 00:30 | date", "-t 30:00 | date", "-t 10:00 | python train.py"];
     let sound = ["-t 90 | date", "-t 0-03:00 | date", "-p 3090 -t 50:00:00 | date"];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r##"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r##"
         2: Warning: Two fields mean minutes:seconds, so the job is stopped after 8 min.
           For hours and minutes, write 08:00:00.
           fix: Write 08:00:00: ["#SBATCH -p 3090 -t 08:00:00"]
@@ -45,5 +49,6 @@ fn tells_faulty_scripts_from_sound_ones() {
           For hours and minutes, write 30:00:00.
         2: Warning: Two fields mean minutes:seconds, so the job is stopped after 10 min.
           For hours and minutes, write 10:00:00.
-    "##]]);
+    "##]],
+    );
 }

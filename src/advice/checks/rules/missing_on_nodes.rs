@@ -43,10 +43,15 @@ fn tells_faulty_scripts_from_sound_ones() {
         "-t 60 | # copied from /vol/research\ndate",
         "-t 60 | rsync -a out me@host:/vol/research/a",
     ];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         4: Warning: /vol/research is there on the login node, but not on the compute nodes.
           Copy what the job needs to the cluster's own storage before you submit it.
         2: Warning: /vol/research is there on the login node, but not on the compute nodes.
           Copy what the job needs to the cluster's own storage before you submit it.
-    "#]]);
+    "#]],
+    );
 }

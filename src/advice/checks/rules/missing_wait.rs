@@ -40,12 +40,17 @@ fn tells_faulty_scripts_from_sound_ones() {
         "-t 60 | python monitor.py &\npython a.py",
         "-t 60 | python server.py &\nsleep 600",
     ];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         3: Warning: The job ends when the script does, and Slurm then kills whatever is still in the background, even under nohup.
           End the script with `wait`, or leave the & out.
           fix: Add wait: ["wait"]
         4: Warning: The job ends when the script does, and Slurm then kills whatever is still in the background, even under nohup.
           End the script with `wait`, or leave the & out.
           fix: Add wait: ["wait"]
-    "#]]);
+    "#]],
+    );
 }

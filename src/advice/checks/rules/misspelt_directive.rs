@@ -62,7 +62,11 @@ fn tells_faulty_scripts_from_sound_ones() {
         "-t 60 | # Switch -c on",
         "-t 60 | #!SBATCH -c 2",
     ];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r##"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r##"
         3: Warning: This line does not begin with exactly #SBATCH, so sbatch ignores its --gpus.
           To switch a directive off on purpose, write ##SBATCH.
           fix: Write #SBATCH: ["#SBATCH --gpus=1"]
@@ -78,5 +82,6 @@ fn tells_faulty_scripts_from_sound_ones() {
         3: Error: This line does not begin with exactly #SBATCH, so sbatch ignores its --cpus-per-task.
           To switch a directive off on purpose, write ##SBATCH.
           fix: Write #SBATCH: ["#SBATCH -c 2"]
-    "##]]);
+    "##]],
+    );
 }

@@ -21,8 +21,13 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
 fn tells_faulty_scripts_from_sound_ones() {
     let faulty = ["--export=SEED=1 | date"];
     let sound = ["--export=ALL,SEED=1 | date", "--export=NONE | date"];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         2: Note: Without ALL, the job gets only the variables named here, and srun's programs do not even get PATH.
           To add to your environment, write --export=ALL,SEED=1.
-    "#]]);
+    "#]],
+    );
 }

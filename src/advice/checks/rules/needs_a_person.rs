@@ -65,7 +65,11 @@ fn tells_faulty_scripts_from_sound_ones() {
         "-t 60 | read a b < list",
         "-t 60 | apptainer shell a.sif <<EOF\nls\nEOF",
     ];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         3: Warning: `sudo` needs root, which jobs do not have.
           Install software in a conda environment or a container.
         3: Warning: `read` gets no answer, because a batch job has no keyboard.
@@ -76,5 +80,6 @@ fn tells_faulty_scripts_from_sound_ones() {
           Use `exec IMAGE COMMAND`.
         3: Warning: `conda` asks whether to proceed, and nobody is there to answer.
           Add -y, or better, set the environment up before you submit.
-    "#]]);
+    "#]],
+    );
 }

@@ -25,9 +25,8 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
         return None;
     }
     script.work().next()?;
-    let may_be_elsewhere = script.runs_unknown_code()
-        || script.mentions("config .yaml $@")
-        || script.text.contains("checkpoint");
+    let is_in_comment = script.lines.iter().any(|line| line.text.starts_with("# ") && is_sign(line.text));
+    let may_be_elsewhere = script.runs_unknown_code() || script.mentions("config .yaml $@") || is_in_comment;
     let severity =
         if may_be_elsewhere || placed.time_limit <= 4 * HOUR { Severity::Note } else { Severity::Warning };
     let message = format!(
@@ -59,10 +58,15 @@ fn tells_faulty_scripts_from_sound_ones() {
         "-p 3090_risk -t 30 | python a.py",
         "-p 3090_risk -t 1-0 | python a.py --resume",
     ];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         2: Note: Jobs in 3090_risk can be preempted, and nothing here shows saving or resuming: up to 1 d of work could be lost, and still be billed.
           Resume from a checkpoint and add --open-mode=append, or use 3090.
         2: Note: Jobs in l40s_risk can be preempted, and nothing here shows saving or resuming: up to 1 d of work could be lost, and still be billed.
           Resume from a checkpoint and add --open-mode=append, or use a partition without preemption.
-    "#]]);
+    "#]],
+    );
 }

@@ -50,7 +50,11 @@ fn tells_faulty_scripts_from_sound_ones() {
         "--gres=gpu:1 | nvidia-smi",
         "-t 60 | # sbatch --gpus=2 job.sh\nnvidia-smi",
     ];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r##"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r##"
         2: Warning: Line 3 needs a GPU, and the job asks for none: choosing a partition does not allocate one.
           Add #SBATCH --gpus=1.
           fix: Add --gpus=1: ["#SBATCH --gpus=1"]
@@ -60,5 +64,6 @@ fn tells_faulty_scripts_from_sound_ones() {
         4: Warning: Line 4 needs a GPU, and the job asks for none: choosing a partition does not allocate one.
           Add #SBATCH --gpus=1.
           fix: Add --gpus=1: ["#SBATCH --gpus=1"]
-    "##]]);
+    "##]],
+    );
 }

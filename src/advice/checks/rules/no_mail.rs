@@ -15,8 +15,13 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
 fn tells_faulty_scripts_from_sound_ones() {
     let faulty = ["--mail-user=a@b.org | date"];
     let sound = ["--mail-user=a@b.org --mail-type=END | date"];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         2: Note: No mail is sent without --mail-type.
           Add --mail-type=END,FAIL.
-    "#]]);
+    "#]],
+    );
 }

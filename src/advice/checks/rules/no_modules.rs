@@ -24,8 +24,13 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
 fn tells_faulty_scripts_from_sound_ones() {
     let faulty = ["-t 60 | module load cuda\nmodule load python"];
     let sound = ["-t 60 | module load cuda || true", "-t 60 | if type module; then module load cuda; fi"];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         3: Warning: This cluster has no `module` command, so nothing is loaded.
           Users report no working module system. Use a conda environment or an Apptainer container.
-    "#]]);
+    "#]],
+    );
 }

@@ -33,10 +33,15 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
 fn tells_faulty_scripts_from_sound_ones() {
     let faulty = ["-n 4 | mpirun -np 4 ./solve", "-n 4 | srun --mpi=pmix ./solve"];
     let sound = ["-n 4 | srun --mpi=none ./solve", "-t 60 | echo mpirun"];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         3: Warning: This starts an MPI program, and the cluster has no MPI.
           AISurrey does not support MPI. The university's Eureka2 cluster does.
         3: Warning: This starts an MPI program, and the cluster has no MPI.
           AISurrey does not support MPI. The university's Eureka2 cluster does.
-    "#]]);
+    "#]],
+    );
 }

@@ -23,8 +23,13 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
 fn tells_faulty_scripts_from_sound_ones() {
     let faulty = ["-p 3090 | date"];
     let sound = ["-p 3090 -t 3-0 | date", "-p debug | date"];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         2: Note: With no --time, the limit is 3 d, which keeps the job out of the gaps that backfill fills.
           Give a limit a little above the run time.
-    "#]]);
+    "#]],
+    );
 }

@@ -21,8 +21,13 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
 fn tells_faulty_scripts_from_sound_ones() {
     let faulty = ["#!/bin/bash\n#$ -l h_rt=1:00:00\n#$ -cwd\ndate"];
     let sound = ["-t 60 | #$ -l h_rt=1:00:00\ndate"];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         2: Warning: `#$` lines are for Grid Engine, and sbatch ignores them.
           Write #SBATCH lines: -l h_rt is --time, -pe is --cpus-per-task, -q is --partition and -t is --array.
-    "#]]);
+    "#]],
+    );
 }

@@ -22,10 +22,15 @@ pub fn check(_: &Script, option: &GivenOption) -> Option<Diagnostic> {
 fn tells_faulty_scripts_from_sound_ones() {
     let faulty = ["--account=<project> | date", "--mail-user=YOUR_EMAIL | date"];
     let sound = ["-J young | date", "--mail-user=a.b@surrey.ac.uk | date"];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         2: Error: `<project>` looks like a blank from a template.
           Put your own value for --account here, or remove the line.
         2: Warning: `YOUR_EMAIL` looks like a blank from a template.
           Put your own value for --mail-user here, or remove the line.
-    "#]]);
+    "#]],
+    );
 }

@@ -65,12 +65,17 @@ fn tells_faulty_scripts_from_sound_ones() {
         "--mem=8G -t 60 | #SIM mem=8G runtime=1h\npython a.py",
         "-t 60 | #SIM runtime=2h checkpoint=10m\npython a.py",
     ];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         2: Warning: By its #SIM line the program needs 20 GB of memory, and the job has 8 GB.
           It will end as OUT_OF_MEMORY. Ask for more.
         2: Warning: By its #SIM line the program needs 18 GB on a GPU, and the RTX 2080 Ti has 11 GB.
           CUDA will run out of memory. --mem does not help: choose a partition with larger cards.
         2: Warning: By its #SIM line the program runs for 2 h, and the limit is 1 h.
           It will end as TIMEOUT. Ask for longer, or save checkpoints.
-    "#]]);
+    "#]],
+    );
 }

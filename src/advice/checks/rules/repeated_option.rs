@@ -24,8 +24,13 @@ pub fn check(script: &Script, option: &GivenOption) -> Option<Diagnostic> {
 fn tells_faulty_scripts_from_sound_ones() {
     let faulty = ["-t 60 | #SBATCH --time=90"];
     let sound = ["-t 60 | #SBATCH --time=60", "--mail-type=END | #SBATCH --mail-type=FAIL"];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         2: Warning: This --time has no effect: line 3 sets it again, to `90`.
           The last value wins. Keep one, with commas if it is a list.
-    "#]]);
+    "#]],
+    );
 }

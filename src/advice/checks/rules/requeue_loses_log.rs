@@ -23,8 +23,13 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
 fn tells_faulty_scripts_from_sound_ones() {
     let faulty = ["--requeue | date"];
     let sound = ["--requeue --open-mode=append | date", "--no-requeue | date"];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r##"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r##"
         2: Note: A requeued job keeps its id and empties its log when it starts again.
           fix: Add --open-mode=append: ["#SBATCH --open-mode=append"]
-    "##]]);
+    "##]],
+    );
 }

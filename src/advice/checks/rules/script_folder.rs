@@ -25,10 +25,15 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
 fn tells_faulty_scripts_from_sound_ones() {
     let faulty = ["-t 60 | cd \"$(dirname \"$0\")\"", "-t 60 | here=${BASH_SOURCE[0]%/*}"];
     let sound = ["-t 60 | echo \"usage: $0\"", "-t 60 | cd \"${SLURM_SUBMIT_DIR:-$(dirname \"$0\")}\""];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         3: Warning: Slurm runs a copy of the script from its own spool folder, so this is not the folder that the script was written in.
           Use "$SLURM_SUBMIT_DIR", where sbatch was run, or a full path.
         3: Warning: Slurm runs a copy of the script from its own spool folder, so this is not the folder that the script was written in.
           Use "$SLURM_SUBMIT_DIR", where sbatch was run, or a full path.
-    "#]]);
+    "#]],
+    );
 }

@@ -13,6 +13,7 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
         Problem::Unfinished(None) => {
             "The script ends in the middle of a command: a `fi`, `done` or `}` may be missing.".to_owned()
         }
+        Problem::UnexpectedToken(token) if token == "newline" => "Bash cannot read this line.".to_owned(),
         Problem::UnexpectedToken(token) => format!("Bash does not expect `{token}` here."),
         Problem::Unsupported(what) | Problem::TooBig(what) => {
             let message = format!("The commands from here on were not checked: {what}.");
@@ -29,12 +30,17 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
 fn tells_faulty_scripts_from_sound_ones() {
     let faulty = ["-t 60 | if true; then\n  date", "-t 60 | echo \"a", "-t 60 | date\ndone"];
     let sound = ["#!/usr/bin/env python\nprint('a')"];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         4: Error: The script ends in the middle of a command: a `fi`, `done` or `}` may be missing.
           sbatch accepts it, and the job fails when it gets here.
         3: Error: The script ends with a " still open.
           sbatch accepts it, and the job fails when it gets here.
         4: Error: Bash does not expect `newline` here.
           sbatch accepts it, and the job fails when it gets here.
-    "#]]);
+    "#]],
+    );
 }

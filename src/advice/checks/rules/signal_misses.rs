@@ -77,7 +77,11 @@ fn tells_faulty_scripts_from_sound_ones() {
         "--signal=B:USR1@60 | exec python a.py",
         "-t 60 | trap 'rm x' TERM",
     ];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r##"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r##"
         2: Warning: Without B:, USR1 goes only to srun's steps, and the trap on line 3 never hears it.
           B: sends it to the batch shell.
           fix: Add B:: ["#SBATCH --signal=B:USR1@60"]
@@ -89,5 +93,6 @@ fn tells_faulty_scripts_from_sound_ones() {
           Add --signal=B:USR1@300 to be told five minutes before the time limit.
         2: Warning: The warning is due 10 min before the end of a job of 5 min, so it comes as the job starts.
           The number after @ is seconds before the time limit.
-    "##]]);
+    "##]],
+    );
 }

@@ -41,10 +41,15 @@ fn tells_faulty_scripts_from_sound_ones() {
     ];
     let sound =
         ["-p 3090 -C fs_weka -t 60 | python a.py /mnt/fast/datasets/a", "-p 2080ti -t 60 | python a.py"];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         3: Note: The job will run on a node with fs_nfs, which reads /mnt/fast/datasets slowly.
           If it reads a lot, copy the data to the node's own disk first, or use another partition.
         3: Note: The job may run on a node with fs_nfs, which reads /mnt/fast/datasets slowly.
           If it reads a lot, add --constraint=fs_weka.
-    "#]]);
+    "#]],
+    );
 }

@@ -33,10 +33,15 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
 fn tells_faulty_scripts_from_sound_ones() {
     let faulty = ["-p 3090_risk -t 60 | srun python a.py", "-p 3090_risk -t 60 -n 2 | srun python a.py"];
     let sound = ["-p 3090 -t 60 | srun python a.py", "-p 3090_risk -t 60 | srun hostname\npython a.py"];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         3: Warning: When the job is preempted, srun's program gets SIGTERM at once. Unless it catches that, the script ends and the 30 min of grace are lost.
           Have the program save a checkpoint on SIGTERM, or start it without srun.
         3: Note: When the job is preempted, srun's program gets SIGTERM at once. Unless it catches that, the script ends and the 30 min of grace are lost.
           Have the program save a checkpoint on SIGTERM, or start it without srun.
-    "#]]);
+    "#]],
+    );
 }

@@ -32,12 +32,17 @@ fn tells_faulty_scripts_from_sound_ones() {
         "-N 1 -n 2 | srun --nodes=2 ./solve",
     ];
     let sound = ["-n 4 | srun -n 2 -c 2 ./solve", "-n 2 | srun -O -n 4 ./solve", "-t 60 | srun ./solve -n 4"];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         3: Warning: This step asks for 4 CPUs, and the job has 2.
           srun can only share out what the #SBATCH lines asked for. Ask for it there.
         3: Warning: This step asks for 1 GPU, and the job has 0.
           srun can only share out what the #SBATCH lines asked for. Ask for it there.
         3: Warning: This step asks for 2 nodes, and the job has 1.
           srun can only share out what the #SBATCH lines asked for. Ask for it there.
-    "#]]);
+    "#]],
+    );
 }

@@ -39,12 +39,17 @@ fn tells_faulty_scripts_from_sound_ones() {
     ];
     let sound =
         ["-c 8 | export OMP_NUM_THREADS=8\n./solve", "-c 2 | python a.py --workers \"$SLURM_CPUS_PER_TASK\""];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         3: Warning: This starts 16 threads or workers, which have to share 2 CPUs.
           Set --cpus-per-task=16, and pass "$SLURM_CPUS_PER_TASK" here so that the two stay equal.
         3: Warning: This starts 8 threads or workers, which have to share 1 CPU.
           Set --cpus-per-task=8, and pass "$SLURM_CPUS_PER_TASK" here so that the two stay equal.
         3: Note: This starts 8 threads or workers, which have to share 6 CPUs.
           Set --cpus-per-task=8, and pass "$SLURM_CPUS_PER_TASK" here so that the two stay equal.
-    "#]]);
+    "#]],
+    );
 }

@@ -42,9 +42,14 @@ fn tells_faulty_scripts_from_sound_ones() {
         "--signal=B:USR1@60 | trap 'echo soon' USR1\npython a.py &\nwait",
         "-t 60 | trap 'rm x' EXIT TERM\npython a.py",
     ];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         4: Warning: Bash holds the trap on line 3 until this command ends, so the job reaches its time limit first.
           Start the program with & and follow it with `wait`, so that the trap can run.
           fix: Run it in the background, and wait: ["  --fast &", "wait $!"]
-    "#]]);
+    "#]],
+    );
 }

@@ -89,7 +89,11 @@ fn tells_faulty_scripts_from_sound_ones() {
         "-t 60 | # sbatch --array=0-3 job.sh\npython a.py $SLURM_ARRAY_TASK_ID",
         "-t 60 | python a.py $DATA",
     ];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         3: Warning: Slurm sets SLURM_ARRAY_TASK_ID only for a job that has --array, so it is empty here.
           Add --array, here or on the sbatch command line.
         3: Warning: Slurm sets SLURM_CPUS_PER_TASK only for a job that has --cpus-per-task, so it is empty here.
@@ -97,5 +101,6 @@ fn tells_faulty_scripts_from_sound_ones() {
         3: Warning: Slurm does not set PBS_O_WORKDIR, so it is empty here.
           Slurm's name is SLURM_SUBMIT_DIR.
           fix: Write SLURM_SUBMIT_DIR: ["cd $SLURM_SUBMIT_DIR"]
-    "#]]);
+    "#]],
+    );
 }

@@ -1,7 +1,7 @@
 //! `$VARIABLE` or `~` in a directive, which no shell reads.
 
 use crate::advice::checks::script::{Script, is_among};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::Diagnostic;
 use crate::request::{GivenOption, set_option};
 use crate::shell::syntax::is_name_character;
 
@@ -25,9 +25,9 @@ pub fn check(script: &Script, option: &GivenOption) -> Option<Diagnostic> {
     if !(value.contains(['$', '`']) || has_tilde) || name == "comment" {
         return None;
     }
-    let severity = if is_file || name == "chdir" { Severity::Error } else { Severity::Warning };
+
     let message = format!("No shell reads directives, so --{name} gets the text `{value}` as it stands.");
-    let found = Diagnostic::new(severity, CODE, option.span.clone(), message);
+    let found = Diagnostic::warning(CODE, option.span.clone(), message);
     Some(match with_patterns(value).filter(|_| is_file && !has_tilde) {
         Some(meant) => found
             .with_help("Slurm has patterns of its own: %u is the user, %j the job's id, %x its name and %a the array index.")
@@ -59,7 +59,11 @@ fn tells_faulty_scripts_from_sound_ones() {
         "-p $QUEUE | date",
     ];
     let sound = ["-o a.out # not $HOME | date", "-o a~ | date"];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r##"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r##"
         2: Error: No shell reads directives, so --output gets the text `/logs/$USER/${SLURM_JOB_ID}.out` as it stands.
           Slurm has patterns of its own: %u is the user, %j the job's id, %x its name and %a the array index.
           fix: Write /logs/%u/%j.out: ["#SBATCH -o /logs/%u/%j.out"]
@@ -69,5 +73,6 @@ fn tells_faulty_scripts_from_sound_ones() {
           Write the value out, or pass it on the command line: sbatch --job-name run-$1
         2: Error: No shell reads directives, so --partition gets the text `$QUEUE` as it stands.
           Write the value out, or pass it on the command line: sbatch --partition $QUEUE
-    "##]]);
+    "##]],
+    );
 }

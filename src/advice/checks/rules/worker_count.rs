@@ -63,7 +63,11 @@ fn tells_faulty_scripts_from_sound_ones() {
         "-p a100 --gres=gpu:4 | torchrun $OPTIONS a.py",
         "-p a100 --gres=gpu:4 | torchrun --nproc_per_node=${1} a.py",
     ];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[r#"
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
         3: Warning: torchrun starts 4 workers on a node, and the job has 2 GPUs there.
           The others stop with "invalid device ordinal". Pass it "$SLURM_GPUS_ON_NODE", or ask for more GPUs.
         3: Warning: torchrun starts 1 worker on a node, and the job is billed for 4 GPUs there.
@@ -72,5 +76,6 @@ fn tells_faulty_scripts_from_sound_ones() {
           The others stop with "invalid device ordinal". Pass it "$SLURM_GPUS_ON_NODE", or ask for more GPUs.
         3: Warning: torchrun waits for 2 nodes, and the job has 1, so it hangs while it is billed.
           Pass it "$SLURM_JOB_NUM_NODES", or ask for more nodes.
-    "#]]);
+    "#]],
+    );
 }
