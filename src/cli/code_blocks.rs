@@ -73,11 +73,13 @@ impl<'a> Block<'a> {
 
     /// The findings, each at the start of its line in the document.
     pub fn check(&self, check: Check) -> Vec<Diagnostic> {
-        let script = self.script();
+        // Blank lines below the `#!` give the others their numbers in the document, which messages quote.
+        let first = self.lines[0].number;
+        let padding = "\n".repeat(first.saturating_sub(usize::from(self.is_excerpt())).max(1));
+        let script = self.script().replacen('\n', &padding, 1);
         let mut found = self.relevant(&script, check);
         for diagnostic in &mut found {
-            let index =
-                line_of(&script, diagnostic.span.start).saturating_sub(1 + usize::from(self.is_excerpt()));
+            let index = line_of(&script, diagnostic.span.start).saturating_sub(first);
             let start = self.lines[index.min(self.lines.len() - 1)].start;
             diagnostic.span = start..start;
         }
@@ -197,6 +199,26 @@ mod tests {
             line 26: "#!/bin/bash\n#SBATCH -c 5\n"
         "##]],
         );
+    }
+
+    #[test]
+    fn findings_and_fixes_are_placed_in_the_document() {
+        let document =
+            "Text\r\n\r\n  ```\r\n  #!/bin/sh\r\n  #SBATCH bad\r\n  ```\r\n```\n#SBATCH bad\n```\n";
+        let object = |script: &str| {
+            let found = script.match_indices("bad").map(|(at, _)| {
+                Diagnostic::error("bad", at..at, line_of(script, at).to_string())
+                    .with_fix("Mend", vec![Edit { span: at..at + 3, text: "good".into() }])
+            });
+            found.collect::<Vec<_>>()
+        };
+        let blocks = scripts_in(document, Markup::Markdown);
+        let found = blocks.iter().flat_map(|block| block.check(&object));
+        let places: Vec<String> =
+            found.map(|it| format!("{} {}", line_of(document, it.span.start), it.message)).collect();
+        assert_eq!(places, ["5 5", "8 8"]);
+        let edits: Vec<Edit> = blocks.iter().filter_map(|block| block.fix(&object)).collect();
+        assert_eq!(crate::diagnostic::apply_edits(document, &edits), document.replace("bad", "good"));
     }
 
     #[test]

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::script::{ScriptArguments, to_hundredths};
 use super::{Outcome, Setting, print};
-use crate::advice::{Figures, SettingSource, Start, estimate, holdings, reason_in_words};
+use crate::advice::{Figures, SettingSource, Start, estimate, holdings, quick_check, reason_in_words};
 use crate::sim::Load;
 use crate::units::{Tres, format_duration_words};
 
@@ -15,6 +15,7 @@ pub fn run(arguments: &ScriptArguments, setting: &Setting) -> Outcome {
     let world = setting.world()?;
     let script = arguments.read(world.persona())?;
     let mut answer = estimate(world.simulation(), &script.question);
+    answer.diagnostics = quick_check(world.simulation(), &script.question, &answer);
     answer.figures.iter_mut().for_each(|figures| figures.predict(FUTURES));
     let accepted = answer.accepted && script.encoding.as_ref().is_none_or(|found| found.slurm_says.is_none());
     let figures = answer.figures.as_ref();

@@ -51,6 +51,7 @@ impl Call {
     pub fn new(line: u32, setting: Setting, mut words: Vec<String>) -> Option<Self> {
         let mut layers = Vec::new();
         while !words.is_empty() && layers.len() < MAX_LAYERS {
+            open_inline_shell(&mut words);
             let inner = inner_command(&words).filter(|inner| words[1..].ends_with(inner)).unwrap_or_default();
             words.truncate(words.len() - inner.len());
             layers.push(Layer { program: words.remove(0), words });
@@ -169,6 +170,27 @@ impl Launcher<'_> {
         let words = self.options.0;
         let is_value = |at: usize| at > 0 && words[at - 1].starts_with("--") && !words[at - 1].contains('=');
         (0..words.len()).any(|at| words[at].starts_with('$') && !is_value(at))
+    }
+}
+
+/// `bash -c "torchrun a.py"` is taken as `torchrun a.py`, if the string is one plain command.
+fn open_inline_shell(words: &mut Vec<String>) {
+    if let [shell, option, command] = &words[..]
+        && is_among(base_name(shell), "bash sh")
+        && option == "-c"
+        && !command.trim().is_empty()
+        && !command.replace("\\\n", " ").trim().contains([';', '&', '|', '\n', '('])
+    {
+        let inner = command.split_whitespace().filter(|word| *word != "\\");
+        let inner: Vec<String> = inner.map(|word| word.replace(['"', '\''], "")).collect();
+        let is_setting = |word: &String| word.contains('=');
+        *words = inner
+            .first()
+            .is_some_and(is_setting)
+            .then(|| "env".to_owned())
+            .into_iter()
+            .chain(inner)
+            .collect();
     }
 }
 

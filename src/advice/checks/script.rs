@@ -25,7 +25,7 @@ pub struct Script<'a> {
     pub body: Body,
     /// Empty in a quick check.
     pub observed: &'a Observed,
-    /// Without comment lines, and in lower case.
+    /// Without comment lines and plain `echo`s, and in lower case.
     code: String,
     question: &'a Question,
     idle: Controller,
@@ -40,7 +40,11 @@ impl<'a> Script<'a> {
     ) -> Self {
         let (text, site) = (read.cleaned.text.as_str(), present.controller().site());
         let lines: Vec<Line> = lines(text).collect();
-        let code: Vec<&str> = lines.iter().filter(|line| line.is_command()).map(|line| line.text).collect();
+        let code: Vec<&str> = lines
+            .iter()
+            .filter(|line| line.is_command() && !only_prints(line.text))
+            .map(|line| line.text)
+            .collect();
         let mut script = Self {
             text,
             lines,
@@ -113,7 +117,7 @@ impl<'a> Script<'a> {
         partitions.find(|&id| self.site.partition_kind(id) == PartitionKind::Risk)
     }
 
-    /// Whether a line that is not a comment holds one of `words`, which are in lower case and
+    /// Whether a line that does more than comment or print holds one of `words`, which are in lower case and
     /// separated by spaces.
     pub fn mentions(&self, words: &str) -> bool {
         words.split_whitespace().any(|word| self.code.contains(word))
@@ -157,6 +161,12 @@ impl<'a> Script<'a> {
     pub fn word_span(&self, number: u32, text: &str) -> Span {
         self.find(number, text).unwrap_or_else(|| self.line_span(number))
     }
+}
+
+fn only_prints(line: &str) -> bool {
+    line.trim_start().starts_with("echo ")
+        && !line.contains(['|', '>', ';', '&', '`'])
+        && !line.contains("$(")
 }
 
 pub fn replace(span: Span, text: impl Into<String>) -> Vec<Edit> {

@@ -63,12 +63,12 @@ fn each_mistake_gets_one_diagnosis_on_its_line() {
           Put every directive above the first command. As it is, the job gets 0 GPUs, 1 CPU and 3.9 GB in debug, for 4 h.
           fix: Move the directives up
         02-no-such-partition.sh [unknown-partition] 3: Error: The partition "gpu" is not in this cluster description.
-          As it is, the job fits in these, at so many units an hour: 2080ti (164.34), 3090 (209.22), 3090_risk (209.22, assumed, preemptible), a100 (447.26), rtx8000 (207.12), rtx5000 (164.34, assumed), rtx_a6000_risk (207.12, assumed, preemptible), l40s_risk (207.12, assumed, preemptible).
+          Unchanged, it fits these partitions (cost in units an hour): 2080ti (164.34), 3090 (209.22), 3090_risk (209.22, assumed, preemptible), a100 (447.26), rtx8000 (207.12), rtx5000 (164.34, assumed), rtx_a6000_risk (207.12, assumed, preemptible), l40s_risk (207.12, assumed, preemptible).
         03-all-the-memory.sh [does-not-fit] 6: Error: The job needs 131072 MB of memory on one node, and the most in debug is 128000.
-          A G is 1024 MB. The most that fits is --mem=125G. As it is, the job fits in these, at so many units an hour: 2080ti (181.86), 3090 (216.18), 3090_risk (216.18, assumed, preemptible), a100 (455.74), rtx8000 (234.88), rtx5000 (181.86, assumed), rtx_a6000_risk (234.88, assumed, preemptible).
+          A G is 1024 MB. The most that fits is --mem=125G. Unchanged, it fits these partitions (cost in units an hour): 2080ti (181.86), 3090 (216.18), 3090_risk (216.18, assumed, preemptible), a100 (455.74), rtx8000 (234.88), rtx5000 (181.86, assumed), rtx_a6000_risk (234.88, assumed, preemptible).
           fix: Ask for 125G
         04-time-over-limit.sh [time-over-limit] 7: Error: debug allows 4 h, and the job asks for 12 h.
-          Ask for 04:00:00 or less, or use another partition. As it is, the job fits in these, at so many units an hour: 2080ti (160.74), 3090 (205.62), 3090_risk (205.62, assumed, preemptible), a100 (443.26), rtx8000 (200.32), rtx5000 (160.74, assumed), rtx_a6000_risk (200.32, assumed, preemptible), l40s_risk (200.32, assumed, preemptible).
+          Ask for 04:00:00 or less, or use another partition. Unchanged, it fits these partitions (cost in units an hour): 2080ti (160.74), 3090 (205.62), 3090_risk (205.62, assumed, preemptible), a100 (443.26), rtx8000 (200.32), rtx5000 (160.74, assumed), rtx_a6000_risk (200.32, assumed, preemptible), l40s_risk (200.32, assumed, preemptible).
         05-minutes-not-hours.sh [minutes-not-hours] 7: Warning: Two fields mean minutes:seconds, so the job is stopped after 8 min.
           For hours and minutes, write 08:00:00.
           fix: Write 08:00:00
@@ -76,7 +76,7 @@ fn each_mistake_gets_one_diagnosis_on_its_line() {
           For gigabytes, write 32G.
           fix: Write 32G
         07-two-memory-options.sh [conflicting-options] 8: Error: --mem and --mem-per-gpu cannot be used together.
-          Keep one of the two. Both ask for main memory; a GPU's own memory comes with the GPU. Both are main memory. GPU memory is not asked for: it comes with the card.
+          Keep one of the two. Both ask for main memory; a GPU's own memory comes with the GPU.
         08-no-gpu-requested.sh [no-gpu-requested] 3: Warning: Line 11 needs a GPU, and the job asks for none: choosing a partition does not allocate one.
           Add #SBATCH --gpus=1.
           fix: Add --gpus=1
@@ -86,7 +86,7 @@ fn each_mistake_gets_one_diagnosis_on_its_line() {
         10-conda-not-initialised.sh [conda-not-initialised] 10: Warning: `conda activate` fails in a batch job, whose shell does not read the start-up file that sets it up. The wrong Python then runs.
           Source etc/profile.d/conda.sh from the conda installation first. `conda init` does not help here.
           fix: Source conda.sh first
-        11-variable-in-directive.sh [variable-in-directive] 8: Error: No shell reads directives, so --output gets the text `/mnt/fast/nobackup/users/$USER/embed-%j.out` as it stands.
+        11-variable-in-directive.sh [variable-in-directive] 8: Warning: No shell reads directives, so --output gets the text `/mnt/fast/nobackup/users/$USER/embed-%j.out` as it stands.
           Slurm has patterns of its own: %u is the user, %j the job's id, %x its name and %a the array index.
           fix: Write /mnt/fast/nobackup/users/%u/embed-%j.out
         12-gpu-type-name.sh [does-not-fit] 4: Error: "a100" is not a GPU type or a count.
@@ -113,7 +113,7 @@ fn each_mistake_gets_one_diagnosis_on_its_line() {
           Convert it with dos2unix, or have your editor save with LF.
           fix: Use Unix line endings
         20-too-many-cpus.sh [does-not-fit] 5: Error: The job needs 48 CPUs, and all of rtx8000 has 40.
-          As it is, the job fits in these, at so many units an hour: 2080ti (200.34), 3090 (245.22), 3090_risk (245.22, assumed, preemptible), a100 (487.26).
+          Unchanged, it fits these partitions (cost in units an hour): 2080ti (200.34), 3090 (245.22), 3090_risk (245.22, assumed, preemptible), a100 (487.26).
     "#]].assert_eq(&shown);
 }
 
@@ -175,23 +175,23 @@ fn refusals_say_what_would_work() {
         &cases,
         &[],
         expect![[r##"
-        2: Error: The partition "A100" is not in this cluster description.
-          Did you mean a100? As it is, the job fits in these, at so many units an hour: debug (0.81), 2080ti (1.76), 3090 (1.33), 3090_risk (1.33, assumed, preemptible), a100 (1.51), rtx8000 (3.11), rtx5000 (1.76, assumed), rtx_a6000_risk (3.11, assumed, preemptible), l40s_risk (3.11, assumed, preemptible).
-          fix: Write --partition=a100: ["#SBATCH -p a100 -t 60"]
-        2: Error: The partition "3080" is not in this cluster description.
-          Did you mean 3090? As it is, the job fits in these, at so many units an hour: 3090 (1589.33), 3090_risk (1589.33, assumed, preemptible), a100 (3482.31).
-        2: Note: The partition "teaching" is not in this cluster description.
-          The real cluster is reported to have it. Add it to a copy of the site's slurm.conf to get an estimate.
-    "##]],
+            2: Error: The partition "A100" is not in this cluster description.
+              Did you mean a100? Unchanged, it fits these partitions (cost in units an hour): debug (0.81), 2080ti (1.76), 3090 (1.33), 3090_risk (1.33, assumed, preemptible), a100 (1.51), rtx8000 (3.11), rtx5000 (1.76, assumed), rtx_a6000_risk (3.11, assumed, preemptible), l40s_risk (3.11, assumed, preemptible).
+              fix: Write --partition=a100: ["#SBATCH -p a100 -t 60"]
+            2: Error: The partition "3080" is not in this cluster description.
+              Did you mean 3090? Unchanged, it fits these partitions (cost in units an hour): 3090 (1589.33), 3090_risk (1589.33, assumed, preemptible), a100 (3482.31).
+            2: Note: The partition "teaching" is not in this cluster description.
+              The real cluster is reported to have it. Add it to a copy of the site's slurm.conf to get an estimate.
+        "##]],
     );
     check(
         "no-access",
         &["-p cogvis-project --gres=gpu:8 | date"],
         &[],
         expect![[r#"
-        2: Error: The partition cogvis-project is only for cogvis, and this job's account is general.
-          As it is, the job fits in these, at so many units an hour: 3090 (1589.33), 3090_risk (1589.33, assumed, preemptible), a100 (3482.31).
-    "#]],
+            2: Error: The partition cogvis-project is only for cogvis, and this job's account is general.
+              Unchanged, it fits these partitions (cost in units an hour): 3090 (1589.33), 3090_risk (1589.33, assumed, preemptible), a100 (3482.31).
+        "#]],
     );
     check(
         "bad-constraint",

@@ -249,20 +249,60 @@ mod tests {
             environment = \"A=1 B='x y'\"\noutput = c$(Cluster).p$(Process).out\nerror = $(rate).err\nlog = a.log\n\
             request_GPUs = 1\nrequest_CPUs = 4\nrequest_memory = 1.5 GB\nrequirements = (CUDACapability > 7)\n\
             +CanCheckpoint = true\nmax_materialize = 2\nqueue 2 rate in (0.1,\n 0.01)\nqueue\n";
-        check(text, expect![[""]]);
+        check(
+            text,
+            expect![[r##"
+            #!/bin/bash
+            #SBATCH --job-name="my sweep"
+            #SBATCH --gres=gpu:1
+            #SBATCH --cpus-per-task=4
+            #SBATCH --mem=1536M
+            #SBATCH --output=c%A.p%a.out
+            #SBATCH --array=0-3%2
+
+            items=(0.1 0.01)
+            item=${items[SLURM_ARRAY_TASK_ID / 2]}
+            export A=1
+            export B="x y"
+            apptainer exec --nv docker://pytorch/pytorch python "${HOME}/work/a.py" --lr "${item}" --note "it's \$5" --seed "${SLURM_ARRAY_TASK_ID}"
+
+            # Not carried over from HTCondor:
+            #   error = $(rate).err
+            #   log = a.log  (sacct shows a job's history)
+            #   requirements = (CUDACapability > 7)  (choose a partition or a --constraint)
+            #   +cancheckpoint = true  (use --requeue, and resume from your own checkpoints)
+            #   queue
+        "##]],
+        );
     }
 
     #[test]
     fn one_plain_job() {
         let text = "executable = run.sh\r\narguments = a $(Cluster)\r\noutput = $(Cluster).$(Process)\r\nrequest_memory = 4096\r\n\
             request_disk = 2048\r\nallowed_execute_duration = 5400\r\nQueue\r\n";
-        check(text, expect![[""]]);
+        check(
+            text,
+            expect![[r##"
+            #!/bin/bash
+            #SBATCH --mem=4G
+            #SBATCH --tmp=2M
+            #SBATCH --time=01:30:00
+            #SBATCH --output=%j.0
+
+            ./run.sh a "${SLURM_JOB_ID}"
+        "##]],
+        );
     }
 
     #[test]
     fn what_cannot_be_converted_is_named() {
-        check("#!/bin/bash\ndate\n", expect![[""]]);
-        check("executable = a\nqueue name from list.txt\n", expect![[""]]);
-        check("a = $(a)$(a)\narguments = $(a)\nqueue\n", expect![[""]]);
+        check("#!/bin/bash\ndate\n", expect!["it has no `queue` line, so it is not an HTCondor submit file"]);
+        check(
+            "executable = a\nqueue name from list.txt\n",
+            expect![
+                "`queue name from list.txt` is not `queue N` or `queue NAME in (...)`: list its items that way"
+            ],
+        );
+        check("a = $(a)$(a)\narguments = $(a)\nqueue\n", expect!["it names no executable"]);
     }
 }

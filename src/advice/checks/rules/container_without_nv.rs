@@ -43,5 +43,14 @@ fn tells_faulty_scripts_from_sound_ones() {
         "--gpus=1 | apptainer exec a.sif python prepare.py\napptainer exec --nv a.sif python a.py",
         "--gpus=1 | apptainer pull a.sif docker://a",
     ];
-    crate::advice::checks::testing::check(CODE, &faulty, &sound, expect_test::expect![[""]]);
+    crate::advice::checks::testing::check(
+        CODE,
+        &faulty,
+        &sound,
+        expect_test::expect![[r#"
+        3: Warning: Without --nv the container has no GPU driver, so the program may fail or fall back to the CPU while the GPU is billed.
+          Add --nv after `exec`, unless the site turns it on for everyone.
+          fix: Add --nv: ["srun singularity exec --nv -B /data \"$HOME/a.sif\" python a.py"]
+    "#]],
+    );
 }

@@ -3,14 +3,16 @@
 use crate::advice::checks::script::Script;
 use crate::diagnostic::Diagnostic;
 
-const CODE: &str = "dry-run-fails";
+pub const CODE: &str = "dry-run-fails";
 
 pub fn check(script: &Script) -> Option<Diagnostic> {
     let (line, printed) = script.observed.failure.as_ref().filter(|(_, printed)| !printed.is_empty())?;
     let found = Diagnostic::note(
         CODE,
         script.line_span(*line),
-        format!("In a dry run with no arguments, the job failed here: {printed}"),
+        format!(
+            "In a dry run with no arguments, the job failed here. Its last line of output was: {printed}"
+        ),
     );
     Some(found.with_help("`sandbatch run` shows all of its output."))
 }
@@ -24,8 +26,8 @@ fn tells_faulty_scripts_from_sound_ones() {
         &faulty,
         &sound,
         expect_test::expect![[r#"
-        3: Note: In a dry run with no arguments, the job failed here: No input
-          `sandbatch run` shows all of its output.
-    "#]],
+            3: Note: In a dry run with no arguments, the job failed here. Its last line of output was: No input
+              `sandbatch run` shows all of its output.
+        "#]],
     );
 }

@@ -4,11 +4,15 @@ use crate::advice::checks::script::{Script, TASK_OPTIONS};
 use crate::diagnostic::{Diagnostic, Severity};
 
 const CODE: &str = "idle-tasks";
-const SPREADERS: &str = "srun ibrun aprun ssh pdsh mpirun mpiexec parallel deepspeed ray_ ray. dask spark nodelist hostfile ntasks nprocs";
+const SPREADERS: &str =
+    "srun ibrun aprun ssh pdsh mpirun mpiexec parallel deepspeed ray_ ray. dask spark  hostfile";
+/// With these a program may spread itself, but torchrun never does.
+const JOB_LAYOUT: &str = "nodelist ntasks nprocs";
 
 pub fn check(script: &Script) -> Option<Diagnostic> {
     let (placed, work) = (script.placed.as_ref()?, script.work().next_back()?);
-    if script.mentions(SPREADERS) || script.runs_unknown_code() {
+    let may_spread_itself = script.mentions(JOB_LAYOUT) && work.launcher().is_none();
+    if script.mentions(SPREADERS) || may_spread_itself || script.runs_unknown_code() {
         return None;
     }
     let (nodes, tasks) = (placed.nodes(), placed.tasks());
@@ -43,7 +47,8 @@ fn tells_faulty_scripts_from_sound_ones() {
     let faulty = [
         "-N 2 | python a.py",
         "-p a100 -w aisurrey[21-22] | python a.py",
-        "-n 8 | python a.py",
+        "-N 2 | first=$(scontrol show hostnames $SLURM_JOB_NODELIST | head -1)\ntorchrun --master_addr=$first a.py",
+        "-n 8 | echo $SLURM_NTASKS\npython a.py",
         "-N 1 -n 8 | python a.py",
     ];
     let sound = [
@@ -57,14 +62,16 @@ fn tells_faulty_scripts_from_sound_ones() {
         &faulty,
         &sound,
         expect_test::expect![[r#"
-        2: Warning: The job is billed for 2 nodes, and without srun the script uses only the first.
-          Start the program with srun if it can use several nodes, or else ask for one.
-        2: Warning: The job is billed for 2 nodes, and without srun the script uses only the first.
-          --nodelist asks for every node that it names. Add --nodes=1 to take any one of them.
-        2: Warning: The job asks for 8 tasks, and without srun its program is started once.
-          For threads, use --ntasks=1 and --cpus-per-task=8, which keeps the CPUs on one node.
-        2: Note: The job asks for 8 tasks, and without srun its program is started once.
-          For threads, use --ntasks=1 and --cpus-per-task=8, which keeps the CPUs on one node.
-    "#]],
+            2: Warning: The job is billed for 2 nodes, and without srun the script uses only the first.
+              Start the program with srun if it can use several nodes, or else ask for one.
+            2: Warning: The job is billed for 2 nodes, and without srun the script uses only the first.
+              --nodelist asks for every node that it names. Add --nodes=1 to take any one of them.
+            2: Warning: The job is billed for 2 nodes, and without srun the script uses only the first.
+              Start the program with srun if it can use several nodes, or else ask for one.
+            2: Warning: The job asks for 8 tasks, and without srun its program is started once.
+              For threads, use --ntasks=1 and --cpus-per-task=8, which keeps the CPUs on one node.
+            2: Note: The job asks for 8 tasks, and without srun its program is started once.
+              For threads, use --ntasks=1 and --cpus-per-task=8, which keeps the CPUs on one node.
+        "#]],
     );
 }

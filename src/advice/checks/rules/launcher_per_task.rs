@@ -45,6 +45,7 @@ pub fn check(script: &Script, call: &Call) -> Option<Diagnostic> {
 #[test]
 fn tells_faulty_scripts_from_sound_ones() {
     let faulty = [
+        "-p a100 -N 1 --gres=gpu:2 -n 2 | run=\"torchrun --nproc_per_node 2\"\nsrun bash -c \"$run a.py\"",
         "-p a100 -N 1 --gres=gpu:4 --ntasks-per-node=4 -c 8 | srun torchrun --nproc_per_node=4 a.py",
         "-p a100 -N 1 --gres=gpu:2 -n 2 | srun accelerate launch a.py",
     ];
@@ -57,11 +58,13 @@ fn tells_faulty_scripts_from_sound_ones() {
         &faulty,
         &sound,
         expect_test::expect![[r##"
-        2: Warning: srun on line 3 starts 4 copies of torchrun on a node, which fight over one port and start 16 workers on 4 GPUs.
-          torchrun starts the workers itself: use one task on each node, and give it all 32 CPUs.
-          fix: Use one task on each node: ["#SBATCH -p a100 -N 1 --gres=gpu:4 --ntasks-per-node=1 -c 32"]
-        2: Warning: srun on line 3 starts 2 copies of accelerate on a node, which fight over one port.
-          accelerate starts the workers itself: use one task on each node, and give it all 2 CPUs.
-    "##]],
+            2: Warning: srun on line 4 starts 2 copies of torchrun on a node, which fight over one port and start 4 workers on 2 GPUs.
+              torchrun starts the workers itself: use one task on each node, and give it all 2 CPUs.
+            2: Warning: srun on line 3 starts 4 copies of torchrun on a node, which fight over one port and start 16 workers on 4 GPUs.
+              torchrun starts the workers itself: use one task on each node, and give it all 32 CPUs.
+              fix: Use one task on each node: ["#SBATCH -p a100 -N 1 --gres=gpu:4 --ntasks-per-node=1 -c 32"]
+            2: Warning: srun on line 3 starts 2 copies of accelerate on a node, which fight over one port.
+              accelerate starts the workers itself: use one task on each node, and give it all 2 CPUs.
+        "##]],
     );
 }

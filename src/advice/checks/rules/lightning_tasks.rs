@@ -13,6 +13,18 @@ pub fn check(script: &Script, call: &Call) -> Option<Diagnostic> {
     let devices =
         arguments.number(&["trainer.devices"]).or(arguments.number(&["devices"]).filter(|_| is_lightning))?;
     let tasks = placed.first_share().tasks;
+    if tasks > 1
+        && call.layer("srun").is_none()
+        && call.launcher().is_none()
+        && !script.mentions("slurm_ntasks slurm_job_name")
+    {
+        let message = format!(
+            "Lightning expects Slurm to start its {tasks} tasks, and without srun it waits for them for ever."
+        );
+        return Some(
+            Diagnostic::warning(CODE, script.line_span(call.line), message).with_help("Start it with srun."),
+        );
+    }
     // Lightning leaves the starting of processes to Slurm only when it is told a number of tasks.
     let is_under_slurm =
         call.runs_in_every_task() && TASK_OPTIONS.iter().any(|option| script.request.has(option));
@@ -39,7 +51,10 @@ pub fn check(script: &Script, call: &Call) -> Option<Diagnostic> {
 
 #[test]
 fn tells_faulty_scripts_from_sound_ones() {
-    let faulty = ["-p a100 --gres=gpu:2 --ntasks-per-node=1 | srun python a.py fit --trainer.devices=2"];
+    let faulty = [
+        "-p a100 --gres=gpu:2 --ntasks-per-node=2 | python a.py fit --trainer.devices=2",
+        "-p a100 --gres=gpu:2 --ntasks-per-node=1 | srun python a.py fit --trainer.devices=2",
+    ];
     let sound = [
         "-p a100 --gres=gpu:2 --ntasks-per-node=2 | srun python a.py fit --trainer.devices=2",
         "-p a100 --gres=gpu:2 --ntasks-per-node=1 | srun python a.py --devices 2",
@@ -49,9 +64,11 @@ fn tells_faulty_scripts_from_sound_ones() {
         &faulty,
         &sound,
         expect_test::expect![[r##"
-        2: Warning: Under Slurm, Lightning wants one task for each GPU. Line 3 gives it 2 devices, and the job has 1 task on a node.
-          It stops with an error, or in older versions hangs. Set --ntasks-per-node=2.
-          fix: Use 2 tasks on each node: ["#SBATCH -p a100 --gres=gpu:2 --ntasks-per-node=2"]
-    "##]],
+            3: Warning: Lightning expects Slurm to start its 2 tasks, and without srun it waits for them for ever.
+              Start it with srun.
+            2: Warning: Under Slurm, Lightning wants one task for each GPU. Line 3 gives it 2 devices, and the job has 1 task on a node.
+              It stops with an error, or in older versions hangs. Set --ntasks-per-node=2.
+              fix: Use 2 tasks on each node: ["#SBATCH -p a100 --gres=gpu:2 --ntasks-per-node=2"]
+        "##]],
     );
 }

@@ -11,6 +11,7 @@ mod chosen_gpus;
 mod conda_not_initialised;
 mod container_without_nv;
 mod cut_value;
+mod device_count;
 mod dry_run_fails;
 mod exclusive_bill;
 mod gpu_unused;
@@ -36,7 +37,10 @@ mod no_time_limit;
 mod other_scheduler;
 mod placeholder;
 mod program_needs_more;
+mod quoted_tilde;
+mod read_only_storage;
 mod repeated_option;
+mod repeated_work;
 mod requeue_loses_log;
 mod script_folder;
 mod shell_syntax;
@@ -52,7 +56,7 @@ mod worker_count;
 
 use super::call::Call;
 use super::script::Script;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::request::{GivenOption, Line, Source};
 
 /// A rule that has said this much has made its point.
@@ -90,8 +94,10 @@ const RULES: &[Rule] = &[
     Rule::Call(launcher_per_task::check),
     Rule::Call(lightning_tasks::check),
     Rule::Call(worker_count::check),
+    Rule::Call(device_count::check),
     Rule::Script(local_rendezvous::check),
     Rule::Script(idle_tasks::check),
+    Rule::Call(repeated_work::check),
     Rule::Script(thread_count::check),
     Rule::Script(chosen_gpus::check),
     Rule::Call(step_too_large::check),
@@ -106,6 +112,7 @@ const RULES: &[Rule] = &[
     Rule::Script(narrow_export::check),
     Rule::Script(shell_syntax::check),
     Rule::Call(broken_command::check),
+    Rule::Call(quoted_tilde::check),
     Rule::Script(dry_run_fails::check),
     Rule::Script(no_checkpoint::check),
     Rule::Script(requeue_loses_log::check),
@@ -115,6 +122,7 @@ const RULES: &[Rule] = &[
     Rule::Script(no_mpi::check),
     Rule::Script(no_modules::check),
     Rule::Script(missing_on_nodes::check),
+    Rule::Call(read_only_storage::check),
     Rule::Script(slow_storage::check),
 ];
 
@@ -129,6 +137,10 @@ pub fn run(script: &Script) -> Vec<Diagnostic> {
             Rule::Call(check) => &mut script.calls().map(|call| check(script, call)),
         };
         found.extend(findings.flatten().take(MOST_FROM_ONE_RULE));
+    }
+    // Any other alarm explains a failure better than the failure's last words do.
+    if found.iter().any(|diagnostic| diagnostic.severity != Severity::Note) {
+        found.retain(|diagnostic| diagnostic.code != dry_run_fails::CODE);
     }
     // Commands that share a line may draw the same finding.
     found.dedup();

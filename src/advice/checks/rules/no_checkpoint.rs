@@ -63,10 +63,10 @@ fn tells_faulty_scripts_from_sound_ones() {
         &faulty,
         &sound,
         expect_test::expect![[r#"
-        2: Note: Jobs in 3090_risk can be preempted, and nothing here shows saving or resuming: up to 1 d of work could be lost, and still be billed.
-          Resume from a checkpoint and add --open-mode=append, or use 3090.
-        2: Note: Jobs in l40s_risk can be preempted, and nothing here shows saving or resuming: up to 1 d of work could be lost, and still be billed.
-          Resume from a checkpoint and add --open-mode=append, or use a partition without preemption.
-    "#]],
+            2: Warning: Jobs in 3090_risk can be preempted, and nothing here shows saving or resuming: up to 1 d of work could be lost, and still be billed.
+              Resume from a checkpoint and add --open-mode=append, or use 3090.
+            2: Note: Jobs in l40s_risk can be preempted, and nothing here shows saving or resuming: up to 1 d of work could be lost, and still be billed.
+              Resume from a checkpoint and add --open-mode=append, or use a partition without preemption.
+        "#]],
     );
 }

@@ -35,12 +35,12 @@ fn tells_faulty_scripts_from_sound_ones() {
         &faulty,
         &sound,
         expect_test::expect![[r#"
-        4: Error: The script ends in the middle of a command: a `fi`, `done` or `}` may be missing.
-          sbatch accepts it, and the job fails when it gets here.
-        3: Error: The script ends with a " still open.
-          sbatch accepts it, and the job fails when it gets here.
-        4: Error: Bash does not expect `newline` here.
-          sbatch accepts it, and the job fails when it gets here.
-    "#]],
+            4: Error: The script ends in the middle of a command: a `fi`, `done` or `}` may be missing.
+              sbatch accepts it, and the job fails when it gets here.
+            3: Error: The script ends with a " still open.
+              sbatch accepts it, and the job fails when it gets here.
+            4: Error: Bash does not expect `done` here.
+              sbatch accepts it, and the job fails when it gets here.
+        "#]],
     );
 }

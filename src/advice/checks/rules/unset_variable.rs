@@ -36,9 +36,11 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
         script.body.variable(name).is_some()
             || script.body.uses.iter().any(|it| it.name == name && it.is_guarded)
     };
+    let is_nounset = |word: &String| word == "nounset" || (word.starts_with('-') && word.contains('u'));
+    let stops_at_unset =
+        script.calls().any(|call| call.outer().is("set") && call.outer().words.iter().any(is_nounset));
     let only_prints = |line: u32| {
-        script.calls().any(|call| call.line == line && call.outer().is("echo printf"))
-            && !script.mentions("-u -eu")
+        script.calls().any(|call| call.line == line && call.outer().is("echo printf")) && !stops_at_unset
     };
     let mut uses =
         script.body.uses.iter().filter(|it| it.name.starts_with(char::is_uppercase) && !only_prints(it.line));
@@ -56,6 +58,10 @@ fn explain(script: &Script, Use { name, line, .. }: &Use) -> Option<Diagnostic> 
                 .with_help(format!("Slurm's name is {meant}."))
                 .with_optional_fix(format!("Write {meant}"), edits),
         );
+    }
+    if name == "SLURM_TMPDIR" {
+        let found = Diagnostic::note(CODE, span, "SLURM_TMPDIR is not Slurm's own: only some sites set it.");
+        return Some(found.with_help("Write ${SLURM_TMPDIR:-$TMPDIR} if this one does not."));
     }
     let options = CONDITIONAL.iter().find(|(known, _)| known == name)?.1;
     let needed = options.split(' ').next()?;
@@ -82,6 +88,8 @@ fn tells_faulty_scripts_from_sound_ones() {
         "-t 60 | python a.py $SLURM_ARRAY_TASK_ID",
         "-n 1 | export OMP_NUM_THREADS=$SLURM_CPUS_PER_TASK",
         "-t 60 | cd $PBS_O_WORKDIR",
+        "-t 60 | cp data $SLURM_TMPDIR/",
+        "-t 60 | set -eu\necho $SLURM_NTASKS",
     ];
     let sound = [
         "-t 60 | python a.py ${SLURM_ARRAY_TASK_ID:-0}",
@@ -94,13 +102,17 @@ fn tells_faulty_scripts_from_sound_ones() {
         &faulty,
         &sound,
         expect_test::expect![[r#"
-        3: Warning: Slurm sets SLURM_ARRAY_TASK_ID only for a job that has --array, so it is empty here.
-          Add --array, here or on the sbatch command line.
-        3: Warning: Slurm sets SLURM_CPUS_PER_TASK only for a job that has --cpus-per-task, so it is empty here.
-          Add --cpus-per-task, here or on the sbatch command line.
-        3: Warning: Slurm does not set PBS_O_WORKDIR, so it is empty here.
-          Slurm's name is SLURM_SUBMIT_DIR.
-          fix: Write SLURM_SUBMIT_DIR: ["cd $SLURM_SUBMIT_DIR"]
-    "#]],
+            3: Warning: Slurm sets SLURM_ARRAY_TASK_ID only for a job that has --array, so it is empty here.
+              Add --array, here or on the sbatch command line.
+            3: Warning: Slurm sets SLURM_CPUS_PER_TASK only for a job that has --cpus-per-task, so it is empty here.
+              Add --cpus-per-task, here or on the sbatch command line.
+            3: Warning: Slurm does not set PBS_O_WORKDIR, so it is empty here.
+              Slurm's name is SLURM_SUBMIT_DIR.
+              fix: Write SLURM_SUBMIT_DIR: ["cd $SLURM_SUBMIT_DIR"]
+            3: Note: SLURM_TMPDIR is not Slurm's own: only some sites set it.
+              Write ${SLURM_TMPDIR:-$TMPDIR} if this one does not.
+            4: Warning: Slurm sets SLURM_NTASKS only for a job that has --ntasks, so it is empty here.
+              Add --ntasks, here or on the sbatch command line.
+        "#]],
     );
 }

@@ -64,15 +64,15 @@ fn tells_faulty_scripts_from_sound_ones() {
         &faulty,
         &sound,
         expect_test::expect![[r##"
-        2: Error: No shell reads directives, so --output gets the text `/logs/$USER/${SLURM_JOB_ID}.out` as it stands.
-          Slurm has patterns of its own: %u is the user, %j the job's id, %x its name and %a the array index.
-          fix: Write /logs/%u/%j.out: ["#SBATCH -o /logs/%u/%j.out"]
-        2: Error: No shell reads directives, so --output gets the text `~/a.out` as it stands.
-          Write the value out, or pass it on the command line: sbatch --output ~/a.out
-        2: Warning: No shell reads directives, so --job-name gets the text `run-$1` as it stands.
-          Write the value out, or pass it on the command line: sbatch --job-name run-$1
-        2: Error: No shell reads directives, so --partition gets the text `$QUEUE` as it stands.
-          Write the value out, or pass it on the command line: sbatch --partition $QUEUE
-    "##]],
+            2: Warning: No shell reads directives, so --output gets the text `/logs/$USER/${SLURM_JOB_ID}.out` as it stands.
+              Slurm has patterns of its own: %u is the user, %j the job's id, %x its name and %a the array index.
+              fix: Write /logs/%u/%j.out: ["#SBATCH -o /logs/%u/%j.out"]
+            2: Warning: No shell reads directives, so --output gets the text `~/a.out` as it stands.
+              Write the value out, or pass it on the command line: sbatch --output ~/a.out
+            2: Warning: No shell reads directives, so --job-name gets the text `run-$1` as it stands.
+              Write the value out, or pass it on the command line: sbatch --job-name run-$1
+            2: Error: No shell reads directives, so --partition gets the text `$QUEUE` as it stands.
+              Write the value out, or pass it on the command line: sbatch --partition $QUEUE
+        "##]],
     );
 }
