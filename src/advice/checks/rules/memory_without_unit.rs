@@ -11,7 +11,7 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
     let size: u32 = option.text().parse().ok()?;
     // Small test jobs do ask for 100 MB or so, but nothing that uses a GPU fits in that.
     let most = if script.asks_for_gpus() && option.name != "mem-per-cpu" { 512 } else { 99 };
-    if !(1..=most).contains(&size) && !(size == 128 && option.name == "mem") {
+    if !((1..=most).contains(&size) || (size == 128 && option.name == "mem")) {
         return None;
     }
     let message = format!(
