@@ -58,7 +58,10 @@ impl Setup {
             let known: Vec<&str> = site.about.personas.iter().map(|persona| persona.user.as_str()).collect();
             format!("There is no user named {} here. Choose one of {}.", self.user, known.join(", "))
         })?;
-        Ok(World::new(Rc::new(site), self.load, self.seed, user))
+        let mut world = World::new(Rc::new(site), self.load, self.seed, user);
+        // A session opens with the terminal at its prompt.
+        while world.prompt().is_none() && world.step() {}
+        Ok(world)
     }
 }
 

@@ -61,11 +61,11 @@ pageTest("a typed script is estimated, preempted, completed and rewound", async 
   await shows(job(page), /30:00 of grace left/);
   assert.equal(await page.locator('.node [data-ink="mine-grace"]').count(), 1);
   await stepTo(page, /is requeued/);
-  await shows(job(page), /PENDING[\s\S]*1 restart and 10 min of work lost/);
+  await shows(job(page), /PENDING[\s\S]*Checkpoint at 33%\s+1 restart, no work lost/);
   await stepTo(page, /starts again/);
 
   const restarted = await page.locator("main").innerText();
-  await stepTo(page, /completes after 1 h 10 min/);
+  await stepTo(page, /completes after 1 h and/);
   await shows(job(page), /COMPLETED[\s\S]*attempt 1[\s\S]*attempt 2/);
   const completed = await page.locator("main").innerText();
   await press(page, "Step back");
@@ -111,7 +111,9 @@ pageTest("a job that cannot be preempted says why, and offers one that can", EMP
   assert.ok(await button(page, "Reclaim the node").isDisabled());
   await press(page, "Try a borrowed node in 3090_risk");
   await press(page, "Reclaim the node");
-  await shows(job(page), /of grace left/);
+  await shows(job(page), /of grace left.*work will be lost/);
+  await press(page, "Until my job ends");
+  await shows(job(page), /COMPLETED[\s\S]*411\.24[\s\S]*1 restart, 30 min of work lost/);
 });
 
 pageTest("a refused script is not submitted, and Slurm's words say why", EMPTY, async (page) => {

@@ -32,7 +32,7 @@ pub fn node_groups(controller: &Controller, nodes: &[NodeId], viewer: UserId) ->
             None => groups.push(NodeGroup { kind, tiles: vec![tile] }),
         }
     }
-    groups.sort_by_key(|group| Reverse(group.tiles.iter().map(|tile| tile.cells.len()).sum::<usize>()));
+    groups.sort_by_key(|group| Reverse(group.tiles.len()));
     groups
 }
 

@@ -16,7 +16,7 @@ fn world() -> World {
 }
 
 fn submit(world: &mut World, options: &str) -> JobId {
-    let text = "#!/bin/bash\n#SIM runtime=3h checkpoint=20m\npython train.py\n".into();
+    let text = "#!/bin/bash\n#SIM runtime=3h\npython train.py\n".into();
     let options = format!("-t 4:00:00 {options}").split(' ').map(str::to_owned).collect();
     let script = ScriptSubmission { text, file_name: "job.sh".into(), options, ..Default::default() };
     world.submit_script(&script).unwrap()
@@ -55,7 +55,7 @@ fn a_preempted_job_shows_its_grace_its_lost_work_and_its_whole_cost() {
 
     let report = JobReport::of(&world, &own_jobs(controller, viewer)[0]);
     let first_run = controller.history().find(|run| run.id == job).unwrap();
-    assert_eq!((report.job.restarts, report.first_submitted, report.lost_work / MINUTE), (1, OPENING, 5));
+    assert_eq!((report.job.restarts, report.first_submitted, report.lost_work / MINUTE), (1, OPENING, 45));
     assert_eq!(report.cost, first_run.cost(world.now()));
 }
 

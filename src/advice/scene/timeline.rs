@@ -32,8 +32,9 @@ pub fn bars(controller: &Controller, nodes: &[NodeId], since: Time, viewer: User
             for band in bands(controller, share) {
                 let bar = |times, holder| Bar { node: share.node, band: band.clone(), times, holder };
                 let grace = job.preemption.map_or(end, |claim| claim.time.min(end));
-                bars.push(bar(start..grace, holder_before_grace(controller, job, viewer)));
-                bars.extend((grace < end).then(|| bar(grace..end, Holder::Leaving)));
+                let holder = Holder::of(controller, job, viewer);
+                bars.push(bar(start..grace, before_grace(holder)));
+                bars.extend((grace < end).then(|| bar(grace..end, holder)));
             }
         }
     }
@@ -41,8 +42,8 @@ pub fn bars(controller: &Controller, nodes: &[NodeId], since: Time, viewer: User
     bars
 }
 
-fn holder_before_grace(controller: &Controller, job: &Job, viewer: UserId) -> Holder {
-    match Holder::of(controller, job, viewer) {
+fn before_grace(holder: Holder) -> Holder {
+    match holder {
         Holder::Leaving => Holder::Borrower,
         Holder::MeLeaving => Holder::Me,
         holder => holder,

@@ -141,11 +141,11 @@ fn progress(scene: &Scene, report: &JobReport, program: &ProgramRun) -> Html {
         Some(_) => format!("Checkpoint at {}%", progress.percent(saved)),
     }];
     if job.restarts > 0 {
-        notes.push(format!(
-            "{} and {} of work lost",
-            count_of(job.restarts.into(), "restart"),
-            format_duration_words(report.lost_work)
-        ));
+        let lost = match report.lost_work {
+            0 => "no".to_owned(),
+            lost => format!("{} of", format_duration_words(lost)),
+        };
+        notes.push(format!("{}, {lost} work lost", count_of(job.restarts.into(), "restart")));
     }
     let doubt = program
         .assumed
@@ -168,15 +168,10 @@ fn progress(scene: &Scene, report: &JobReport, program: &ProgramRun) -> Html {
 fn grace(scene: &Scene, JobReport { job, program, .. }: &JobReport) -> Option<Html> {
     let (claim, now) = (job.preemption.filter(|_| job.state == JobState::Running)?, scene.world.now());
     let end = job.end_time?;
-    let unsaved = program
-        .as_ref()
-        .filter(|program| program.end.is_none() && program.progress.done(end) < program.progress.total);
-    let fate = unsaved.map(|ProgramRun { progress, .. }| {
-        format!(
-            " {} of unsaved work will be lost.",
-            format_duration_words(progress.done(end) - progress.saved(end))
-        )
+    let is_doomed = program.as_ref().is_some_and(|ProgramRun { progress, end: ending, .. }| {
+        ending.is_none() && progress.checkpoint_interval.is_none() && progress.done(end) < progress.total
     });
+    let fate = is_doomed.then_some(" With no checkpoint, this run's work will be lost.");
     let content = html! {
         <p>
             <strong>{ format_duration_short(end - now) }</strong>{ " of " }{ term(Jargon::GRACE, "grace") }

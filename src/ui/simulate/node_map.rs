@@ -22,8 +22,13 @@ const MOST_JOBS_IN_DETAIL: usize = 10;
 pub type Inspected = UseStateHandle<Option<NodeId>>;
 
 pub fn card(scene: &Scene, inspected: &Inspected) -> Html {
-    let all = scene.site.nodes.len();
-    let mut nodes = if all > MOST_TILES { scene.nodes_in_scope() } else { scene.site.node_ids().collect() };
+    // No job can run on a node that is in no partition.
+    let mut nodes: Vec<NodeId> = scene.site.node_ids().collect();
+    nodes.retain(|&node| scene.site.partitions_of(node).next().is_some());
+    let all = nodes.len();
+    if all > MOST_TILES && scene.scope.is_some() {
+        nodes = scene.nodes_in_scope();
+    }
     nodes.truncate(MOST_TILES);
     let groups = node_groups(scene.controller, &nodes, scene.viewer);
     let order: Vec<NodeId> = groups.iter().flat_map(|group| &group.tiles).map(|tile| tile.node).collect();
@@ -53,7 +58,7 @@ impl Map<'_> {
         let name = group.kind.map_or("No GPU", |kind| self.scene.site.gpu_label(kind));
         html! {
             <div class="node-group" role="group" aria-label={name.to_owned()}>
-                <p><strong>{ name }</strong>{ format!(" {} free", group.free_cells()) }</p>
+                <p><strong>{ name }</strong>if group.tiles.len() > 1 { { format!(" {} free", group.free_cells()) } }</p>
                 <div>{ for group.tiles.iter().map(|tile| self.tile(tile)) }</div>
             </div>
         }
@@ -86,7 +91,7 @@ impl Map<'_> {
                 type="button"
                 id={tile_id(id)}
                 class={classes!("node", mark, is_inspected.then_some("inspected"))}
-                style={format!("--columns:{}", tile.cells.len().div_ceil(2).min(8))}
+                style={format!("--columns:{}", tile.cells.len().div_ceil(2).clamp(2, 8))}
                 tabindex={if self.tab_stop == Some(id) { "0" } else { "-1" }}
                 aria-label={label}
                 aria-describedby={is_inspected.then_some("node-detail")}

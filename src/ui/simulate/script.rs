@@ -28,7 +28,8 @@ pub fn ScriptRun(ScriptRunProps { progress, onstep }: &ScriptRunProps) -> Html {
     let first_command =
         || progress.script.lines().position(|line| !is_comment(line)).map_or(0, |index| index + 1);
     let in_view = if number == 0 && onstep.is_some() { first_command() } else { number };
-    use_effect_with(in_view, {
+    // The variables and the output take their room from the listing.
+    use_effect_with((in_view, progress.variables.len(), progress.outputs.len()), {
         let (listing, current) = (listing.clone(), current.clone());
         move |_| centre(&listing, &current)
     });

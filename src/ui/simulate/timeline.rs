@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::Scene;
 use super::chart::{Chart, Mark, Plot};
 use super::ink::{Ink, legend};
-use crate::advice::scene::{Bar, bars, short_node_name};
+use crate::advice::scene::{Bar, Holder, bars, short_node_name};
 use crate::sched::Plan;
 use crate::site::NodeId;
 use crate::ui::components::{Card, Jargon, term};
@@ -17,7 +17,9 @@ use crate::units::{HOUR, Seconds, format_duration_words, format_moment_brief};
 const MOST_ROWS: usize = 40;
 const MOST_LABELS: usize = 14;
 /// The part of a row that its node fills.
-const ROW_FILL: f64 = 0.82;
+const ROW_FILL: f64 = 0.76;
+/// Of a row. One GPU's lane alone would be too thin to find.
+const THINNEST_OWN_BAR: f64 = 0.55;
 /// How far the chart may reach each way from the present.
 const REACHES: [Seconds; 5] = [6 * HOUR, 12 * HOUR, 24 * HOUR, 48 * HOUR, 96 * HOUR];
 
@@ -45,16 +47,27 @@ fn plot(scene: &Scene) -> Plot {
         marks
             .push((Ink::Lane, Mark::Block([(times.start, level(node, 0.0)), (times.end, level(node, 1.0))])));
     }
-    let bars = bars(controller, &rows, times.start, scene.viewer);
-    for Bar { node, band, times, holder } in &bars {
-        // Even a job of a second leaves a mark.
-        let corners = [
-            (times.start, level(*node, band.start)),
-            (times.end.max(times.start + 2 * hair), level(*node, band.end)),
-        ];
-        marks.push((Ink::from(*holder), Mark::Block(corners)));
+    let (own, others): (Vec<Bar>, _) = bars(controller, &rows, times.start, scene.viewer)
+        .into_iter()
+        .partition(|bar| bar.holder >= Holder::Me);
+    for Bar { node, band, times, holder } in others {
+        // The gap tells a job from the next one in its lane.
+        let end = (times.end - hair).max(times.start);
+        marks.push((
+            holder.into(),
+            Mark::Block([(times.start, level(node, band.start)), (end, level(node, band.end))]),
+        ));
     }
     marks.push((Ink::Veil, Mark::Block([(now, 0.0), (times.end, bottom)])));
+    for Bar { node, band, times, holder } in own {
+        let spare = (THINNEST_OWN_BAR - (band.end - band.start)).max(0.0) / 2.0;
+        let corners =
+            |start, end| [(start, level(node, band.start - spare)), (end, level(node, band.end + spare))];
+        let ink = if holder == Holder::Me { Ink::Mine } else { Ink::Grace };
+        // Even a job of a second leaves a mark.
+        marks.push((ink, Mark::Block(corners(times.start, times.end.min(now).max(times.start + 2 * hair)))));
+        marks.extend((times.end > now).then(|| (ink, Mark::Frame(corners(now.max(times.start), times.end)))));
+    }
     for plan in scene.plans.0.iter().filter(|plan| plan.start < times.end) {
         for &node in plan.nodes.iter().filter(|node| rows.contains(node)) {
             let corners = |end| [(plan.start, level(node, 0.0)), (end, level(node, 1.0))];
