@@ -79,10 +79,11 @@ pageTest("a script is stepped line by line, with its variables and output", EMPT
   const current = job(page).locator("[aria-current]");
   await press(page, "Next line");
   await shows(current, /^run=41/);
-  await press(page, "Next line");
+  // The button keeps the focus while the card changes round it.
+  await page.keyboard.press("Enter");
   await shows(field(page, "Variables"), /run=41/);
   assert.doesNotMatch(await job(page).innerText(), /attempt 42/);
-  await press(page, "Next line");
+  await page.keyboard.press("Enter");
   await shows(current, /python train\.py/);
   await shows(job(page), /attempt 42/);
   await press(page, "Step back");
@@ -102,7 +103,10 @@ pageTest("Hold, Release and Cancel show and run their commands", EMPTY, async (p
   await press(page, "Cancel");
   await shows(job(page), /CANCELLED/);
   await button(page, "Open the drawer").click();
-  await shows(page.getByRole("log"), /sbatch job\.sh[\s\S]*scontrol hold[\s\S]*scontrol release[\s\S]*scancel/);
+  await shows(
+    page.getByRole("log"),
+    /sbatch job\.sh[\s\S]*scontrol hold[\s\S]*scontrol release[\s\S]*scancel/,
+  );
 });
 
 pageTest("a job that cannot be preempted says why, and offers one that can", EMPTY, async (page) => {
@@ -149,17 +153,24 @@ pageTest("a damaged session is set aside, not lost", EMPTY, async (page) => {
   await shows(page.getByRole("alert"), /cannot be opened[\s\S]*Download what was saved/);
 });
 
-pageTest("with no job of mine the cluster still steps, and the map works by keyboard", QUIET, async (page) => {
-  await showView(page, "Simulate");
-  const before = await story(page).innerText();
-  await press(page, "Step");
-  assert.notEqual(await story(page).innerText(), before);
-  await page.getByRole("button", { name: /^aisurrey11:/ }).focus();
-  await page.keyboard.press("ArrowRight");
-  await shows(page.getByRole("tooltip"), /^aisurrey12 in 3090, 3090_risk[\s\S]*of 60 CPUs/);
-  await field(region(page, "Queue"), "Partition").selectOption("a100");
-  await eventually(() => region(page, "Jobs by node").getByRole("img").getAttribute("aria-label"), /6 nodes of a100/);
-});
+pageTest(
+  "with no job of mine the cluster still steps, and the map works by keyboard",
+  QUIET,
+  async (page) => {
+    await showView(page, "Simulate");
+    const before = await story(page).innerText();
+    await press(page, "Step");
+    assert.notEqual(await story(page).innerText(), before);
+    await page.getByRole("button", { name: /^aisurrey11:/ }).focus();
+    await page.keyboard.press("ArrowRight");
+    await shows(page.getByRole("tooltip"), /^aisurrey12 in 3090, 3090_risk[\s\S]*of 60 CPUs/);
+    await field(region(page, "Queue"), "Partition").selectOption("a100");
+    await eventually(
+      () => region(page, "Jobs by node").getByRole("img").getAttribute("aria-label"),
+      /6 nodes of a100/,
+    );
+  },
+);
 
 for (const [width, colorScheme] of [
   [1440, "light"],

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::script::ScriptRun;
-use super::{Scene, reclaim, submit_button};
+use super::{Scene, reclaim, state_name, submit_button};
 use crate::advice::scene::JobReport;
 use crate::advice::{holdings, reason_in_words};
 use crate::commands::programs::{Figure, ProgramRun};
@@ -23,8 +23,7 @@ const MOST_CHOICES: usize = 100;
 pub fn card(scene: &Scene) -> Html {
     let Some(report) = &scene.report else { return invitation(scene) };
     let job = &*report.job;
-    let state = if job.completing { "COMPLETING" } else { job.state.name() };
-    let actions = html! { <>{ state_badge(state) }{ picker(scene, job) }</> };
+    let actions = html! { <>{ state_badge(state_name(job)) }{ picker(scene, job) }</> };
     let onstep = (!job.is_finished()).then(|| {
         let goal = Goal::NextLine(job.id);
         control(scene.store, move |()| Control::Run(goal))
@@ -34,13 +33,13 @@ pub fn card(scene: &Scene) -> Html {
             <div class="card-section stack">
                 { figures(scene, report) }
                 { standing(scene, job) }
-                { report.program.as_ref().map(|program| progress(scene, report, program)) }
-                { grace(scene, report) }
+                if let Some(program) = &report.program { { progress(scene, report, program) } }
+                { grace(scene, report).unwrap_or_default() }
                 if job.is_finished() {
                     <div class="commands">{ command(submit_button(scene.store, Look::Plain), &scene.store.draft.command_line()) }</div>
                 } else {
                     { commands(scene, job) }
-                    { reclaim::offer(scene, job) }
+                    { reclaim::offer(scene, job).unwrap_or_default() }
                 }
             </div>
             if let Some(progress) = scene.world.job_progress(job.id) { <ScriptRun {progress} {onstep} /> }

@@ -1,4 +1,7 @@
 //! The Simulate view: the controls of time, what just happened, the nodes, the queue and the user's job.
+//!
+//! Yew matches children by position, so one that comes and goes sits in an `if` or a fragment. Otherwise
+//! its siblings would be made anew, and lose the focus.
 
 mod chart;
 mod ink;
@@ -49,6 +52,11 @@ pub fn Simulate() -> Html {
 pub fn submit_button(store: &Store, look: Look) -> Html {
     let (title, onclick) = (store.draft.command_line(), control(store, |()| Control::Submit(Vec::new())));
     html! { <Button label="Submit" {look} {title} {onclick} /> }
+}
+
+/// As `squeue` shows it.
+fn state_name(job: &Job) -> &'static str {
+    if job.completing { "COMPLETING" } else { job.state.name() }
 }
 
 /// What the cards have in common.

@@ -41,7 +41,7 @@ pub fn card(scene: &Scene, inspected: &Inspected) -> Html {
         <Card title="Nodes" class="nodes" actions={key(scene, &groups)}>
             <div class="node-map" {onkeydown}>{ for groups.iter().map(|group| map.group(group)) }</div>
             if nodes.len() < all { <p class="small-print">{ format!("{} of {all} nodes, from {}.", nodes.len(), scene.scope_name()) }</p> }
-            { inspected.filter(|node| nodes.contains(node)).map(|node| detail(scene, node)) }
+            if let Some(node) = inspected.filter(|node| nodes.contains(node)) { { detail(scene, node) } }
         </Card>
     }
 }
@@ -100,7 +100,7 @@ impl Map<'_> {
                 onmouseleave={leave.reform(drop)}
                 onblur={leave.reform(drop)}
             >
-                <span class="node-name">{ short_node_name(scene.site, id) }</span>
+                <span class="node-name" data-name={short_node_name(scene.site, id).to_owned()} />
                 <span class="node-cells">{ for tile.cells.iter().map(|&holder| Ink::from(holder).swatch()) }</span>
                 { meter(f64::from(used.cpus) / f64::from(node.cpus.max(1))) }
                 { meter(used.memory as f64 / node.memory.max(1) as f64) }

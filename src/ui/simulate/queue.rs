@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::Scene;
+use super::{Scene, state_name};
 use crate::advice::reason_in_words;
 use crate::advice::scene::Waiting;
 use crate::sched::Job;
@@ -88,7 +88,7 @@ fn row(scene: &Scene, job: &Job, position: Option<u32>, words: Option<&str>) -> 
         count_of(wanted.cpus.into(), "CPU")
     };
     let tasks = if job.count() > 1 { format!("{} × ", job.count()) } else { String::new() };
-    let word = if job.is_pending() { job.reason.to_string() } else { job.state.name().to_owned() };
+    let word = if job.is_pending() { job.reason.to_string() } else { state_name(job).to_owned() };
     html! {
         <li class={(job.user == scene.viewer).then_some("mine")} title={format!("{} {}: {word}", job.label(), job.name)}>
             <span class="faint">{ position.map_or("·".into(), |position| position.to_string()) }</span>

@@ -25,7 +25,7 @@ pub fn offer(scene: &Scene, job: &Job) -> Option<Html> {
             format!("{} submits a job that outranks yours there.", site.accounts.user(claim.user).name),
             false,
         ),
-        Err(ReclaimError::AlreadyPreempted) => return None,
+        Err(_) if job.preemption.is_some() || job.completing => return None,
         Err(_) if !may_be_preempted => (format!("Jobs in {partition} are never preempted."), true),
         Err(ReclaimError::NoOwner) => ("No project owns the node that it is on.".to_owned(), true),
         Err(ReclaimError::Refused(cause)) => (cause.clone(), false),

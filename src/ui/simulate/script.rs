@@ -65,7 +65,7 @@ pub fn ScriptRun(ScriptRunProps { progress, onstep }: &ScriptRunProps) -> Html {
                     }
                 </div>
             }
-            { for progress.outputs.iter().map(output) }
+            <>{ for progress.outputs.iter().map(output) }</>
         </>
     }
 }

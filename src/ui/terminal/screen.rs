@@ -11,19 +11,11 @@ pub struct ScreenProps {
 
 #[component]
 pub fn Screen(ScreenProps { transcript }: &ScreenProps) -> Html {
-    let mut blocks = Vec::new();
-    let mut output = String::new();
-    for (_, entry) in transcript.entries() {
-        match entry {
-            TranscriptEntry::Output(text) => output += text,
-            TranscriptEntry::Typed { prompt, line } => {
-                let before = as_shown(&std::mem::take(&mut output));
-                blocks.push(html! { <>{ before }<span class="prompt">{ as_shown(prompt) }</span><kbd>{ line }</kbd>{ "\n" }</> });
-            }
-        }
-    }
+    let mut exchanges = exchanges(transcript);
     // The rest is drawn beside the cursor.
-    output.truncate(output.rfind('\n').map_or(0, |end| end + 1));
+    if let Some(Exchange { output, .. }) = exchanges.last_mut() {
+        output.truncate(output.rfind('\n').map_or(0, |end| end + 1));
+    }
     html! {
         <>
             if transcript.entries().next().is_none() {
@@ -32,7 +24,7 @@ pub fn Screen(ScreenProps { transcript }: &ScreenProps) -> Html {
                     <kbd>{ "squeue" }</kbd>{ " or " }<kbd>{ "help" }</kbd>{ "." }
                 </p>
             }
-            <pre role="log" aria-label="Shell output">{ for blocks }{ as_shown(&output) }</pre>
+            <pre role="log" aria-label="Shell output">{ for exchanges.iter().map(Exchange::html) }</pre>
         </>
     }
 }
@@ -48,4 +40,42 @@ pub fn unfinished_line(transcript: &Transcript) -> String {
         }
     }
     line
+}
+
+/// A typed line and all that followed it.
+struct Exchange<'a> {
+    /// It never changes, so a screen reader hears only what is new.
+    number: u64,
+    /// The prompt and the line.
+    typed: Option<(&'a str, &'a str)>,
+    output: String,
+}
+
+fn exchanges(transcript: &Transcript) -> Vec<Exchange<'_>> {
+    let mut exchanges: Vec<Exchange> = Vec::new();
+    for (number, entry) in transcript.entries() {
+        match (entry, exchanges.last_mut()) {
+            (TranscriptEntry::Output(text), Some(last)) => last.output += text,
+            (TranscriptEntry::Output(text), None) => {
+                exchanges.push(Exchange { number, typed: None, output: text.clone() })
+            }
+            (TranscriptEntry::Typed { prompt, line }, _) => {
+                exchanges.push(Exchange { number, typed: Some((prompt, line)), output: String::new() });
+            }
+        }
+    }
+    exchanges
+}
+
+impl Exchange<'_> {
+    fn html(&self) -> Html {
+        html! {
+            <span key={self.number}>
+                if let Some((prompt, line)) = self.typed {
+                    <span class="prompt">{ as_shown(prompt) }</span><kbd>{ line }</kbd>{ "\n" }
+                }
+                { as_shown(&self.output) }
+            </span>
+        }
+    }
 }
