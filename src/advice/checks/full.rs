@@ -15,6 +15,8 @@ use crate::world::World;
 /// In [`World::effort`]. A script that needs more is judged on what it has done by then.
 const MAX_EFFORT: u64 = 300_000;
 const MAX_EVENTS: usize = 5000;
+/// Each program that starts looks through the whole script, which effort does not count.
+const MAX_SCRIPT_BYTES: usize = 32 << 10;
 
 /// It runs the script on an empty cluster; of an array, only the first and the last task.
 pub struct FullCheck {
@@ -43,7 +45,8 @@ impl FullCheck {
     pub fn start(site: &Rc<Site>, question: &Question) -> Self {
         let empty = Simulation::new(site.clone(), Load::Empty, 0);
         let estimate = estimate(&empty, question);
-        let run = estimate.figures.as_ref().and_then(|figures| {
+        let is_short = question.script.len() <= MAX_SCRIPT_BYTES;
+        let run = estimate.figures.as_ref().filter(|_| is_short).and_then(|figures| {
             let mut meant = Question { script: question.read(empty.now()).cleaned.text, ..question.clone() };
             let indices = figures.trial.job().array.as_ref().map(|array| array.submitted.clone());
             if let Some([first, _, .., last]) = indices.as_deref() {
