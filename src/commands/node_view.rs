@@ -73,7 +73,7 @@ impl<'a> NodeView<'a> {
                 used,
                 state,
                 note: status.note.as_ref(),
-                reservation: reservations().last(),
+                reservation: reservations().next_back(),
             }
         };
         site.node_ids().map(view).collect()

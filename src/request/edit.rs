@@ -289,7 +289,7 @@ mod tests {
             "#SIM exit=1\n",
         );
         let script = apply_edits("", &runtime(""));
-        assert_eq!(ProgramModels::read(&script).at_line(2).unwrap().runtime, Some(7200));
+        assert_eq!(ProgramModels::read(&script).models[0].1.runtime, Some(7200));
     }
 
     #[test]

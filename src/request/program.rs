@@ -77,11 +77,6 @@ impl ProgramModels {
         }
         all
     }
-
-    /// The model for a program on `line`, counted from 1. `None` if no `#SIM` line is above it.
-    pub fn at_line(&self, line: usize) -> Option<ProgramModel> {
-        self.models.iter().rfind(|&&(first, _)| first <= line).map(|&(_, model)| model)
-    }
 }
 
 impl ProgramModel {
@@ -184,7 +179,7 @@ mod tests {
             ..Default::default()
         };
         let testing = ProgramModel { exit: Some(3), ..Default::default() };
-        assert_eq!([2, 6, 8].map(|line| models.at_line(line)), [None, Some(training), Some(testing)]);
+        assert_eq!(models.models.iter().map(|&(_, model)| model).collect::<Vec<_>>(), [training, testing]);
         assert_eq!(models.diagnostics, []);
     }
 

@@ -24,6 +24,8 @@ pub(super) struct Offer {
     pub cpus: u32,
     pub tasks: u32,
     pub gpus: u32,
+    /// Before the shortage of CPUs to go with them is counted.
+    pub free_gpus: u32,
 }
 
 /// What a node has too little of.
@@ -79,6 +81,7 @@ impl<'a> Demand<'a> {
             return Err(Resource::Memory);
         }
 
+        let free_gpus = gpus;
         gpus = gpus.min(self.cpus_per_gpu().map_or(u32::MAX, |per_gpu| cpus / per_gpu));
         let mut tasks = if self.request.overcommit { u32::MAX } else { cpus / counts.cpus_per_task };
         tasks = tasks.min(counts.tasks_per_node.unwrap_or(u32::MAX));
@@ -88,7 +91,7 @@ impl<'a> Demand<'a> {
         if counts.max_nodes == Some(1) && counts.tasks.is_some_and(|all| all > tasks) {
             return Err(Resource::Gpus);
         }
-        Ok(Offer { node: id, cpus: cpus.min(self.useful_cpus(tasks, gpus)), tasks, gpus })
+        Ok(Offer { node: id, cpus: cpus.min(self.useful_cpus(tasks, gpus)), tasks, gpus, free_gpus })
     }
 
     /// The most CPUs that the job could use on a node with room for so many tasks and GPUs.

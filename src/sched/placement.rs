@@ -154,7 +154,8 @@ impl<'a> Choice<'a> {
     /// Among nodes of one weight, those that can give more of the job's GPUs go first.
     fn rank(&self, offer: &Offer) -> (u32, Reverse<u32>) {
         let total = self.demand.shape.gpu_total();
-        let usable = if self.demand.whole_nodes && total > 0 { offer.gpus } else { offer.gpus.min(total) };
+        let usable =
+            if self.demand.whole_nodes && total > 0 { offer.free_gpus } else { offer.free_gpus.min(total) };
         (self.demand.site.node(offer.node).weight, Reverse(usable))
     }
 

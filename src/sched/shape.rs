@@ -264,10 +264,8 @@ impl Counts {
             if self.tasks.replace(tasks).is_some_and(|given| given != tasks) {
                 return clash(
                     &format!("The two GPU counts call for {tasks} tasks, which --ntasks contradicts."),
-                    &format!(
-                        "Failed to validate job spec. Based on --gpus and --gpus-per-task number of requested \
-                         tasks differ from -n/--ntasks."
-                    ),
+                    "Failed to validate job spec. Based on --gpus and --gpus-per-task number of requested \
+                         tasks differ from -n/--ntasks.",
                 );
             }
         }

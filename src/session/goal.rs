@@ -15,8 +15,6 @@ pub enum Goal {
     JobEnds(JobId),
     /// The next line of the job's script, or else the job's next event.
     NextLine(JobId),
-    /// Until the terminal shows a prompt.
-    Prompt,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,13 +66,8 @@ impl Session {
 
     fn is_met(&self, goal: Goal) -> bool {
         let controller = self.world.simulation().controller();
-        match goal {
-            Goal::JobEnds(id) => {
-                !controller.has_events() && controller.records_of(id).all(|job| job.is_finished())
-            }
-            Goal::Prompt => self.world.prompt().is_some() && self.world.next_time() != Some(self.world.now()),
-            _ => false,
-        }
+        let Goal::JobEnds(id) = goal else { return false };
+        !controller.has_events() && controller.records_of(id).all(|job| job.is_finished())
     }
 
     fn has_just_met(&self, goal: Goal, events_before: u64) -> bool {
@@ -97,7 +90,7 @@ impl Session {
         let is_stuck = |job: &Job| job.is_pending() && !controller.could_start_unaided(job);
         match goal {
             _ if !is_at_rest => false,
-            Goal::Time(_) | Goal::Prompt | Goal::NextEvent(Focus::Everything) => false,
+            Goal::Time(_) | Goal::NextEvent(Focus::Everything) => false,
             Goal::JobStarts(id) | Goal::NextLine(id)
                 if controller.records_of(id).all(|job| job.is_finished()) =>
             {

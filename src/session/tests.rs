@@ -58,7 +58,7 @@ fn play_a_preemption(load: Load, seed: u64) -> Session {
     reach(&mut session, Goal::Time(later));
     session.act(Action::Reclaim(job));
     session.act(Action::Type("sleep 60; squeue --me -h -o '%T %L'; cat slurm-*.out".into()));
-    reach(&mut session, Goal::Prompt);
+
     reach(&mut session, Goal::JobEnds(job));
     session
 }

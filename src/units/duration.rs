@@ -109,13 +109,6 @@ pub fn format_duration_words(length: Seconds) -> String {
     if parts.is_empty() { "0 s".to_owned() } else { parts.join(" ") }
 }
 
-/// Exact and in one word, as [`parse_plain_duration`] reads it: `1h30m`.
-pub fn format_duration_compact(length: Seconds) -> String {
-    let parts = split(length.max(0)).into_iter().zip(["d", "h", "m", "s"]).filter(|&(count, _)| count > 0);
-    let text: String = parts.map(|(count, unit)| format!("{count}{unit}")).collect();
-    if text.is_empty() { "0s".to_owned() } else { text }
-}
-
 /// Days, hours, minutes and seconds.
 fn split(length: Seconds) -> [Seconds; 4] {
     [length / DAY, length % DAY / HOUR, length % HOUR / MINUTE, length % MINUTE]
@@ -148,15 +141,15 @@ mod tests {
 
     #[test]
     fn plain_durations() {
-        for (text, words, compact) in [
-            ("6h", "6 h", "6h"),
-            ("1h30m", "1 h 30 min", "1h30m"),
-            ("1.5 Hours", "1 h 30 min", "1h30m"),
-            ("2 d 5 min", "2 d", "2d5m"),
-            ("0s", "0 s", "0s"),
+        for (text, words) in [
+            ("6h", "6 h"),
+            ("1h30m", "1 h 30 min"),
+            ("1.5 Hours", "1 h 30 min"),
+            ("2 d 5 min", "2 d"),
+            ("0s", "0 s"),
         ] {
             let length = parse_plain_duration(text).unwrap();
-            assert_eq!([format_duration_words(length), format_duration_compact(length)], [words, compact]);
+            assert_eq!(format_duration_words(length), words);
         }
         for text in ["", "5", "h", "1h30", "-1h", "9999999999999d", "1é"] {
             assert_eq!(parse_plain_duration(text), None, "{text}");

@@ -1,11 +1,7 @@
 //! Linux's signals, by name and number.
 
-pub const SIGHUP: u8 = 1;
-pub const SIGINT: u8 = 2;
 pub const SIGKILL: u8 = 9;
 pub const SIGTERM: u8 = 15;
-pub const SIGCONT: u8 = 18;
-pub const SIGSTOP: u8 = 19;
 
 /// Each signal's name and `strsignal` text, from signal 1.
 const SIGNALS: [(&str, &str); 31] = [
@@ -90,7 +86,7 @@ mod tests {
             [Some(10), Some(15), Some(9), None, None]
         );
         assert_eq!(["SEGV", "11", "USR2"].map(parse_slurm_signal), [None, Some(11), Some(12)]);
-        assert_eq!([0, SIGCONT].map(signal_name), [None, Some("CONT")]);
+        assert_eq!([0, 18].map(signal_name), [None, Some("CONT")]);
         assert_eq!(signal_description(SIGKILL), "Killed");
     }
 }

@@ -72,13 +72,7 @@ impl fmt::Display for TresError {
     }
 }
 
-/// `gres/gpu=6,cpu=50,mem=300G`. An amount of -1, which clears a limit, leaves its resource out.
-pub fn parse_tres_list(text: &str) -> Result<TresMap<u64>, TresError> {
-    let changes = parse_tres_changes(text)?;
-    Ok(changes.into_iter().filter_map(|(tres, amount)| Some((tres, amount?))).collect())
-}
-
-/// As [`parse_tres_list`], with `None` for each -1.
+/// `gres/gpu=6,cpu=50,mem=300G`. An amount of -1, which clears a limit, is `None`.
 pub fn parse_tres_changes(text: &str) -> Result<TresMap<Option<u64>>, TresError> {
     parse_items(text, |tres, amount| match (tres, amount) {
         (_, "-1") => Some(None),
@@ -143,11 +137,13 @@ mod tests {
 
     #[test]
     fn lists_print_in_both_orders() {
-        let list = parse_tres_list("gres/gpu=6,CPU=50,mem=300G,gres/gpu:a100=2,billing=0,node=-1").unwrap();
+        let changes =
+            parse_tres_changes("gres/gpu=6,CPU=50,mem=300G,gres/gpu:a100=2,billing=0,node=-1").unwrap();
+        let list = changes.into_iter().filter_map(|(tres, amount)| Some((tres, amount?))).collect();
         assert_eq!(format_tres(&list), "cpu=50,mem=300G,gres/gpu=6,gres/gpu:a100=2");
         assert_eq!(format_tres_sorted(&list), "billing=0,cpu=50,gres/gpu:a100=2,gres/gpu=6,mem=300G");
-        assert_eq!(parse_tres_list("gpu=1"), Err(TresError::UnknownName("gpu".into())));
-        assert_eq!(parse_tres_list("cpu=x"), Err(TresError::BadValue("cpu=x".into())));
+        assert_eq!(parse_tres_changes("gpu=1"), Err(TresError::UnknownName("gpu".into())));
+        assert_eq!(parse_tres_changes("cpu=x"), Err(TresError::BadValue("cpu=x".into())));
     }
 
     #[test]

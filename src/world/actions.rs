@@ -46,13 +46,6 @@ impl World {
         self.cluster.system.files.write(caller, file, text.as_bytes())
     }
 
-    /// Reads a file as the persona, without it counting as an access.
-    pub fn read_file(&self, file: &str) -> Result<String, FileError> {
-        let login = self.login();
-        let caller = Caller::new(&login.user, &login.cwd, self.now());
-        Ok(String::from_utf8_lossy(&self.cluster.system.files.clone().read(caller, file)?).into_owned())
-    }
-
     /// Saves and submits a script, and shows the `sbatch` command in the terminal. `Err` holds what
     /// `sbatch` would have printed.
     pub fn submit_script(&mut self, script: &ScriptSubmission) -> Result<JobId, String> {

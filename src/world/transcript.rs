@@ -37,6 +37,7 @@ impl Transcript {
     }
 
     /// All of it, as it looks.
+    #[cfg(test)]
     pub fn text(&self) -> String {
         let shown = |(_, entry): (u64, &TranscriptEntry)| match entry {
             TranscriptEntry::Typed { prompt, line } => format!("{prompt}{line}\n"),

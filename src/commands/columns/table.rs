@@ -75,10 +75,6 @@ impl<V> Table<V> {
         Ok(Self { columns: pieces.map(column).collect::<Result<_, String>>()?, style })
     }
 
-    pub fn fields(&self) -> impl Iterator<Item = &'static TableField<V>> {
-        self.columns.iter().map(|column| column.field)
-    }
-
     /// How long a value of `field` may be without being cut.
     pub fn room_for(&self, field: &TableField<V>) -> usize {
         let column = self.columns.iter().find(|column| std::ptr::eq(column.field, field));

@@ -19,7 +19,7 @@ use content::Content;
 pub use error::FileError;
 use lookup::Follow;
 pub use open::{OpenFile, OpenMode};
-pub use users::{Caller, Group, Permission, ROOT, User};
+pub use users::{Caller, Permission, ROOT, User};
 
 type Result<T> = std::result::Result<T, FileError>;
 

@@ -13,7 +13,7 @@ pub fn read(site: &mut Site, file: Option<(&str, &str)>, report: &mut Report) {
     if let Some((name, text)) = file {
         match parse(text) {
             Ok(about) => site.about = about,
-            Err(problem) => report.add(name, problem),
+            Err(problem) => report.add(name, *problem),
         }
         drop_unknown_names(site, text).into_iter().for_each(|warning| report.add(name, warning));
     }
@@ -21,12 +21,12 @@ pub fn read(site: &mut Site, file: Option<(&str, &str)>, report: &mut Report) {
     fill_in(site);
 }
 
-fn parse(text: &str) -> Result<About, Diagnostic> {
+fn parse(text: &str) -> Result<About, Box<Diagnostic>> {
     #[derive(Deserialize)]
     struct Version {
         format: Option<u32>,
     }
-    let problem = |span, message: &str| Diagnostic::error("bad-site-toml", span, message);
+    let problem = |span, message: &str| Box::new(Diagnostic::error("bad-site-toml", span, message));
     let from_toml = |error: toml::de::Error| problem(error.span().unwrap_or(0..0), error.message());
     // The version comes first, because a later format may differ in everything else.
     if toml::from_str::<Version>(text).map_err(from_toml)?.format != Some(FORMAT) {

@@ -27,10 +27,6 @@ impl Jargon {
         meaning: "The time between a job being chosen for preemption and being stopped, in which it can \
                   save its work or finish.",
     };
-    pub const PARTITION: Self = Self {
-        word: "Partition",
-        meaning: "A named group of nodes with its own queue, limits and prices. One node can be in several.",
-    };
     pub const PREEMPTION: Self = Self {
         word: "Preemption",
         meaning: "Stopping a running job to make room for one with a better claim to the node. Whatever it \

@@ -21,7 +21,7 @@ use yew::prelude::*;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
     Neutral,
-    Mine,
+
     Good,
     Info,
     Warning,
@@ -33,7 +33,7 @@ impl Tone {
     pub fn name(self) -> &'static str {
         match self {
             Self::Neutral => "neutral",
-            Self::Mine => "mine",
+
             Self::Good => "good",
             Self::Info => "info",
             Self::Warning => "warning",
@@ -43,7 +43,7 @@ impl Tone {
 
     pub fn icon(self) -> Icon {
         match self {
-            Self::Neutral | Self::Mine | Self::Info => Icon::INFO,
+            Self::Neutral | Self::Info => Icon::INFO,
             Self::Good => Icon::CHECK,
             Self::Warning => Icon::WARNING,
             Self::Danger => Icon::ERROR,

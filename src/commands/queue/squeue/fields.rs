@@ -17,8 +17,10 @@ pub struct Row<'a> {
     reasons: String,
 }
 
+type JobField = Field<fn(&Row) -> String>;
+
 #[rustfmt::skip]
-pub const FIELDS: &[Field<fn(&Row) -> String>] = &[
+pub const FIELDS: &[JobField] = &[
     Field::new('a', "Account", "ACCOUNT", |job| job.account().into()),
     Field::new(' ', "AccrueTime", "ACCRUE_TIME", |job| job.moment(job.accrue_time())),
     Field::new(' ', "admin_comment", "ADMIN_COMMENT", |job| or_null(job.option("admin-comment"))),

@@ -5,8 +5,10 @@ use crate::commands::queue::job_view::or_null;
 use crate::commands::queue::step_view::StepView;
 use crate::units::format_duration_short;
 
+type StepField = Field<fn(&StepView) -> String>;
+
 #[rustfmt::skip]
-pub const FIELDS: &[Field<fn(&StepView) -> String>] = &[
+pub const FIELDS: &[StepField] = &[
     Field::new(' ', "ArrayJobID", "ARRAY_JOB_ID", |step| step.job.array.as_ref().map_or(0, |array| array.id.0).to_string()),
     Field::new(' ', "ArrayTaskID", "ARRAY_TASK_ID", |step| step.job.task_text().unwrap_or("N/A".into())),
     Field::new(' ', "Cluster", "CLUSTER", |step| step.job.scene.site.config.cluster_name.clone()),
