@@ -30,7 +30,7 @@ need_page_tools() {
     need_wasm_target
     need_trunk
     need_npm_packages
-    need_wasm_opt
+    need_binaryen
     need_wasm_bindgen
 }
 
@@ -65,14 +65,20 @@ need_trunk() {
     fi
 }
 
-need_wasm_opt() {
-    if have wasm-opt; then
+# npm's binaryen has no wasm-split, and Debian's is too old.
+need_binaryen() {
+    local version=version_121 system
+    PATH="$PATH:$cache/binaryen-$version/bin"
+    if have wasm-split; then
         return
     elif have micromamba; then
-        from_conda binaryen
+        from_conda binaryen=121
     else
-        say "Installing wasm-opt from npm into $cache"
-        npm install --global --prefix "$cache" binaryen@121
+        system="$(uname -m)-$(uname -s | sed 's/Linux/linux/; s/Darwin/macos/')"
+        say "Downloading Binaryen from its makers into $cache"
+        mkdir -p "$cache"
+        curl -fsSL "https://github.com/WebAssembly/binaryen/releases/download/$version/binaryen-$version-$system.tar.gz" |
+            tar -xz -C "$cache"
     fi
 }
 

@@ -1,10 +1,13 @@
 import { Editor, type EditorOptions } from "./editor/editor";
+import { loadRest } from "./rest";
 
 /**
  * What the page's Rust asks of JavaScript; `src/ui/host.rs` is the other side. It is handed over at
  * start, not imported, so that a worker can load the same Wasm without any of it.
  */
 export const host = {
+  loadRest,
+
   createEditor(parent: Element, options: EditorOptions): Editor {
     return new Editor(parent, options);
   },

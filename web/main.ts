@@ -1,10 +1,13 @@
 import init, { startPage } from "sandbatch-wasm";
 import { host } from "./host";
+import { loadRest, setFirstPart } from "./rest";
 
 const root = document.getElementById("page") ?? document.body;
 
 try {
-  await init({ module_or_path: new URL("page_bg.wasm", import.meta.url) });
+  setFirstPart(await init({ module_or_path: new URL("page_bg.wasm", import.meta.url) }));
+  // Only Compose can be drawn from the first part alone.
+  if (!["", "#compose"].includes(location.hash)) await loadRest();
   startPage(root, host);
 } catch (error) {
   const message = document.createElement("p");

@@ -1,5 +1,7 @@
 /** What `src/ui` exports. `scripts/bundle` points this name at wasm-bindgen's output. */
 declare module "sandbatch-wasm" {
-  export default function init(options: { module_or_path: URL | WebAssembly.Module }): Promise<unknown>;
+  export default function init(options: {
+    module_or_path: URL | WebAssembly.Module;
+  }): Promise<WebAssembly.Exports>;
   export function startPage(root: Element, host: import("./host").Host): void;
 }

@@ -36,8 +36,8 @@ pub use edit::{remove_option, set_gpus, set_memory, set_option, set_program_valu
 pub use file_name::*;
 pub use help::{SLURM_VERSION, manual};
 pub use model::*;
-pub use options::{Argument, Command, Effect, OptionSpec};
-pub use program::{PROGRAM_KEYS, ProgramKey, ProgramModel, ProgramModels};
+pub use options::{Command, OptionSpec};
+pub use program::{PROGRAM_KEYS, ProgramModel, ProgramModels};
 pub use read::{GivenOption, Invocation, Reading, ScriptSource, Source, read, read_script, script_source};
 pub use script::MAX_SCRIPT_BYTES;
 pub use values::add_mail_types;

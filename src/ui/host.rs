@@ -13,6 +13,10 @@ extern "C" {
     #[wasm_bindgen(method, js_name = createEditor)]
     pub fn create_editor(this: &Host, parent: &Element, options: JsValue) -> CodeMirror;
 
+    /// Fetches the part of the Wasm that the first estimate does not need. Resolves to whether it came.
+    #[wasm_bindgen(method, js_name = loadRest)]
+    pub async fn load_rest(this: &Host) -> JsValue;
+
     /// Resolves to whether the text reached the clipboard.
     #[wasm_bindgen(method)]
     pub async fn copy(this: &Host, text: &str) -> JsValue;

@@ -44,6 +44,8 @@ pub struct State {
     /// Counts the changes to the simulation.
     pub revision: u32,
     pub notice: Option<Rc<Notice>>,
+    /// Whether all of the Wasm is here. Until then, calling into its second part blocks the page.
+    pub is_loaded: bool,
 }
 
 pub enum Action {
@@ -71,6 +73,7 @@ pub enum Action {
     Control(Control),
     Notify(Notice),
     DismissNotice,
+    FinishLoading,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -132,12 +135,13 @@ impl State {
             followed: None,
             scope: Scope::Mine,
             revision: 0,
+            is_loaded: false,
             notice: notice.map(Rc::new),
         }
     }
 
     pub fn user(&self) -> UserId {
-        self.site.accounts.user_named(&self.settings.user).unwrap_or(UserId(0))
+        self.world.persona()
     }
 
     pub fn simulation(&self) -> &Simulation {
@@ -165,6 +169,7 @@ impl State {
             Action::Configure(settings) => self.configure(settings),
             Action::Control(control) => self.control(control),
             Action::Notify(notice) => self.notify(notice),
+            Action::FinishLoading => self.is_loaded = true,
             Action::DismissNotice => self.notice = None,
         }
     }

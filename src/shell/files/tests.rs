@@ -1,3 +1,4 @@
+use super::users::Group;
 use super::*;
 
 const ALICE: Caller = Caller { user: "alice", cwd: "/tmp", now: 100, umask: 0o022 };

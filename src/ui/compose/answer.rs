@@ -25,11 +25,14 @@ pub fn use_answer(store: &Store) -> Rc<Answer> {
     let answer = use_state(|| Rc::new(Answer::of(store)));
     let is_first = use_mut_ref(|| true);
     let (setter, latest) = (answer.setter(), store.clone());
-    use_effect_with((store.draft.clone(), store.settings.clone(), store.revision), move |_| {
-        let refresh = move || setter.set(Rc::new(Answer::of(&latest)));
-        let timer = (!is_first.replace(false)).then(|| Timeout::new(PAUSE_MILLISECONDS, refresh));
-        move || drop(timer)
-    });
+    use_effect_with(
+        (store.draft.clone(), store.settings.clone(), store.revision, store.is_loaded),
+        move |_| {
+            let refresh = move || setter.set(Rc::new(Answer::of(&latest)));
+            let timer = (!is_first.replace(false)).then(|| Timeout::new(PAUSE_MILLISECONDS, refresh));
+            move || drop(timer)
+        },
+    );
     (*answer).clone()
 }
 
@@ -40,9 +43,12 @@ impl Answer {
             Ok(question) => {
                 let mut estimate = estimate(state.simulation(), &question);
                 estimate.figures.iter_mut().for_each(|figures| figures.predict(FUTURES));
+                if state.is_loaded {
+                    estimate.diagnostics = quick_check(state.simulation(), &question, &estimate);
+                }
                 Self {
                     accepted: estimate.accepted,
-                    findings: findings(quick_check(state.simulation(), &question, &estimate)),
+                    findings: findings(estimate.diagnostics),
                     figures: estimate.figures,
                 }
             }

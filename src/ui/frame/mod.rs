@@ -9,7 +9,8 @@ use gloo::utils::{document_element, window};
 pub use view::View;
 use yew::prelude::*;
 
-use super::state::{Action, State, Store, Theme};
+use super::host::host;
+use super::state::{Action, Notice, State, Store, Theme};
 use super::terminal::Terminal;
 use super::{player, storage};
 
@@ -20,6 +21,7 @@ pub fn App() -> Html {
     storage::use_session_saving(&store);
     player::use_ticking(&store);
     use_address(&store);
+    use_rest_of_page(&store);
     use_effect_with(store.theme, |&theme| apply_theme(theme));
     html! {
         <ContextProvider<Store> context={store.clone()}>
@@ -41,6 +43,23 @@ fn use_address(store: &Store) {
         move || drop(listener)
     });
     use_effect_with(store.view, |view| view.put_in_address());
+}
+
+/// Once the first view is drawn, fetches the shell, the checks and the other views.
+#[hook]
+fn use_rest_of_page(store: &Store) {
+    let dispatcher = store.dispatcher();
+    use_effect_with((), move |()| {
+        wasm_bindgen_futures::spawn_local(async move {
+            let missing = "Part of Sandbatch did not download. Check your connection, then reload the page.";
+            let has_come = host().load_rest().await.is_truthy();
+            dispatcher.dispatch(if has_come {
+                Action::FinishLoading
+            } else {
+                Action::Notify(Notice::new(missing))
+            });
+        });
+    });
 }
 
 fn apply_theme(theme: Option<Theme>) {
