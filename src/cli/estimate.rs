@@ -15,7 +15,6 @@ pub fn run(arguments: &ScriptArguments, setting: &Setting) -> Outcome {
     let world = setting.world()?;
     let script = arguments.read(world.persona())?;
     let mut answer = estimate(world.simulation(), &script.question);
-    answer.diagnostics = quick_check(world.simulation(), &script.question, &answer);
     answer.figures.iter_mut().for_each(|figures| figures.predict(FUTURES));
     answer.diagnostics = quick_check(world.simulation(), &script.question, &answer);
     let accepted = answer.accepted && script.encoding.as_ref().is_none_or(|found| found.slurm_says.is_none());
