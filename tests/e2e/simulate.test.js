@@ -50,7 +50,7 @@ async function stepTo(page, pattern) {
 
 pageTest("a typed script is estimated, preempted, completed and rewound", async (page) => {
   await editor(page).press("ControlOrMeta+a");
-  await editor(page).pressSequentially(RISKY);
+  await page.keyboard.type(RISKY);
   await shows(region(page, "Estimate"), /411\.24[\s\S]*aisurrey27/);
   await submit(page);
   await shows(region(page, "Queue"), /Mine[\s\S]*alice/);

@@ -58,7 +58,7 @@ pageTest("Ctrl-C stops a command, Ctrl-D ends its input, and a runaway is stoppe
 pageTest("srun gives a shell on a node", EMPTY, async (page) => {
   await enter(page, "srun -p 3090 -G 1 --pty bash");
   await shows(prompt(page), /alice@aisurrey1\d/);
-  await enter(page, "nvidia-smi -L", /GPU 0: NVIDIA GeForce RTX 3090/);
+  await enter(page, "nvidia-smi -L", /GPU 0: NVIDIA .*RTX 3090/);
   await terminal(page).press("Control+d");
   await shows(prompt(page), /alice@aisurrey-submit01/);
 });
