@@ -166,7 +166,7 @@ pageTest(
     await shows(page.getByRole("tooltip"), /^aisurrey12 in 3090, 3090_risk[\s\S]*of 60 CPUs/);
     await field(region(page, "Queue"), "Partition").selectOption("a100");
     await eventually(
-      () => region(page, "Jobs by node").getByRole("img").getAttribute("aria-label"),
+      () => region(page, "Jobs by node").getByRole("img").first().getAttribute("aria-label"),
       /6 nodes of a100/,
     );
   },

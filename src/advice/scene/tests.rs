@@ -55,7 +55,8 @@ fn a_preempted_job_shows_its_grace_its_lost_work_and_its_whole_cost() {
         Other 0.0..1.0 45..165
         Me 0.0..0.5 0..15
         MeLeaving 0.0..0.5 15..45
-    "#]].assert_eq(&drawn.collect::<String>());
+    "#]]
+    .assert_eq(&drawn.collect::<String>());
 
     let report = JobReport::of(&world, &own_jobs(controller, viewer)[0]);
     let first_run = controller.history().find(|run| run.id == job).unwrap();
