@@ -65,7 +65,24 @@ fn play_a_preemption(load: Load, seed: u64) -> Session {
 
 #[test]
 fn a_preemption_is_told_event_by_event() {
-    expect![[""]].assert_eq(&observe(&play_a_preemption(Load::Empty, 0)));
+    expect![[r#"
+        Tue 10:00 Your job 1500000 joins the queue of 3090_risk, asking for 1 GPU for up to 6 h.
+        Tue 10:00 Your job 1500000 starts on aisurrey27 with 1 GPU, 1 CPU and 3.9 GB, since there is room at once.
+        Tue 11:00 dave’s job 1500001 joins the queue of cogvis-project, asking for 8 GPUs for up to 2 h.
+        Tue 11:00 Your job 1500000 has 30 min of grace to save its work, because dave’s job 1500001 in cogvis-project needs aisurrey27 and outranks it there.
+        Tue 11:30 Your job 1500000 gets SIGTERM because it must now give way to dave’s job 1500001 in cogvis-project.
+        Tue 11:30 Your job 1500000 is preempted after 1 h 30 min, to make room on aisurrey27 for dave’s job 1500001 in cogvis-project.
+        Tue 11:30 Your job 1500000 is requeued, and may start again from the top of its script at Tue 11:32.
+        Tue 11:30 dave’s job 1500001 starts on aisurrey27 with 8 GPUs, 124 CPUs and 3.9 GB, its turn having come after 30 min.
+        Tue 12:30 dave’s job 1500001 completes after 1 h and frees its share of aisurrey27.
+        Tue 12:30 Your job 1500000 starts again on aisurrey27 with 1 GPU, 1 CPU and 3.9 GB, its turn having come after 1 h.
+        Tue 14:30 Your job 1500000 completes after 2 h and frees its share of aisurrey27.
+        [alice@aisurrey-submit01 ~]$ sbatch job.sh
+        Submitted batch job 1500000
+        [alice@aisurrey-submit01 ~]$ sleep 60; squeue --me -h -o '%T %L'; cat slurm-*.out
+        RUNNING 4:59:00
+        start 0
+    "#]].assert_eq(&observe(&play_a_preemption(Load::Empty, 0)));
 }
 
 /// The Wasm build runs this too, against the same file.

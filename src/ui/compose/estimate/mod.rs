@@ -50,9 +50,11 @@ fn verdict(answer: &Answer) -> Html {
 
 /// The error that keeps the job from being accepted, or from ever starting.
 fn obstacle(answer: &Answer) -> Option<&Diagnostic> {
-    let mut errors = answer.findings.diagnostics.iter().filter(|found| found.severity == Severity::Error);
+    // A refusal is only a note when the real cluster may well accept the job.
+    let is_obstacle = |found: &&Diagnostic| found.severity == Severity::Error || found.slurm_says.is_some();
+    let mut errors = answer.findings.diagnostics.iter().filter(is_obstacle);
     match &answer.figures {
-        _ if !answer.accepted => errors.min_by_key(|error| error.slurm_says.is_none()),
+        _ if !answer.accepted => errors.min_by_key(|error| (error.severity, error.slurm_says.is_none())),
         Some(Figures { start: Start::Unknown(_), .. }) | None => {
             errors.find(|error| error.code == "never-starts")
         }
