@@ -41,8 +41,10 @@ pub fn event_in_words(site: &Site, event: &Event, viewer: UserId) -> String {
         }
         EventKind::GraceStarted => {
             let grace = format_duration_words(job.end_time.unwrap_or(event.time) - event.time);
+            let is_spread = job.allocation.as_ref().is_some_and(|held| held.shares.len() > 1);
+            let place = if is_spread { format!("room among {nodes}") } else { nodes };
             format!(
-                "has {grace} of grace to save its work, because {claimant} needs {nodes} and outranks it there"
+                "has {grace} of grace to save its work, because {claimant} needs {place} and outranks it there"
             )
         }
         EventKind::Signalled { signal, scope } => {

@@ -16,7 +16,8 @@ const MOST_LISTED: usize = 12;
 pub fn improve(script: &Script, diagnostic: &mut Diagnostic) {
     let code = diagnostic.code.clone();
     if let Some(doubt) = doubt(script, &code) {
-        (diagnostic.severity, diagnostic.help, diagnostic.fix) = (Severity::Note, Some(doubt.to_owned()), None);
+        (diagnostic.severity, diagnostic.help, diagnostic.fix) =
+            (Severity::Note, Some(doubt.to_owned()), None);
     } else if is_among(&code, MISFITS) {
         if let Some(fitting) = fitting_partitions(script) {
             // The list of every open partition gives way to the better one.
