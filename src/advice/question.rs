@@ -76,7 +76,7 @@ fn code_of(error: SlurmError) -> &'static str {
     match error {
         SlurmError::InvalidPartition | SlurmError::NoDefaultPartition => "unknown-partition",
         SlurmError::InvalidAccount | SlurmError::InvalidQos | SlurmError::ReservationAccess => "no-access",
-        SlurmError::InvalidTimeLimit => "time-over-limit",
+        SlurmError::InvalidTimeLimit | SlurmError::InvalidTimeMin => "time-over-limit",
         SlurmError::InvalidNodeName | SlurmError::NodesNotInPartition => "wrong-node",
         SlurmError::InvalidGres | SlurmError::InvalidTres | SlurmError::MixedGres => "bad-gpu-request",
         SlurmError::InvalidFeature | SlurmError::InvalidPreference => "bad-constraint",

@@ -6,12 +6,14 @@ use crate::request::{self, Command, Request, ScriptSource};
 use crate::sched::{EventKind, Exit, Job, JobId};
 use crate::shell::files::{FileError, path};
 use crate::site::Site;
+use crate::units::{Seconds, Time};
 
 /// `sbatch --wait`.
 #[derive(Clone)]
 struct AwaitingEnd {
     job: JobId,
     status: u8,
+    since: Time,
 }
 
 pub fn run(context: &mut Context) -> Outcome {
@@ -42,7 +44,7 @@ pub fn run(context: &mut Context) -> Outcome {
         return Outcome::Exit(0);
     }
     context.follow_job(job);
-    Outcome::Stay(Box::new(AwaitingEnd { job, status: 0 }))
+    Outcome::Stay(Box::new(AwaitingEnd { job, status: 0, since: context.now() }))
 }
 
 /// What `sbatch` prints for a job that was accepted.
@@ -71,7 +73,11 @@ fn read_script(context: &mut Context, name: &str) -> Option<String> {
 
 impl Lasting for AwaitingEnd {
     fn hear(mut self: Box<Self>, context: &mut Context, notice: Notice) -> Outcome {
-        let Notice::Job(event) = &notice else { return Outcome::unmoved(self, &notice) };
+        let event = match &notice {
+            Notice::Job(event) => event,
+            Notice::Woken => return Outcome::Exit(self.status),
+            _ => return Outcome::unmoved(self, &notice),
+        };
         let controller = context.controller();
         let is_back_in_queue = controller.job(event.job.id).is_some_and(|job| !job.is_finished());
         if event.kind != EventKind::Ended || is_back_in_queue {
@@ -79,7 +85,20 @@ impl Lasting for AwaitingEnd {
         }
         self.status = self.status.max(status_of(&event.job));
         let has_more = controller.active_jobs().any(|job| job.submitted_id() == self.job);
-        if has_more { Outcome::Stay(self) } else { Outcome::Exit(self.status) }
+        if !has_more {
+            let next_look = self.since + next_look_after(context.now() - self.since);
+            context.wake_at(Some(next_look));
+        }
+        Outcome::Stay(self)
+    }
+}
+
+/// `sbatch --wait` looks at its job after 2 and 10 seconds, and from then on every 32.
+fn next_look_after(waited: Seconds) -> Seconds {
+    match waited {
+        ..2 => 2,
+        2..10 => 10,
+        _ => waited + 32 - (waited - 10) % 32,
     }
 }
 

@@ -34,7 +34,7 @@ struct Row<'a> {
     job: &'a Job,
     partition: PartitionId,
     priority: u32,
-    factors: PriorityFactors,
+    factors: Option<PriorityFactors>,
 }
 
 /// In upper case a letter gives a factor's points, and in lower case its value before weighting.
@@ -61,9 +61,9 @@ const FIELDS: &[Field<Value>] = &[
     Field::new('n', "", "QOSNAME", Value::Text(|row| row.site().accounts.qos(row.job.qos).name.clone())),
     Field::new('c', "", "CLUSTER", Value::Text(|_| "(null)".into())),
     Field::new('Y', "", "PRIORITY", Value::Text(|row| row.priority.to_string())),
-    Field::new('y', "", "PRIORITY", Value::Text(|row| format!("{:.14}", row.factors.unrounded().max(1.0) / f64::from(u32::MAX)))),
+    Field::new('y', "", "PRIORITY", Value::Text(|row| format!("{:.14}", row.normalised_priority()))),
     Field::new('S', "", "SITE", Value::Text(|_| "0".into())),
-    Field::new('N', "", "NICE", Value::Text(|row| row.factors.nice.to_string())),
+    Field::new('N', "", "NICE", Value::Text(|row| row.factors.unwrap_or_default().nice.to_string())),
     Field::new('A', "", "AGE", AGE), Field::new('a', "", "AGE", AGE),
     Field::new('B', "", "ASSOC", ASSOCIATION), Field::new('b', "", "ASSOC", ASSOCIATION),
     Field::new('F', "", "FAIRSHARE", FAIR_SHARE), Field::new('f', "", "FAIRSHARE", FAIR_SHARE),
@@ -85,6 +85,8 @@ pub fn run(context: &mut Context) -> Result<(), Stop> {
         return Err(
             format!("You are not running a supported priority plugin\n(priority/basic).\n{only}\n").into()
         );
+    } else if options.has("jobs") && controller.queue().is_empty() {
+        return Err(Stop::Answer("Unable to find jobs matching user/id(s) specified\n".into()));
     }
     let format = options.value("format").map_or_else(|| standard_format(site, &options), String::from);
     let layout = Layout::from_letters(&format, FIELDS).without_unknown();
@@ -145,17 +147,15 @@ fn rows<'a>(controller: &'a Controller, options: &Options) -> Result<Vec<Row<'a>
     let ids = chosen_jobs(options)?;
     let queued: BTreeSet<JobId> = controller.queue().into_iter().map(|(id, _)| id).collect();
     let is_chosen = |job: &Job| ids.is_empty() || ids.contains(&job.id) || ids.contains(&job.submitted_id());
-    // A priority that an administrator has set has no factors.
-    let jobs = controller
-        .active_jobs()
-        .filter(|job| queued.contains(&job.id) && job.request.priority.is_none() && is_chosen(job));
+    let jobs = controller.active_jobs().filter(|job| queued.contains(&job.id) && is_chosen(job));
     let rows = jobs.flat_map(|job| {
         job.partitions.iter().zip(&job.priorities).map(|(&partition, &priority)| Row {
             controller,
             job,
             partition,
             priority,
-            factors: controller.priority_factors(job, partition),
+            // A priority that an administrator has set has no factors.
+            factors: job.request.priority.is_none().then(|| controller.priority_factors(job, partition)),
         })
     });
     let allows = |row: &Row, option, letter| {
@@ -183,12 +183,21 @@ impl Row<'_> {
         self.controller.site()
     }
 
+    /// Slurm does not scale a priority that was set outright.
+    fn normalised_priority(&self) -> f64 {
+        self.factors
+            .map_or(self.priority.into(), |factors| factors.unrounded().max(1.0) / f64::from(u32::MAX))
+    }
+
     fn text(&self, field: &Field<Value>) -> String {
         let is_weighted = field.letter.is_uppercase();
         match field.value {
             Value::Text(text) => text(self),
-            Value::Factor(factor, _) if is_weighted => format!("{:.0}", factor(&self.factors).points()),
-            Value::Factor(factor, _) => format!("{:.7}", factor(&self.factors).value),
+            Value::Factor(factor, _) => match self.factors.as_ref().map(factor) {
+                None => "0".into(),
+                Some(factor) if is_weighted => format!("{:.0}", factor.points()),
+                Some(factor) => format!("{:.7}", factor.value),
+            },
             Value::Resources => {
                 let parts = self.site().config.priority.weight_tres.iter().filter_map(|(tres, weight)| {
                     let part = self.controller.tres_part(self.job, self.partition, tres);

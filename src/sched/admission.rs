@@ -35,8 +35,11 @@ impl Controller {
             return Err(Refusal::new(SlurmError::QueueFull, &[], cause));
         }
         let id = self.take_id();
-        if job.hold.is_none() {
-            self.check_hardware(&mut job)?;
+        if job.hold.is_none()
+            && let Err(refusal) = self.check_hardware(&mut job)
+        {
+            self.record_refused(job);
+            return Err(refusal);
         }
         let origin = job.origin;
         self.insert(job);
@@ -325,10 +328,11 @@ impl Controller {
     }
 
     fn check_times(&self, job: &Job) -> Result<(), Refusal> {
-        let refuse = |options, cause: String| Err(Refusal::new(SlurmError::InvalidTimeLimit, options, cause));
+        let refuse = |error, options, cause: String| Err(Refusal::new(error, options, cause));
         let limit = job.effective_limit(&self.site);
         if job.request.time_min.is_some_and(|least| least > limit) {
             return refuse(
+                SlurmError::InvalidTimeMin,
                 &["time-min"],
                 format!("--time-min is above the time limit of {}.", format_duration_words(limit)),
             );
@@ -336,6 +340,7 @@ impl Controller {
         let first_start = job.begin_time.unwrap_or(self.now).max(self.now);
         if job.last_start(&self.site).is_some_and(|last| last < first_start) {
             return refuse(
+                SlurmError::InvalidTimeLimit,
                 &["deadline"],
                 "The job could not run to its time limit before the deadline.".into(),
             );

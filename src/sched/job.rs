@@ -183,6 +183,11 @@ impl Job {
         self.completing || matches!(self.state, JobState::Running | JobState::Suspended)
     }
 
+    /// Only its record exists: it was never in the queue.
+    pub fn was_refused(&self) -> bool {
+        self.state == JobState::Failed && self.reason == Reason::BadConstraints
+    }
+
     /// It neither waits nor holds nodes.
     pub fn is_finished(&self) -> bool {
         !self.is_pending() && !self.holds_nodes()

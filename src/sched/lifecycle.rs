@@ -53,8 +53,8 @@ impl Controller {
         });
         self.charge(id, 1.0);
         self.report(id, EventKind::Started { ahead_of });
-        // Another job may be waiting for this one to start.
-        if self.active.values().any(|job| !job.dependencies.is_empty()) {
+        // Another job may be waiting for this one to start, or may now meet a limit.
+        if self.layout.has_limits || self.active.values().any(|job| !job.dependencies.is_empty()) {
             self.reschedule_around(id);
         }
         id
@@ -100,6 +100,23 @@ impl Controller {
         self.finish(id);
     }
 
+    /// A job that no node could run has used up an id, and Slurm keeps a record of it as failed.
+    pub(super) fn record_refused(&mut self, job: Job) {
+        let now = Some(self.now);
+        let job = Rc::new(Job {
+            state: JobState::Failed,
+            reason: Reason::BadConstraints,
+            exit: Exit::Code(1),
+            expected_nodes: Some(job.shape.counts.min_nodes),
+            eligible_time: now,
+            start_time: now,
+            end_time: now,
+            ..job
+        });
+        self.history.push_back_mut(job.clone());
+        self.remember_for_a_while(job);
+    }
+
     /// Starts (`direction` 1) or stops (-1) charging the job to its association.
     pub(super) fn charge(&mut self, id: JobId, direction: f64) {
         let job = &self.active[&id];
@@ -138,8 +155,12 @@ impl Controller {
             return self.return_to_queue(id);
         }
         self.active.remove(&id);
-        self.finished.insert(id, job);
-        self.to_forget.push_back((self.now + self.site.config.min_job_age.max(1), id));
+        self.remember_for_a_while(job);
+    }
+
+    fn remember_for_a_while(&mut self, job: Rc<Job>) {
+        self.to_forget.push_back((self.now + self.site.config.min_job_age.max(1), job.id));
+        self.finished.insert(job.id, job);
     }
 
     pub(super) fn return_to_queue(&mut self, id: JobId) {

@@ -95,7 +95,7 @@ impl Planner {
         let mut from = self.now;
         while from <= self.horizon {
             let (free, more_at) = self.free_nodes(controller, job, &candidates, from, length);
-            let Some((ready, nodes)) = self.first_fit(controller, job, &demand, &free) else {
+            let Some((ready, nodes)) = self.first_fit(controller, job, &demand, &free, from) else {
                 from = more_at?;
                 continue;
             };
@@ -160,13 +160,14 @@ impl Planner {
         start
     }
 
-    /// When enough of the jobs now running on `nodes` will have ended, and where the job then goes.
+    /// When, from `from` on, enough of the jobs on `nodes` will have ended, and where the job then goes.
     fn first_fit(
         &self,
         controller: &Controller,
         job: &Job,
         demand: &Demand,
         nodes: &NodeSet,
+        from: Time,
     ) -> Option<(Time, Vec<NodeId>)> {
         if nodes.count() < job.shape.counts.min_nodes {
             return None;
@@ -176,11 +177,14 @@ impl Planner {
                 .choose_nodes(nodes, in_use)
                 .map(|chosen| (time, chosen.iter().map(|offer| offer.node).collect()))
         };
-        if let Some(found) = fit(&controller.in_use, self.now) {
+        let (over, still_running) =
+            self.running.split_at(self.running.partition_point(|running| running.end <= from));
+        let mut in_use = controller.in_use.clone();
+        over.iter().for_each(|running| release(&mut in_use, &running.held));
+        if let Some(found) = fit(&in_use, from) {
             return Some(found);
         }
-        let mut in_use = controller.in_use.clone();
-        let in_the_way = self.running.iter().filter(|running| running.held.touches(nodes));
+        let in_the_way = still_running.iter().filter(|running| running.held.touches(nodes));
         let (victims, others): (Vec<&Running>, Vec<&Running>) =
             in_the_way.partition(|running| controller.may_preempt(job, demand.partition, &running.job));
         if !victims.is_empty() {

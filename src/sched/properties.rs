@@ -98,7 +98,7 @@ fn no_job_is_lost_and_no_node_over_allocated() {
             "seed {seed}"
         );
         let mut ended: BTreeMap<JobId, u32> = BTreeMap::new();
-        for last_run in controller.history().filter(|run| !run.will_requeue) {
+        for last_run in controller.history().filter(|run| !run.will_requeue && !run.was_refused()) {
             *ended.entry(last_run.submitted_id()).or_default() += last_run.count();
         }
         assert_eq!(ended, accepted, "seed {seed}");

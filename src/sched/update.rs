@@ -17,6 +17,9 @@ impl Controller {
         let asks_for_hold = request.priority == Some(0) && before.priority != Some(0);
         if asks_for_hold {
             request.priority = before.priority;
+        } else if request.priority != before.priority {
+            // A priority that is set outright replaces the nice value too.
+            request.nice = 0;
         }
         if !job.is_pending() {
             self.drop_idle_changes(&job, &before, &mut request)?;

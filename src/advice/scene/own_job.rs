@@ -25,7 +25,7 @@ pub struct JobReport {
 /// those that wait, then the rest; within each, the newest submission first.
 pub fn own_jobs(controller: &Controller, user: UserId) -> Vec<Rc<Job>> {
     let mut seen = std::collections::BTreeSet::new();
-    let records = controller.active_jobs().chain(controller.history().rev());
+    let records = controller.active_jobs().chain(controller.history().rev().filter(|job| !job.was_refused()));
     let own =
         records.filter(|job| job.user == user && job.origin != Origin::Background && seen.insert(job.id));
     let mut jobs: Vec<Rc<Job>> = own.cloned().collect();
