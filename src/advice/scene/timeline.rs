@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Holder;
-use crate::sched::{Controller, Job, Share};
+use crate::sched::{Controller, Share};
 use crate::site::{NodeId, UserId};
 use crate::units::Time;
 
