@@ -100,3 +100,15 @@ fn a_bad_setting_is_named() {
         --- status 2"#]],
     );
 }
+
+#[test]
+fn a_loop_over_squeue_is_stopped_sooner_when_the_queue_is_long() {
+    check(
+        &[],
+        "for i in {1..100}; do sbatch -Q -H --wrap true; done\nfor i in {1..400}; do squeue -h -t R; done\n",
+        expect![[r#"
+        --- stderr
+        bash: line 2: stopped by the playground: too much work or output without any time passing (an endless loop? A loop that waits for something needs a sleep)
+        --- status 2"#]],
+    );
+}

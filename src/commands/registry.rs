@@ -43,6 +43,12 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 
 /// Runs the program that a process has asked for.
 pub fn run(context: &mut Context) -> Outcome {
+    if matches!(context.name(), "squeue" | "sinfo") {
+        // They look at every job, so on a busy cluster a loop over them must be stopped sooner.
+        const WORK_PER_JOB: u32 = 25;
+        let jobs = context.controller().active_jobs().count() as u32;
+        context.cluster.system.charge(context.pid, jobs.saturating_mul(WORK_PER_JOB));
+    }
     let name = if is_installed(&context.program) { context.name() } else { &context.program };
     match COMMANDS.iter().find(|(known, _)| *known == name) {
         _ if programs::laptop_lacks(context) => Outcome::NotFound,

@@ -26,6 +26,13 @@ impl System {
         self.ask_for(pid, Wanted::Line);
     }
 
+    /// Counts work that the host did for a process towards the limit that stops an endless loop.
+    pub fn charge(&mut self, pid: Pid, work: u32) {
+        let Some(root) = self.process(pid).map(|process| process.inherited.family) else { return };
+        let done = self.work(root);
+        *done = done.saturating_add(work);
+    }
+
     /// What has been written to [`Output::Captured`](super::Output::Captured) since the last call, in order,
     /// each piece with the descriptor (1 or 2) that it was given as.
     pub fn take_captured(&mut self) -> Vec<(u32, Vec<u8>)> {
