@@ -133,8 +133,13 @@ pageTest("options and this site's values are completed and explained", EMPTY, as
   await editor(page).pressSequentially("l40");
   await accept("l40s_risk");
   await becomes(page, "#!/bin/bash\n#SBATCH --partition=l40s_risk");
-  await page.locator(".token-value").hover();
-  await shows(page.locator(".cm-tooltip-hover"), /2 × L40S \(48 GB\).*preempted/);
+  // The estimate that follows the typing redraws the line, and a pointer that rests on it is forgotten.
+  const hoverHelp = async () => {
+    await page.mouse.move(0, 0);
+    await page.locator(".token-value").hover();
+    return page.locator(".cm-tooltip-hover").innerText({ timeout: 2000 });
+  };
+  await eventually(hoverHelp, /2 × L40S \(48 GB\).*preempted/);
   await button(estimate(page), "assumed").first().click();
   await shows(page.getByRole("note"), /No weights are published/);
 });
