@@ -14,7 +14,7 @@ use crate::units::closest;
 use crate::world::World;
 
 const DEFAULT_USER: &str = "alice";
-const SITE_FILE_ENDINGS: [&str; 3] = ["conf", "cfg", "toml"];
+const SITE_FILE_ENDINGS: [&str; 4] = ["conf", "cfg", "toml", "sh"];
 
 #[derive(Args)]
 #[command(next_help_heading = "The simulated cluster")]
@@ -106,11 +106,12 @@ pub fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>, String> {
 fn read_site_folder(folder: &Path) -> Result<SiteFiles, String> {
     let entries = folder.read_dir().map_err(|error| format!("cannot read {}: {error}", folder.display()))?;
     let mut files = SiteFiles::default();
-    for path in entries.flatten().map(|entry| entry.path()) {
+    let templates = folder.join("templates").read_dir().into_iter().flatten();
+    for path in entries.chain(templates).flatten().map(|entry| entry.path()) {
         if path.is_file()
             && path.extension().is_some_and(|ending| SITE_FILE_ENDINGS.iter().any(|known| ending == *known))
         {
-            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().replace('\\', "/");
             files
                 .0
                 .insert(name, String::from_utf8_lossy(&read_file(&path, SiteFiles::MAX_BYTES)?).into_owned());

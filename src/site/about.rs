@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::{Switch, Template};
 use crate::diagnostic::Severity;
 use crate::units::expand_hosts;
 
@@ -16,6 +17,8 @@ pub struct About {
     pub description: String,
     /// The controller's host, if the file gives none. It may have a domain.
     pub login_host: String,
+    /// Shown at each login. `{user}` stands for the user's name.
+    pub banner: Option<String>,
     pub ondemand_url: Option<String>,
     pub docs_url: Option<String>,
     /// What a reader of the site's tables should know.
@@ -37,6 +40,11 @@ pub struct About {
     #[serde(rename = "operating_system")]
     pub operating_systems: Vec<OperatingSystem>,
     pub storage: Vec<StorageArea>,
+    #[serde(rename = "switch")]
+    pub switches: Vec<Switch>,
+    /// Never empty. The first is what a newcomer sees.
+    #[serde(rename = "template")]
+    pub templates: Vec<Template>,
     #[serde(rename = "assumed")]
     pub assumptions: Vec<Assumption>,
     pub load: BackgroundLoad,

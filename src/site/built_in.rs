@@ -3,6 +3,8 @@
 use super::SiteFiles;
 
 pub const DEFAULT_SITE: &str = "aisurrey";
+/// The default site's first template.
+pub const FIRST_SCRIPT: &str = include_str!("../../static/sites/aisurrey/templates/apptainer.sh");
 
 /// The files in `$folder`, as pairs of name and text.
 macro_rules! folder {
@@ -11,8 +13,12 @@ macro_rules! folder {
     };
 }
 
-const SITES: &[(&str, &[(&str, &str)])] =
-    &[("aisurrey", folder!("static/sites/aisurrey": "slurm.conf", "accounts.cfg", "site.toml"))];
+const SITES: &[(&str, &[(&str, &str)])] = &[(
+    "aisurrey",
+    folder!("static/sites/aisurrey": "slurm.conf", "accounts.cfg", "site.toml",
+        "templates/apptainer.sh", "templates/array.sh", "templates/checkpoint.sh", "templates/conda.sh",
+        "templates/multi-gpu.sh"),
+)];
 
 pub fn built_in(name: &str) -> Option<SiteFiles> {
     SITES.iter().find(|(known, _)| *known == name).map(|(_, files)| SiteFiles::new(files))

@@ -2,11 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::compose::TEMPLATES;
 use crate::advice::Question;
 use crate::diagnostic::Diagnostic;
 use crate::request::{ScriptSource, script_source};
-use crate::site::UserId;
+use crate::site::{FIRST_SCRIPT, Site, UserId};
 use crate::world::ScriptSubmission;
 
 /// The name of a script that did not come from a file.
@@ -42,6 +41,12 @@ impl Draft {
         Ok(ScriptSubmission { text: script, file_name, options, arguments, traced: false })
     }
 
+    /// Whether the script is as the site offers it, and so not the user's own work.
+    pub fn is_template(&self, site: &Site) -> bool {
+        self.script == FIRST_SCRIPT
+            || site.about.templates.iter().any(|template| template.script == self.script)
+    }
+
     pub fn command_line(&self) -> String {
         let parts = ["sbatch", self.overrides.trim(), &self.file_name, self.arguments.trim()];
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
@@ -50,7 +55,7 @@ impl Draft {
 
 impl Default for Draft {
     fn default() -> Self {
-        let (script, file_name) = (TEMPLATES[0].script.to_owned(), FILE_NAME.to_owned());
+        let (script, file_name) = (FIRST_SCRIPT.to_owned(), FILE_NAME.to_owned());
         Self { script, file_name, overrides: String::new(), arguments: String::new() }
     }
 }

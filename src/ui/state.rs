@@ -6,7 +6,6 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
-use super::compose::TEMPLATES;
 use super::draft::Draft;
 use super::frame::View;
 use super::player::{Control, Scope};
@@ -193,7 +192,7 @@ impl State {
     }
 
     fn open(&mut self, file_name: String, script: String) {
-        let is_template = TEMPLATES.iter().any(|template| template.script == self.draft.script);
+        let is_template = self.draft.is_template(&self.site);
         let own = if is_template { self.replaced.take() } else { Some(self.draft.clone()) };
         self.draft_mut().file_name = file_name;
         self.rewrite(script);
@@ -207,7 +206,11 @@ impl State {
 
     fn configure(&mut self, settings: Settings) {
         if settings.site != self.settings.site {
+            let was_template = self.draft.is_template(&self.site);
             self.site = Rc::new(read_site(&settings.site));
+            if let Some(first) = self.site.about.templates.first().filter(|_| was_template) {
+                self.rewrite(first.script.clone());
+            }
         }
         let switch = session::Action::SwitchPersona(settings.user.clone());
         let is_same_cluster = (&settings.site, settings.load) == (&self.settings.site, self.settings.load);

@@ -145,7 +145,10 @@ impl World {
         }
     }
 
-    fn log_in(&mut self, transcript: Transcript) {
+    fn log_in(&mut self, mut transcript: Transcript) {
+        if let Some(banner) = self.simulation().site().about.banner_for(&self.seat().user) {
+            transcript.add_output(if self.is_on_laptop { "" } else { &banner });
+        }
         let id = self.cluster.system.open_terminal();
         let shell = self.spawn(
             self.seat(),

@@ -130,7 +130,8 @@ fn sound_scripts_draw_no_alarm() {
         "--mem=4g | set -eu\nsource settings.sh\ncd \"$WORK\"\npython a.py \"$(cat name)\" \"${1:?}\"",
         "#!/bin/sh\n#SBATCH -t 60\nsource env/bin/activate\npython a.py",
     ];
-    let files = [files_in("tests/field/good", ".sh"), files_in("static/templates", ".sh")].concat();
+    let files =
+        [files_in("tests/field/good", ".sh"), files_in("static/sites/aisurrey/templates", ".sh")].concat();
     for script in files.into_iter().map(|(_, text)| text).chain(habits.map(script_of)) {
         assert_eq!(alarms(findings(&site, &script)), [], "{script}");
         assert_eq!(alarms(quick(&site, &script)), [], "{script}");

@@ -65,7 +65,7 @@ fn facts(report: &RunReport) -> Vec<String> {
 #[test]
 fn good_scripts_and_templates_complete() {
     let mut count = 0;
-    for folder in ["tests/field/good", "static/templates"] {
+    for folder in ["tests/field/good", "static/sites/aisurrey/templates"] {
         for entry in std::fs::read_dir(format!("{}/{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap() {
             let file = entry.unwrap().path();
             for task in finish(start(&std::fs::read_to_string(&file).unwrap(), "")).tasks {

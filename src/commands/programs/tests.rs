@@ -32,7 +32,7 @@ fn laptop() -> World {
 
 #[test]
 fn the_templates_run_with_the_starting_files_alone() {
-    for entry in std::fs::read_dir("static/templates").unwrap() {
+    for entry in std::fs::read_dir("static/sites/aisurrey/templates").unwrap() {
         let (file, mut world) = (entry.unwrap().path(), world(Site::aisurrey()));
         world.write_file("job.sh", &std::fs::read_to_string(&file).unwrap()).unwrap();
         type_and_wait(&mut world, "sbatch job.sh");

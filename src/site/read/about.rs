@@ -100,7 +100,7 @@ fn drop_unknown_names(site: &mut Site, text: &str) -> Vec<Diagnostic> {
     warnings
 }
 
-fn place_of(text: &str, word: &str) -> std::ops::Range<usize> {
+pub(super) fn place_of(text: &str, word: &str) -> std::ops::Range<usize> {
     text.find(word).map_or(0..0, |start| start..start + word.len())
 }
 

@@ -7,6 +7,7 @@ mod gres;
 mod nodes;
 mod partitions;
 mod syntax;
+mod templates;
 #[cfg(test)]
 mod tests;
 
@@ -133,6 +134,7 @@ fn read_site(files: &SiteFiles, overrides: &str, report: &mut Report) -> Site {
     };
     partitions::read(&mut site, &lines, report);
     about::read(&mut site, files.find(SITE_TOML), report);
+    templates::read(&mut site, files, report);
     if site.partitions.iter().all(|partition| partition.nodes.is_empty()) {
         let problem = Diagnostic::error("bad-site", 0..0, "no partition has a node, so no job could run");
         report.add(SLURM_CONF, problem.with_help("A site needs NodeName= lines and a PartitionName= line."));

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{Entry, Line, Report, lines_about};
+use super::{Entry, Line, OVERRIDES, Report, lines_about};
 use crate::site::settings::values::{self, SettingResult};
-use crate::site::{GpuTypeId, MAX_GPUS_PER_NODE, Node, SettingError, Site};
+use crate::site::{GpuTypeId, MAX_GPUS_PER_NODE, Node, NodeId, SettingError, Site};
 
 const MAX_NODES: usize = 20_000;
 const MAX_CPUS: u32 = 65_535;
@@ -17,6 +17,12 @@ pub fn read(site: &mut Site, lines: &[Line], report: &mut Report) {
     let mut defaults = Draft::default();
     let mut seen = BTreeSet::new();
     for line in lines_about(lines, "NodeName") {
+        if let Some(nodes) =
+            (line.head.file == OVERRIDES).then(|| site.nodes_in(&line.head.value).ok()).flatten()
+        {
+            nodes.into_iter().for_each(|node| change(site, node, line, report));
+            continue;
+        }
         let mut draft = defaults.clone();
         for entry in &line.rest {
             report.check(entry, draft.set(site, &entry.key.to_ascii_lowercase(), &entry.value));
@@ -42,6 +48,23 @@ pub fn read(site: &mut Site, lines: &[Line], report: &mut Report) {
             }
         }
     }
+}
+
+/// Applies an override to a node that the files describe.
+fn change(site: &mut Site, id: NodeId, line: &Line, report: &mut Report) {
+    let node = site.node(id).clone();
+    let mut draft = Draft { weight: Some(node.weight), ..Draft::default() };
+    let counts =
+        ["CPUs", "Procs", "Boards", "Sockets", "SocketsPerBoard", "CoresPerSocket", "ThreadsPerCore"];
+    if counts.iter().all(|key| line.entry(key).is_none()) {
+        (draft.cpus, draft.sockets) = (Some(node.cpus), Some(node.sockets));
+        (draft.cores, draft.threads) = (Some(node.cores_per_socket), Some(node.threads_per_core));
+    }
+    draft.node = node;
+    for entry in &line.rest {
+        report.check(entry, draft.set(site, &entry.key.to_ascii_lowercase(), &entry.value));
+    }
+    site.nodes[id.0] = draft.finish(&line.head, report);
 }
 
 /// The id of the GPU type `name`, which is added if it is new.

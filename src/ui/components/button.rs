@@ -56,8 +56,8 @@ pub fn Button(props: &ButtonProps) -> Html {
 
 #[derive(Clone, PartialEq)]
 pub struct MenuItem {
-    pub title: &'static str,
-    pub description: &'static str,
+    pub title: AttrValue,
+    pub description: AttrValue,
     pub onclick: Callback<()>,
 }
 
@@ -78,8 +78,8 @@ pub fn Menu(props: &MenuProps) -> Html {
             <div id={&id} class="popover menu" popover="auto">
                 for item in &props.items {
                     <button type="button" popovertarget={&id} onclick={item.onclick.reform(drop)}>
-                        <strong>{ item.title }</strong>
-                        <span class="small-print">{ item.description }</span>
+                        <strong>{ &item.title }</strong>
+                        <span class="small-print">{ &item.description }</span>
                     </button>
                 }
             </div>

@@ -5,7 +5,6 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{File, FileList, HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
-use super::TEMPLATES;
 use crate::request::{MAX_SCRIPT_BYTES, decode};
 use crate::ui::components::{Button, Icon, Look, Menu, MenuItem};
 use crate::ui::draft::FILE_NAME;
@@ -17,13 +16,13 @@ const COPIED_MILLISECONDS: u32 = 1500;
 #[component]
 pub fn Toolbar() -> Html {
     let (store, chooser, is_copied) = (use_store(), use_node_ref(), use_state(|| false));
-    let templates: Vec<MenuItem> = (TEMPLATES.iter())
+    let templates: Vec<MenuItem> = (store.site.about.templates.iter().cloned())
         .map(|template| MenuItem {
-            title: template.title,
-            description: template.description,
-            onclick: on(&store, |()| Action::Open {
+            title: template.title.into(),
+            description: template.description.into(),
+            onclick: on(&store, move |()| Action::Open {
                 file_name: FILE_NAME.into(),
-                script: template.script.into(),
+                script: template.script.clone(),
             }),
         })
         .collect();

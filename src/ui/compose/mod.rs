@@ -6,11 +6,9 @@ mod estimate;
 mod files;
 mod form;
 mod script;
-mod templates;
 
 pub use editor::Editor;
 use gloo::events::{EventListener, EventListenerOptions};
-pub use templates::TEMPLATES;
 use wasm_bindgen::JsCast;
 use yew::prelude::*;
 

@@ -24,8 +24,8 @@ pub fn bar(scene: &Scene) -> Html {
         html! { <Button label="Play" icon={Icon::PLAY} onclick={control(store, |()| Control::Play)} /> }
     };
     let start_over = MenuItem {
-        title: "Start over",
-        description: "Forgets this simulation's jobs and files. The script in Compose stays.",
+        title: "Start over".into(),
+        description: "Forgets this simulation's jobs and files. The script in Compose stays.".into(),
         onclick: control(store, |()| Control::StartOver),
     };
     html! {

@@ -18,7 +18,7 @@ pub fn Screen(ScreenProps { transcript }: &ScreenProps) -> Html {
     }
     html! {
         <>
-            if transcript.entries().next().is_none() {
+            if exchanges.iter().all(|exchange| exchange.typed.is_none()) {
                 <p class="faint">
                     { "A simulated shell that shares this page's cluster. Try " }<kbd>{ "sinfo" }</kbd>{ ", " }
                     <kbd>{ "squeue" }</kbd>{ " or " }<kbd>{ "help" }</kbd>{ "." }

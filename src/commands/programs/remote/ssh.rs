@@ -31,10 +31,9 @@ pub fn ssh(context: &mut Context) -> Outcome {
     };
     let mut argv = vec!["bash".to_owned()];
     if command.is_empty() {
-        context.println(&format!(
-            "Welcome to {} (simulated). Type `help` to begin.",
-            context.site().about.title
-        ));
+        let about = &context.site().about;
+        let welcome = || format!("Welcome to {} (simulated). Type `help` to begin.\n", about.title);
+        context.print(&about.banner_for(&user).unwrap_or_else(welcome));
     } else {
         argv.extend(["-c".to_owned(), command.join(" ")]);
     }
