@@ -5,6 +5,8 @@
 // Part of the core serves only one front end, so unused code shows only when both are built.
 #![cfg_attr(not(all(feature = "cli", feature = "ui")), allow(dead_code, unused_imports))]
 
+mod assets;
+
 mod diagnostic;
 
 mod units;

@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The two front ends share the last place, so neither may use the other.
-const LAYERS: [&[&str]; 12] = [
+const LAYERS: &[&[&str]] = &[
+    &["assets"],
     &["diagnostic"],
     &["units"],
     &["site"],

@@ -1,4 +1,6 @@
+import { forgetParameter, parameter } from "./address";
 import { Editor, type EditorOptions } from "./editor/editor";
+import { fetchText } from "./files";
 import { loadRest } from "./rest";
 
 /**
@@ -7,6 +9,9 @@ import { loadRest } from "./rest";
  */
 export const host = {
   loadRest,
+  fetchText,
+  parameter,
+  forgetParameter,
 
   createEditor(parent: Element, options: EditorOptions): Editor {
     return new Editor(parent, options);

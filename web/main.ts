@@ -1,14 +1,12 @@
 import init, { startPage } from "sandbatch-wasm";
 import { host } from "./host";
-import { loadRest, setFirstPart } from "./rest";
+import { setFirstPart } from "./rest";
 
 const root = document.getElementById("page") ?? document.body;
 
 try {
   setFirstPart(await init({ module_or_path: new URL("page_bg.wasm", import.meta.url) }));
-  // Only Compose can be drawn from the first part alone.
-  if (!["", "#compose"].includes(location.hash)) await loadRest();
-  startPage(root, host);
+  await startPage(root, host);
 } catch (error) {
   const message = document.createElement("p");
   message.className = "boot";

@@ -3,5 +3,5 @@ declare module "sandbatch-wasm" {
   export default function init(options: {
     module_or_path: URL | WebAssembly.Module;
   }): Promise<WebAssembly.Exports>;
-  export function startPage(root: Element, host: import("./host").Host): void;
+  export function startPage(root: Element, host: import("./host").Host): Promise<void>;
 }

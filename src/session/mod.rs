@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use action::{Action, Reply};
 pub use goal::{Focus, Goal, Progress};
 pub use player::{Player, Setback};
-pub use save::{Divergence, Restoring, Setup};
+pub use save::{Divergence, Restoring, Save, Setup};
 
 use self::snapshots::Snapshots;
 use crate::sched::{Event, Origin};
@@ -74,6 +74,10 @@ impl Session {
         let position = Position { time: world.now(), steps: 0, actions: 0 };
         let snapshots = Snapshots::new(position, &world);
         Self { setup, world, position, log: Vec::new(), marks: Vec::new(), snapshots, furthest: position }
+    }
+
+    pub fn setup(&self) -> &Rc<Setup> {
+        &self.setup
     }
 
     pub fn world(&self) -> &World {

@@ -76,6 +76,12 @@ impl Session {
     }
 }
 
+impl Save {
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+}
+
 impl Restoring {
     pub fn new(save: Save) -> Result<Self, String> {
         if save.format > FORMAT {

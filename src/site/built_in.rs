@@ -1,31 +1,44 @@
-//! The sites that are compiled in. This is the only file of the core that names one.
+//! The sites of `static/sites`. This is the only file of the core that names one.
 
 use super::SiteFiles;
+use crate::assets::files_in;
 
 pub const DEFAULT_SITE: &str = "aisurrey";
 /// The default site's first template.
 pub const FIRST_SCRIPT: &str = include_str!("../../static/sites/aisurrey/templates/apptainer.sh");
 
+/// The name and title of each.
+const SITES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sites.rs"));
+
+/// In the page only the default site is at hand, and `ui::assets` fetches the others.
+pub fn built_in(name: &str) -> Option<SiteFiles> {
+    built_in_title(name).and_then(|_| files_in(&format!("sites/{name}"))).map(SiteFiles)
+}
+
+/// The default site comes first.
+pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+    let others = SITES.iter().map(|(name, _)| *name).filter(|name| *name != DEFAULT_SITE);
+    [DEFAULT_SITE].into_iter().chain(others)
+}
+
+pub fn built_in_title(name: &str) -> Option<&'static str> {
+    SITES.iter().find(|(known, _)| *known == name).map(|(_, title)| *title)
+}
+
+#[test]
+fn every_built_in_site_reads_without_a_finding_and_has_its_listed_title() {
+    for name in built_in_names() {
+        let site = super::Site::read_flawless(&built_in(name).unwrap(), &[]);
+        assert_eq!(Some(site.about.title.as_str()), built_in_title(name));
+    }
+}
+
 /// The files in `$folder`, as pairs of name and text.
+#[cfg(test)]
 macro_rules! folder {
     ($folder:literal: $($file:literal),+) => {
         &[$(($file, include_str!(concat!("../../", $folder, "/", $file)))),+]
     };
-}
-
-const SITES: &[(&str, &[(&str, &str)])] = &[(
-    "aisurrey",
-    folder!("static/sites/aisurrey": "slurm.conf", "accounts.cfg", "site.toml",
-        "templates/apptainer.sh", "templates/array.sh", "templates/checkpoint.sh", "templates/conda.sh",
-        "templates/multi-gpu.sh"),
-)];
-
-pub fn built_in(name: &str) -> Option<SiteFiles> {
-    SITES.iter().find(|(known, _)| *known == name).map(|(_, files)| SiteFiles::new(files))
-}
-
-pub fn built_in_names() -> impl Iterator<Item = &'static str> {
-    SITES.iter().map(|(name, _)| *name)
 }
 
 #[cfg(test)]

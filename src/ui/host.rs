@@ -17,6 +17,16 @@ extern "C" {
     #[wasm_bindgen(method, js_name = loadRest)]
     pub async fn load_rest(this: &Host) -> JsValue;
 
+    /// Resolves to nothing if there is no such file, and fails with the cause as a string.
+    #[wasm_bindgen(method, js_name = fetchText)]
+    pub fn fetch_text(this: &Host, address: &str) -> js_sys::Promise;
+
+    #[wasm_bindgen(method)]
+    pub fn parameter(this: &Host, name: &str) -> Option<String>;
+
+    #[wasm_bindgen(method, js_name = forgetParameter)]
+    pub fn forget_parameter(this: &Host, name: &str);
+
     /// Resolves to whether the text reached the clipboard.
     #[wasm_bindgen(method)]
     pub async fn copy(this: &Host, text: &str) -> JsValue;

@@ -2,12 +2,16 @@
 //!
 //! `state` holds the one reducer, `components` the design system, and each view has a folder.
 
+mod address;
+mod assets;
 mod cluster;
 mod components;
 mod compose;
 mod draft;
 mod frame;
 mod host;
+mod opening;
+mod place;
 mod player;
 mod simulate;
 mod state;
@@ -19,7 +23,8 @@ use wasm_bindgen::prelude::*;
 
 /// Draws the page inside `root`.
 #[wasm_bindgen(js_name = startPage)]
-pub fn start_page(root: web_sys::Element, host: host::Host) {
+pub async fn start_page(root: web_sys::Element, host: host::Host) {
     host.install();
-    yew::Renderer::<frame::App>::with_root(root).render();
+    let opening = opening::opening_state().await;
+    yew::Renderer::<frame::App>::with_root_and_props(root, frame::AppProps { opening }).render();
 }

@@ -100,7 +100,14 @@ impl State {
             },
             Control::Act(action) => self.hear(player.act(action), false),
             Control::StartOver => {
-                *player = storage::fresh_player(&self.settings);
+                match storage::fresh_player(&self.settings, &self.files) {
+                    Ok(fresh) => *player = fresh,
+                    Err(cause) => self.notify(Notice::new(cause)),
+                }
+                let site = player.session().world().simulation().site();
+                if *site != self.site {
+                    self.site = site.clone();
+                }
                 (self.followed, self.scope) = Default::default();
             }
             Control::SetSpeed(speed) => player.speed = speed,
@@ -133,7 +140,8 @@ impl State {
     fn hear(&mut self, reply: Reply, is_draft: bool) {
         match reply {
             Reply::Submitted(_) if is_draft => {
-                (self.view, self.followed, self.scope) = (View::Simulate, None, Scope::Mine)
+                (self.view, self.route) = (View::Simulate, AttrValue::default());
+                (self.followed, self.scope) = (None, Scope::Mine);
             }
             Reply::Failed(words) | Reply::NotReclaimed(ReclaimError::Refused(words)) => {
                 self.notify(Notice::new(words.trim_end()))

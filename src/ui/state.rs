@@ -8,14 +8,15 @@ use yew::prelude::*;
 
 use super::draft::Draft;
 use super::frame::View;
+use super::place::{Visit, Visiting};
 use super::player::{Control, Scope};
 use super::storage;
 use crate::advice::assist::{Form, Setting};
 use crate::diagnostic::apply_edits;
 use crate::sched::JobId;
-use crate::session::{self, Player};
+use crate::session::{Player, Setup};
 use crate::sim::{Load, Simulation};
-use crate::site::{DEFAULT_SITE, Site, UserId, built_in};
+use crate::site::{DEFAULT_SITE, Site, SiteFiles, UserId};
 use crate::world::World;
 
 pub type Store = UseReducerHandle<State>;
@@ -24,6 +25,8 @@ pub type Store = UseReducerHandle<State>;
 #[derive(Clone)]
 pub struct State {
     pub view: View,
+    /// What follows the view in the address: `first-job` in `#learn/first-job`.
+    pub route: AttrValue,
     /// `None` follows the system.
     pub theme: Option<Theme>,
     pub draft: Rc<Draft>,
@@ -32,7 +35,11 @@ pub struct State {
     /// The user's own draft, from when a file or a template took its place until the next change.
     pub replaced: Option<Rc<Draft>>,
     pub settings: Rc<Settings>,
+    /// The site as the session opened it.
     pub site: Rc<Site>,
+    /// What a fresh session would start from. A restored one holds its own files.
+    pub files: Rc<SiteFiles>,
+    pub visit: Option<Rc<Visiting>>,
     /// Only [`Control`]s change it.
     pub player: Rc<RefCell<Player>>,
     /// A copy of the player's, as of this state.
@@ -49,6 +56,8 @@ pub struct State {
 
 pub enum Action {
     Show(View),
+    /// A view, and a route within it.
+    Go(View, String),
     SetTheme(Option<Theme>),
     /// The editor's text changed.
     Type(String),
@@ -68,7 +77,19 @@ pub enum Action {
     },
     SetOverrides(String),
     SetArguments(String),
+    /// All but the site, for which there is [`choose_site`](super::place::choose_site).
     Configure(Settings),
+    /// Goes to a site whose files are at hand. An imported one is kept, and joins the header's list.
+    OpenSite {
+        name: String,
+        files: SiteFiles,
+    },
+    /// Starts afresh at the same site. The session that this replaces is set aside.
+    ChangeSetup(Box<Setup>),
+    /// It takes the place of any visit that is under way.
+    Visit(Box<Visit>),
+    /// Ends a visit, and brings the user's own script and session back.
+    Leave,
     Control(Control),
     Notify(Notice),
     DismissNotice,
@@ -84,10 +105,15 @@ pub enum Theme {
 
 /// What the header's pickers choose.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Settings {
+    /// A built-in site's name, a folder's URL, or [`storage::OWN_SITE`] and an imported site's name.
     pub site: String,
     pub load: Load,
     pub user: String,
+    pub seed: u64,
+    /// As in [`Setup`].
+    pub overrides: Vec<String>,
 }
 
 /// A problem that the user should know of, shown above every view until it is dismissed.
@@ -117,18 +143,23 @@ pub fn on<T: 'static>(store: &Store, action: impl Fn(T) -> Action + 'static) -> 
 }
 
 impl State {
-    pub fn new(draft: Draft, settings: Settings) -> Self {
-        let site = Rc::new(read_site(&settings.site));
-        let (player, notice) = storage::saved_player(&settings);
-        let (draft, settings) = (Rc::new(draft), Rc::new(settings));
-        Self {
+    /// With the session that was saved for `settings`. `Err` says what is wrong with the site.
+    pub fn new(mut settings: Settings, files: SiteFiles) -> Result<Self, String> {
+        let (player, notice) = storage::saved_player(&settings, &files)?;
+        if !player.is_restoring() {
+            settings.user = player.session().setup().user.clone();
+        }
+        Ok(Self {
             view: View::Compose,
+            route: AttrValue::default(),
             theme: None,
-            draft,
+            draft: Rc::default(),
             rewrites: 0,
             replaced: None,
-            settings,
-            site,
+            settings: Rc::new(settings),
+            site: player.session().world().simulation().site().clone(),
+            files: Rc::new(files),
+            visit: None,
             world: Rc::new(player.session().world().clone()),
             player: Rc::new(RefCell::new(player)),
             followed: None,
@@ -136,7 +167,7 @@ impl State {
             revision: 0,
             is_loaded: false,
             notice: notice.map(Rc::new),
-        }
+        })
     }
 
     pub fn user(&self) -> UserId {
@@ -154,6 +185,10 @@ impl State {
     fn apply(&mut self, action: Action) {
         match action {
             Action::Show(view) => self.show(view),
+            Action::Go(view, route) => {
+                self.show(view);
+                self.route = route.into();
+            }
             Action::SetTheme(theme) => self.theme = theme,
             Action::Type(script) => self.draft_mut().script = script,
             Action::Fill(setting, text) => self.fill(setting, &text),
@@ -166,6 +201,10 @@ impl State {
             Action::SetOverrides(overrides) => self.draft_mut().overrides = overrides,
             Action::SetArguments(arguments) => self.draft_mut().arguments = arguments,
             Action::Configure(settings) => self.configure(settings),
+            Action::OpenSite { name, files } => self.open_site(name, files),
+            Action::ChangeSetup(setup) => self.change_setup(*setup),
+            Action::Visit(visit) => self.visit(*visit),
+            Action::Leave => self.leave(),
             Action::Control(control) => self.control(control),
             Action::Notify(notice) => self.notify(notice),
             Action::FinishLoading => self.is_loaded = true,
@@ -174,7 +213,10 @@ impl State {
     }
 
     /// Time does not play on where its controls are out of sight.
-    fn show(&mut self, view: View) {
+    pub(super) fn show(&mut self, view: View) {
+        if view != self.view {
+            self.route = AttrValue::default();
+        }
         self.view = view;
         if view != View::Simulate && self.player.borrow().is_playing() {
             self.control(Control::Pause);
@@ -199,29 +241,9 @@ impl State {
         self.replaced = own.filter(|own| own.script != self.draft.script && !own.script.trim().is_empty());
     }
 
-    fn rewrite(&mut self, script: String) {
+    pub(super) fn rewrite(&mut self, script: String) {
         self.draft_mut().script = script;
         self.rewrites += 1;
-    }
-
-    fn configure(&mut self, settings: Settings) {
-        if settings.site != self.settings.site {
-            let was_template = self.draft.is_template(&self.site);
-            self.site = Rc::new(read_site(&settings.site));
-            if let Some(first) = self.site.about.templates.first().filter(|_| was_template) {
-                self.rewrite(first.script.clone());
-            }
-        }
-        let switch = session::Action::SwitchPersona(settings.user.clone());
-        let is_same_cluster = (&settings.site, settings.load) == (&self.settings.site, self.settings.load);
-        (self.settings, self.followed, self.scope) = (Rc::new(settings), None, Scope::Mine);
-        if is_same_cluster {
-            return self.control(Control::Act(switch));
-        }
-        let (player, notice) = storage::saved_player(&self.settings);
-        self.player = Rc::new(RefCell::new(player));
-        self.control(Control::Tick(0));
-        notice.into_iter().for_each(|notice| self.notify(notice));
     }
 }
 
@@ -243,7 +265,15 @@ impl PartialEq for State {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { site: DEFAULT_SITE.to_owned(), load: Load::default(), user: "alice".to_owned() }
+        let (site, user) = (DEFAULT_SITE.to_owned(), "alice".to_owned());
+        Self { site, load: Load::default(), user, seed: 1, overrides: Vec::new() }
+    }
+}
+
+impl Settings {
+    pub fn of(site: &str, setup: &Setup) -> Self {
+        let (user, overrides) = (setup.user.clone(), setup.overrides.clone());
+        Self { site: site.to_owned(), load: setup.load, user, seed: setup.seed, overrides }
     }
 }
 
@@ -251,9 +281,4 @@ impl Notice {
     pub fn new(message: impl Into<String>) -> Self {
         Self { message: message.into(), rescue: None }
     }
-}
-
-fn read_site(name: &str) -> Site {
-    let files = built_in(name).or_else(|| built_in(DEFAULT_SITE)).expect("the default site is built in");
-    Site::read(&files, &[]).site
 }

@@ -161,7 +161,10 @@ pageTest("a project's partition is for its members", EMPTY, async (page) => {
 
 pageTest("every template is accepted with nothing to say against it", EMPTY, async (page) => {
   const costs = ["411.24", "943.32", "21,422.40", "1,250.72", "2,467.44"];
-  assert.equal(readdirSync(new URL("../../static/sites/aisurrey/templates", import.meta.url)).length, costs.length);
+  assert.equal(
+    readdirSync(new URL("../../static/sites/aisurrey/templates", import.meta.url)).length,
+    costs.length,
+  );
   for (const [index, cost] of costs.entries()) {
     await button(page, "Templates").click();
     await page.locator(".menu button").nth(index).click();

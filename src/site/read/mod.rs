@@ -10,6 +10,7 @@ mod syntax;
 mod templates;
 #[cfg(test)]
 mod tests;
+mod wanted;
 
 use std::collections::BTreeMap;
 
@@ -92,7 +93,11 @@ impl SiteFinding {
 impl SiteReading {
     /// A site with errors is not the one that its files meant, and should not be used.
     pub fn has_errors(&self) -> bool {
-        self.findings.iter().any(|finding| finding.diagnostic.severity == Severity::Error)
+        self.first_error().is_some()
+    }
+
+    pub fn first_error(&self) -> Option<&SiteFinding> {
+        self.findings.iter().find(|finding| finding.diagnostic.severity == Severity::Error)
     }
 }
 

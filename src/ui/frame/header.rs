@@ -4,10 +4,12 @@ use yew::prelude::*;
 
 use super::View;
 use crate::sim::Load;
-use crate::site::built_in_names;
+use crate::site::{built_in_names, built_in_title};
 use crate::ui::components::{Button, Choice, Icon, Look, Select};
 use crate::ui::host::host;
+use crate::ui::place::choose_site;
 use crate::ui::state::{Action, Settings, Store, Theme, on};
+use crate::ui::storage::{OWN_SITE, own_site_names};
 
 pub fn header(store: &Store) -> Html {
     let theme = store.theme;
@@ -53,18 +55,30 @@ fn pickers(store: &Store) -> Html {
         });
         html! { <Select {label} value={value.to_owned()} {choices} {onchange} /> }
     };
-    let title = |name| if name == settings.site { store.site.about.title.as_str() } else { name };
-    let sites = built_in_names().map(|name| Choice::new(name, title(name))).collect();
     let loads = Load::ALL.map(|load| Choice::new(load.name(), load.name())).to_vec();
     let users =
         store.site.about.personas.iter().map(|persona| Choice::new(&persona.user, &persona.user)).collect();
     html! {
         <div class="pickers">
-            { picker("Site", &settings.site, sites, |settings, site| settings.site = site) }
+            { site_picker(store) }
             { picker("Load", settings.load.name(), loads, |settings, load| settings.load = load.parse().unwrap_or_default()) }
             { picker("User", &settings.user, users, |settings, user| settings.user = user) }
         </div>
     }
+}
+
+/// The built-in sites, then those that were imported, then any other that the page is on.
+fn site_picker(store: &Store) -> Html {
+    let current = &store.settings.site;
+    let built_in = built_in_names().map(|name| Choice::new(name, built_in_title(name).unwrap_or(name)));
+    let own = own_site_names().into_iter().map(|name| Choice::new(&name, name.trim_start_matches(OWN_SITE)));
+    let mut choices: Vec<Choice> = built_in.chain(own).collect();
+    if choices.iter().all(|choice| choice.value != *current) {
+        choices.push(Choice::new(current, &store.site.about.title));
+    }
+    let store = store.clone();
+    let onchange = move |name| choose_site(&store, name);
+    html! { <Select label="Site" value={current.clone()} {choices} {onchange} /> }
 }
 
 /// Switching back to what the system prefers follows the system again.

@@ -12,11 +12,16 @@ use yew::prelude::*;
 use super::host::host;
 use super::state::{Action, Notice, State, Store, Theme};
 use super::terminal::Terminal;
-use super::{player, storage};
+use super::{address, player, storage};
+
+#[derive(PartialEq, Properties)]
+pub struct AppProps {
+    pub opening: State,
+}
 
 #[component]
-pub fn App() -> Html {
-    let store = use_reducer(|| State { view: View::in_address(), ..storage::restore() });
+pub fn App(props: &AppProps) -> Html {
+    let store = use_reducer(|| props.opening.clone());
     storage::use_saving(&store);
     storage::use_session_saving(&store);
     player::use_ticking(&store);
@@ -38,11 +43,14 @@ pub fn App() -> Html {
 fn use_address(store: &Store) {
     let dispatcher = store.dispatcher();
     use_effect_with((), move |()| {
-        let follow = move |_: &Event| dispatcher.dispatch(Action::Show(View::in_address()));
+        let follow = move |_: &Event| {
+            let (view, route) = address::place();
+            dispatcher.dispatch(Action::Go(view, route));
+        };
         let listener = EventListener::new(&window(), "hashchange", follow);
         move || drop(listener)
     });
-    use_effect_with(store.view, |view| view.put_in_address());
+    use_effect_with((store.view, store.route.clone()), |(view, route)| address::show_place(*view, route));
 }
 
 /// Once the first view is drawn, fetches the shell, the checks and the other views.

@@ -1,6 +1,5 @@
 //! The views, and their addresses.
 
-use gloo::utils::{document, window};
 use yew::prelude::*;
 
 use crate::ui::cluster::Cluster;
@@ -36,18 +35,5 @@ impl View {
 
     pub fn fragment(self) -> String {
         format!("#{}", self.title().to_ascii_lowercase())
-    }
-
-    pub(super) fn in_address() -> Self {
-        let fragment = window().location().hash().unwrap_or_default();
-        Self::ALL.iter().copied().find(|view| view.fragment() == fragment).unwrap_or(Self::Compose)
-    }
-
-    pub(super) fn put_in_address(self) {
-        document().set_title(&format!("{} · Sandbatch", self.title()));
-        if Self::in_address() != self {
-            // A sandboxed frame may refuse, and the view shows all the same.
-            let _ = window().location().set_hash(&self.fragment());
-        }
     }
 }

@@ -1,16 +1,22 @@
-//! Keeps the user's work in the browser between visits.
+//! Keeps the user's work in the browser between visits. `docs/sharing.md` lists the keys.
 
 mod session;
+mod sites;
+mod tabs;
 
 use std::rc::Rc;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-pub use session::{divergence_notice, fresh_player, saved_player, use_session_saving};
+pub use session::*;
+pub use sites::*;
 use web_sys::Storage;
 use yew::prelude::*;
 
+use self::tabs::Written;
+use super::address;
 use super::draft::Draft;
-use super::state::{Action, Notice, Rescue, Settings, State, Store, Theme};
+use super::state::{Action, Notice, Rescue, Settings, Store, Theme};
 
 /// Raise it when an older page could misread what a newer one saves.
 const FORMAT: u32 = 1;
@@ -18,13 +24,13 @@ const KEY: &str = "sandbatch.work";
 /// What could not be read moves here, so that the next save does not destroy it.
 const UNREADABLE_KEY: &str = "sandbatch.work.unreadable";
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-struct Saved {
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Work {
     format: u32,
-    theme: Option<Theme>,
+    pub theme: Option<Theme>,
     #[serde(default)]
-    draft: Rc<Draft>,
-    settings: Rc<Settings>,
+    pub draft: Rc<Draft>,
+    pub settings: Rc<Settings>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -33,22 +39,17 @@ enum Unreadable {
     Newer,
 }
 
-/// The state that was saved, or a fresh one that says why it is not.
-pub fn restore() -> State {
-    let fresh = || State::new(Draft::default(), Settings::default());
-    let Some((storage, text)) =
-        storage().and_then(|storage| Some((storage.clone(), storage.get_item(KEY).ok()??)))
-    else {
-        return fresh();
-    };
+/// The work that was saved, or a fresh start and why.
+pub fn saved_work() -> (Work, Option<Notice>) {
+    let Some(text) = tabs::read(KEY) else { return Default::default() };
     match parse(&text) {
-        Ok(Saved { theme, draft, settings, .. }) => {
-            State { theme, ..State::new(Rc::unwrap_or_clone(draft), Rc::unwrap_or_clone(settings)) }
-        }
+        Ok(work) => (work, None),
         Err(problem) => {
             // If there is no room for the copy, the notice still offers it as a download.
-            let _ = storage.set_item(UNREADABLE_KEY, &text);
-            State { notice: Some(Rc::new(problem.notice(text))), ..fresh() }
+            write(UNREADABLE_KEY, &text);
+            let message =
+                format!("The work saved in this browser {problem}, so the page has started afresh.");
+            (Work::default(), Some(Notice { message, rescue: Some(Rescue::UnreadableSave(text)) }))
         }
     }
 }
@@ -58,29 +59,57 @@ pub fn restore() -> State {
 pub fn use_saving(store: &Store) {
     let was_saved = use_mut_ref(|| true);
     let dispatcher = store.dispatcher();
-    let (theme, draft, settings) = (store.theme, store.draft.clone(), store.settings.clone());
-    use_effect_with(Saved { format: FORMAT, theme, draft, settings }, move |saved| {
-        let is_saved = write(saved).is_some();
+    let (draft, settings) = (store.home().draft.clone(), store.home().settings.clone());
+    use_effect_with(Work { format: FORMAT, theme: store.theme, draft, settings }, move |work| {
+        let written = tabs::write(KEY, Some(json(work)));
+        let is_saved = written != Written::Failed;
         if was_saved.replace(is_saved) && !is_saved {
             dispatcher.dispatch(Action::Notify(full_notice()));
         }
     });
 }
 
-fn full_notice() -> Notice {
+pub fn full_notice() -> Notice {
     let message = "This browser's storage is blocked or full, so your work will not survive a reload.";
     Notice { message: message.into(), rescue: Some(Rescue::Script) }
 }
 
+/// A key starts with `sandbatch.`, and its text has a format version.
+pub fn read(key: &str) -> Option<String> {
+    storage()?.get_item(key).ok()?
+}
+
+/// False if storage is blocked or full, which [`full_notice`] tells the user.
+pub fn write(key: &str, text: &str) -> bool {
+    is_embedded() || storage().is_some_and(|storage| storage.set_item(key, text).is_ok())
+}
+
+fn remove(key: &str) {
+    _ = storage().map(|storage| storage.remove_item(key));
+}
+
+/// What follows `prefix` in each key that has it, in order.
+fn keys_after(prefix: &str) -> Vec<String> {
+    let Some(storage) = storage() else { return Vec::new() };
+    let keys = (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?);
+    let ends = keys.filter_map(|key| Some(key.strip_prefix(prefix)?.to_owned()));
+    ends.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+}
+
+/// An embed shares its origin with the full page, whose work it must leave alone.
+fn is_embedded() -> bool {
+    address::parameter("embed").is_some()
+}
+
 fn storage() -> Option<Storage> {
-    gloo::utils::window().local_storage().ok()?
+    gloo::utils::window().local_storage().ok()?.filter(|_| !is_embedded())
 }
 
-fn write(saved: &Saved) -> Option<()> {
-    storage()?.set_item(KEY, &serde_json::to_string(saved).ok()?).ok()
+fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("plain data is always valid JSON")
 }
 
-fn parse(text: &str) -> Result<Saved, Unreadable> {
+fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Unreadable> {
     #[derive(Deserialize)]
     struct Header {
         format: u32,
@@ -91,13 +120,11 @@ fn parse(text: &str) -> Result<Saved, Unreadable> {
     }
 }
 
-impl Unreadable {
-    fn notice(self, text: String) -> Notice {
-        let cause = match self {
+impl std::fmt::Display for Unreadable {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(match self {
             Self::Damaged => "is damaged",
             Self::Newer => "comes from a newer version of Sandbatch",
-        };
-        let message = format!("The work saved in this browser {cause}, so the page has started afresh.");
-        Notice { message, rescue: Some(Rescue::UnreadableSave(text)) }
+        })
     }
 }

@@ -1,40 +1,65 @@
-//! Keeps a session for each site and load, so that choosing another loses nothing.
+//! Keeps a session for each site, load, seed and set of overrides, so that choosing another loses nothing.
 
 use yew::prelude::*;
 
-use super::{UNREADABLE_KEY, full_notice, storage};
-use crate::session::{Divergence, Player, Restoring, Session, Setup};
-use crate::site::{DEFAULT_SITE, built_in};
-use crate::ui::state::{Action, Notice, Rescue, Settings, Store};
+use super::tabs::{self, Written};
+use super::{OWN_SITE, UNREADABLE_KEY, full_notice, json, parse};
+use crate::session::{Divergence, Player, Restoring, Save, Session, Setup};
+use crate::site::{Site, SiteFiles};
+use crate::ui::state::{Action, Notice, Rescue, Settings, State, Store};
 use crate::units::format_moment_brief;
 
-const SEED: u64 = 1;
+const PREFIX: &str = "sandbatch.session.";
 /// While the clock runs, one frame in this many is saved.
 const FRAMES_BETWEEN_SAVES: u32 = 16;
 
-/// The session that was saved, or a fresh one and why.
-pub fn saved_player(settings: &Settings) -> (Player, Option<Notice>) {
-    let Some(text) = saved_text(settings) else { return (fresh_player(settings), None) };
-    let save = serde_json::from_str(&text).map_err(|_| "It is damaged.".to_owned());
+/// The session that was saved, or a fresh one and why. `Err` says what is wrong with the site.
+pub fn saved_player(settings: &Settings, files: &SiteFiles) -> Result<(Player, Option<Notice>), String> {
+    let Some(text) = saved_text(settings) else { return Ok((fresh_player(settings, files)?, None)) };
+    let save = parse::<Save>(&text).map_err(|problem| format!("It {problem}."));
+    // The user has imported the site again, and expects to see the new one.
+    if settings.site.starts_with(OWN_SITE) && save.as_ref().is_ok_and(|save| is_of_other_site(save, files)) {
+        set_session_aside(settings);
+        return Ok((fresh_player(settings, files)?, None));
+    }
     match save.and_then(Restoring::new) {
-        Ok(restoring) => (Player::restoring(restoring), None),
+        Ok(restoring) => Ok((Player::restoring(restoring), None)),
         Err(cause) => {
             let message =
                 format!("The saved simulation cannot be opened, so this one starts afresh. {cause}");
-            (fresh_player(settings), Some(set_aside(message, text)))
+            Ok((fresh_player(settings, files)?, Some(set_aside(message, text))))
         }
     }
 }
 
-pub fn fresh_player(settings: &Settings) -> Player {
-    let site =
-        built_in(&settings.site).or_else(|| built_in(DEFAULT_SITE)).expect("the default site is built in");
-    let setup =
-        Setup { site, overrides: Vec::new(), load: settings.load, seed: SEED, user: settings.user.clone() };
-    let as_root = Setup { user: "root".into(), ..setup.clone() };
-    let as_default = Setup { user: Settings::default().user, ..setup.clone() };
-    let session = [setup, as_default, as_root].into_iter().find_map(|setup| Session::new(setup).ok());
-    Player::new(session.expect("a built-in site opens"))
+/// A session may have files that its site's folder lacks, such as a queue to start from.
+fn is_of_other_site(save: &Save, files: &SiteFiles) -> bool {
+    files.0.iter().any(|(name, text)| save.setup().site.0.get(name) != Some(text))
+}
+
+/// A site that lacks the chosen user opens as its first.
+pub fn fresh_player(settings: &Settings, files: &SiteFiles) -> Result<Player, String> {
+    let Settings { load, seed, overrides, user, .. } = settings.clone();
+    let setup = Setup { site: files.clone(), overrides, load, seed, user };
+    let session = Session::new(setup.clone()).or_else(|_| {
+        let personas = Site::read(files, &setup.overrides).site.about.personas;
+        let user = personas.into_iter().next().map_or("root".into(), |persona| persona.user);
+        Session::new(Setup { user, ..setup })
+    });
+    session.map(Player::new)
+}
+
+pub fn has_session(settings: &Settings) -> bool {
+    saved_text(settings).is_some()
+}
+
+pub fn site_of_session(settings: &Settings) -> Option<SiteFiles> {
+    Some(parse::<Save>(&saved_text(settings)?).ok()?.setup().site.clone())
+}
+
+/// For a session that another is about to replace. False if there is no room.
+pub fn set_session_aside(settings: &Settings) -> bool {
+    tabs::set_aside(&key(settings))
 }
 
 pub fn divergence_notice(settings: &Settings, divergence: &Divergence) -> Notice {
@@ -54,36 +79,39 @@ pub fn use_session_saving(store: &Store) {
     let occasion = store.revision / if is_moving { FRAMES_BETWEEN_SAVES } else { 1 };
     let store = store.clone();
     use_effect_with((occasion, is_moving), move |_| {
-        let is_saved = write(&store.player.borrow(), &key(&store.settings)).is_some();
+        let is_saved = write(store.home()) != Written::Failed;
         if was_saved.replace(is_saved) && !is_saved {
             store.dispatch(Action::Notify(full_notice()));
         }
     });
 }
 
-fn write(player: &Player, key: &str) -> Option<()> {
-    let session = player.session();
+fn write(state: &State) -> Written {
+    let player = state.player.borrow();
     if player.is_restoring() {
-        Some(())
-    } else if session.can_step_back() || session.has_rewound_actions() {
-        storage()?.set_item(key, &serde_json::to_string(&session.save()).ok()?).ok()
-    } else {
-        // An untouched session is not kept, so it opens with the site as the page has it then.
-        _ = storage().map(|storage| storage.remove_item(key));
-        Some(())
+        return Written::Done;
     }
+    let session = player.session();
+    // An untouched session is not kept, so it opens with the site as the page has it then.
+    let is_touched =
+        session.can_step_back() || session.has_rewound_actions() || session.setup().site != *state.files;
+    tabs::write(&key(&state.settings), is_touched.then(|| json(&session.save())))
 }
 
 /// Keeps `text` from the next save, and offers it as a download.
 fn set_aside(message: String, text: String) -> Notice {
-    _ = storage().map(|storage| storage.set_item(&format!("{UNREADABLE_KEY}.session"), &text));
+    super::write(&format!("{UNREADABLE_KEY}.session"), &text);
     Notice { message, rescue: Some(Rescue::UnreadableSave(text)) }
 }
 
 fn saved_text(settings: &Settings) -> Option<String> {
-    storage()?.get_item(&key(settings)).ok()?
+    tabs::read(&key(settings))
 }
 
 fn key(settings: &Settings) -> String {
-    format!("sandbatch.session.{}.{}", settings.site, settings.load.name())
+    let mut key = format!("{PREFIX}{}.{}", settings.site, settings.load.name());
+    if settings.seed != Settings::default().seed {
+        key += &format!(" seed={}", settings.seed);
+    }
+    settings.overrides.iter().fold(key, |key, line| key + " " + line)
 }

@@ -1,0 +1,68 @@
+//! Which files a site's folder may have, for a reader that cannot list it.
+
+use std::collections::BTreeSet;
+
+use toml::de::{DeTable, DeValue};
+
+use super::{ACCOUNTS_CFG, GRES_CONF, SITE_TOML, SLURM_CONF, SiteFiles};
+
+impl SiteFiles {
+    /// The usual files, and those that the files so far name in `Include` lines and `file` keys.
+    pub fn wanted(&self) -> BTreeSet<String> {
+        let mut names: Vec<&str> = vec![SLURM_CONF, GRES_CONF, ACCOUNTS_CFG, SITE_TOML];
+        for line in
+            self.0.iter().filter(|(name, _)| name.ends_with(".conf")).flat_map(|(_, text)| text.lines())
+        {
+            let mut words = line.split_whitespace();
+            if words.next().is_some_and(|word| word.eq_ignore_ascii_case("include")) {
+                // The folder is a copy, so an absolute path stands for the file's name.
+                let path = words.next().unwrap_or_default().trim_matches('"');
+                names.push(if path.starts_with('/') {
+                    path.rsplit('/').next().unwrap_or(path)
+                } else {
+                    path
+                });
+            }
+        }
+        let about = self.0.get(SITE_TOML).and_then(|text| DeTable::parse(text).ok());
+        about.iter().for_each(|about| add_named_files(about.get_ref(), &mut names));
+        names.into_iter().filter(|name| is_within_folder(name)).map(String::from).collect()
+    }
+}
+
+fn add_named_files<'a>(table: &'a DeTable, names: &mut Vec<&'a str>) {
+    for (key, value) in table {
+        let values = match value.get_ref() {
+            DeValue::Array(values) => values.iter().collect(),
+            _ => vec![value],
+        };
+        for value in values {
+            match value.get_ref() {
+                DeValue::String(name) if key.get_ref() == "file" => names.push(name),
+                DeValue::Table(table) => add_named_files(table, names),
+                _ => {}
+            }
+        }
+    }
+}
+
+fn is_within_folder(name: &str) -> bool {
+    let is_plain = |character: char| character.is_alphanumeric() || "._-+ ".contains(character);
+    name.split('/').all(|part| !part.is_empty() && part != ".." && part.chars().all(is_plain))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn includes_and_templates_are_wanted_but_nothing_outside_the_folder() {
+        let files = SiteFiles::new(&[
+            ("slurm.conf", "Include /etc/slurm/nodes.conf\ninclude \"parts/a.conf\"\nInclude ../b.conf\n"),
+            ("site.toml", "[[template]]\nfile = 't/a.sh'\n[[template]]\nfile = '%2e%2e/b.sh'\n"),
+        ]);
+        let wanted =
+            ["accounts.cfg", "gres.conf", "nodes.conf", "parts/a.conf", "site.toml", "slurm.conf", "t/a.sh"];
+        assert_eq!(Vec::from_iter(files.wanted()), wanted);
+    }
+}

@@ -1,0 +1,70 @@
+//! The page's address: `?site=&load=&user=&seed=&theme=`, and `#VIEW/ROUTE` or a shared link.
+
+use gloo::utils::{document, window};
+
+use super::frame::View;
+use super::host::host;
+use super::state::{Settings, Theme};
+
+/// The parameters that say how the page opens, and that the header's pickers then take over from.
+const CHOICES: [&str; 4] = ["site", "load", "user", "seed"];
+
+/// A parameter of the query, decoded, or else the default that was baked into the page.
+pub fn parameter(name: &str) -> Option<String> {
+    host().parameter(name)
+}
+
+/// What follows the `#`, as it is written.
+pub fn fragment() -> String {
+    window().location().hash().unwrap_or_default().trim_start_matches('#').to_owned()
+}
+
+/// The view that the fragment names, and what follows its `/`.
+pub fn place() -> (View, String) {
+    let fragment = fragment();
+    let (name, route) = fragment.split_once('/').unwrap_or((&fragment, ""));
+    match View::ALL.iter().find(|view| view.fragment()[1..] == *name) {
+        Some(&view) => (view, route.to_owned()),
+        None => (View::Compose, String::new()),
+    }
+}
+
+pub fn show_place(view: View, route: &str) {
+    document().set_title(&format!("{} · Sandbatch", view.title()));
+    if place() != (view, route.to_owned()) {
+        let slash = if route.is_empty() { "" } else { "/" };
+        // A sandboxed frame may refuse, and the view shows all the same.
+        let _ = window().location().set_hash(&format!("{}{slash}{route}", view.fragment()));
+    }
+}
+
+pub fn theme() -> Option<Theme> {
+    match parameter("theme")?.as_str() {
+        "light" => Some(Theme::Light),
+        "dark" => Some(Theme::Dark),
+        _ => None,
+    }
+}
+
+/// Puts the query's choices into `settings`. `Err` is about one that makes no sense; the rest still count.
+pub fn apply_choices(settings: &mut Settings) -> Result<(), String> {
+    let [site, load, user, seed] = CHOICES.map(|name| parameter(name).filter(|value| !value.is_empty()));
+    if let Some(site) = site.filter(|site| *site != settings.site) {
+        (settings.site, settings.overrides) = (site, Vec::new());
+    }
+    settings.user = user.unwrap_or(settings.user.clone());
+    let load = load.map(|load| load.parse().map(|load| settings.load = load));
+    let seed = seed.map(|seed| {
+        let parsed = seed.parse().map(|seed| settings.seed = seed);
+        parsed.map_err(|_| format!("\"{seed}\" is not a seed: give a whole number"))
+    });
+    load.into_iter()
+        .chain(seed)
+        .collect::<Result<(), _>>()
+        .map_err(|cause| format!("In the address, {cause}."))
+}
+
+/// Once the user has chosen otherwise, a reload must not bring the query's choices back.
+pub fn forget_choices() {
+    CHOICES.into_iter().for_each(|name| host().forget_parameter(name));
+}

@@ -1,0 +1,33 @@
+//! The sites that the user has imported.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use super::{FORMAT, json, keys_after, parse, read, write};
+use crate::site::SiteFiles;
+
+/// The name of an imported site starts with this, so that it is never that of a built-in one.
+pub const OWN_SITE: &str = "own:";
+const PREFIX: &str = "sandbatch.site.";
+
+#[derive(Serialize, Deserialize)]
+struct Kept<'a> {
+    format: u32,
+    files: Cow<'a, SiteFiles>,
+}
+
+pub fn own_site_names() -> Vec<String> {
+    keys_after(PREFIX)
+}
+
+pub fn own_site(name: &str) -> Option<Result<SiteFiles, String>> {
+    let kept = parse::<Kept>(&read(&format!("{PREFIX}{name}"))?);
+    Some(kept.map(|kept| kept.files.into_owned()).map_err(|problem| format!("The site {name} {problem}.")))
+}
+
+/// False if it is an imported site and there is no room for it.
+pub fn keep_own_site(name: &str, files: &SiteFiles) -> bool {
+    !name.starts_with(OWN_SITE)
+        || write(&format!("{PREFIX}{name}"), &json(&Kept { format: FORMAT, files: Cow::Borrowed(files) }))
+}
