@@ -4,6 +4,7 @@ pub mod assist;
 mod checks;
 mod estimate;
 mod narration;
+pub mod policy;
 mod question;
 mod run;
 pub mod scene;

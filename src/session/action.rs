@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::sched::JobId;
 use crate::sim::ReclaimError;
-use crate::world::{ScriptSubmission, World};
+use crate::world::{Change, ScriptSubmission, World};
 
 /// Saves hold these by name, so a variant is never renamed or removed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,6 +31,8 @@ pub enum Action {
     SwitchPersona(String),
     /// Has the owner of the job's node take it back.
     Reclaim(JobId),
+    /// It stops at the first change that is refused.
+    Administer(Vec<Change>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -60,6 +62,11 @@ impl Action {
             Self::SaveEdit { path, user, text } => {
                 if let Err(error) = world.save_edit(path, user, text) {
                     return Reply::Failed(format!("Cannot save {path}: {error}"));
+                }
+            }
+            Self::Administer(changes) => {
+                if let Err(refusal) = changes.iter().try_for_each(|change| world.administer(change)) {
+                    return Reply::Failed(refusal);
                 }
             }
             Self::BeginOnLaptop => world.begin_on_laptop(),

@@ -25,3 +25,4 @@ pub use kernel::{
     Completions, Context, Ending, Input, Launch, Output, Pid, Position, Script, Signal, Spawn, SpawnError,
     System, Tag, TerminalId, TerminalState, TraceEntry, TraceEvent, Yield,
 };
+pub use quote::quoted_if_needed;

@@ -23,6 +23,9 @@ pub(super) fn add_users(site: &mut Site, partitions: &[PartitionId]) -> Vec<Vec<
     let homes = projects.iter().flat_map(|&project| [project; PROJECT_MEMBERS]).chain(vec![general; others]);
     let members: Vec<AssociationId> =
         homes.enumerate().map(|(number, home)| site.accounts.add_member(&user_name(number), home)).collect();
+    for user in members.iter().filter_map(|&member| site.accounts.associations[member.0].user) {
+        site.accounts.users[user.0].is_simulated = true;
+    }
     let members_of = |account: &Option<AssociationId>| {
         members
             .iter()

@@ -30,6 +30,8 @@ pub struct User {
     pub uid: u32,
     pub default_account: String,
     pub admin_level: AdminLevel,
+    /// One of those who make the background load.
+    pub is_simulated: bool,
     pub deleted: bool,
 }
 

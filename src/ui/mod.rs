@@ -3,6 +3,7 @@
 //! `state` holds the one reducer, `components` the design system, and each view has a folder.
 
 mod address;
+mod admin;
 mod assets;
 mod cluster;
 mod components;

@@ -17,7 +17,7 @@ use crate::sched::JobId;
 use crate::session::{Player, Setup};
 use crate::sim::{Load, Simulation};
 use crate::site::{DEFAULT_SITE, Site, SiteFiles, UserId};
-use crate::world::World;
+use crate::world::{Change, World};
 
 pub type Store = UseReducerHandle<State>;
 
@@ -47,6 +47,8 @@ pub struct State {
     /// `None` follows the newest.
     pub followed: Option<JobId>,
     pub scope: Scope,
+    /// The Admin view's changes that have not been applied yet.
+    pub proposed: Rc<Vec<Change>>,
     /// Counts the changes to the simulation.
     pub revision: u32,
     pub notice: Option<Rc<Notice>>,
@@ -91,6 +93,7 @@ pub enum Action {
     /// Ends a visit, and brings the user's own script and session back.
     Leave,
     Control(Control),
+    Propose(Vec<Change>),
     Notify(Notice),
     DismissNotice,
     FinishLoading,
@@ -164,6 +167,7 @@ impl State {
             player: Rc::new(RefCell::new(player)),
             followed: None,
             scope: Scope::Mine,
+            proposed: Rc::default(),
             revision: 0,
             is_loaded: false,
             notice: notice.map(Rc::new),
@@ -206,6 +210,7 @@ impl State {
             Action::Visit(visit) => self.visit(*visit),
             Action::Leave => self.leave(),
             Action::Control(control) => self.control(control),
+            Action::Propose(changes) => self.proposed = Rc::new(changes),
             Action::Notify(notice) => self.notify(notice),
             Action::FinishLoading => self.is_loaded = true,
             Action::DismissNotice => self.notice = None,

@@ -1,6 +1,7 @@
 //! The simulation, the files and the processes together, and the one `step` that moves them on.
 
 mod actions;
+mod admin;
 mod progress;
 mod terminal;
 #[cfg(test)]
@@ -11,6 +12,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
 pub use actions::ScriptSubmission;
+pub use admin::Change;
 pub use progress::{JobProgress, OutputFile};
 pub use transcript::{Transcript, TranscriptEntry, as_shown};
 

@@ -68,6 +68,16 @@ pub fn read(site: &mut Site, lines: &[Line], report: &mut Report) {
     }
 }
 
+impl Site {
+    /// Changes a `Priority...` setting, as editing `slurm.conf` and reconfiguring does.
+    pub fn set_priority(&mut self, key: &str, value: &str) -> SettingResult<()> {
+        set_priority(&mut self.config.priority, &key.to_ascii_lowercase(), value)?;
+        self.written.retain(|setting| !setting.key.eq_ignore_ascii_case(key));
+        self.written.push(WrittenSetting { key: key.to_owned(), value: value.to_owned() });
+        Ok(())
+    }
+}
+
 fn apply(config: &mut Config, entry: &Entry, report: &mut Report) {
     let key = entry.key.to_ascii_lowercase();
     if !OPTION_LISTS.iter().any(|list| entry.is(list)) {

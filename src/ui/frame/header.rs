@@ -17,7 +17,7 @@ pub fn header(store: &Store) -> Html {
         <header class="header">
             <h1 class="brand">{ logo() }<span>{ "Sandbatch" }</span></h1>
             <nav class="navigation" aria-label="Views">
-                for &view in View::ALL {
+                for &view in View::ALL.iter().filter(|&&view| view != View::Admin || store.world.may_administer()) {
                     <a href={view.fragment()} aria-current={(view == store.view).then_some("page")}>{ view.title() }</a>
                 }
             </nav>

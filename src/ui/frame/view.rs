@@ -2,6 +2,7 @@
 
 use yew::prelude::*;
 
+use crate::ui::admin::Admin;
 use crate::ui::cluster::Cluster;
 use crate::ui::compose::Compose;
 use crate::ui::simulate::Simulate;
@@ -11,17 +12,19 @@ pub enum View {
     Compose,
     Simulate,
     Cluster,
+    Admin,
 }
 
 impl View {
     /// In the order of the navigation.
-    pub const ALL: &[Self] = &[Self::Compose, Self::Simulate, Self::Cluster];
+    pub const ALL: &[Self] = &[Self::Compose, Self::Simulate, Self::Cluster, Self::Admin];
 
     pub fn title(self) -> &'static str {
         match self {
             Self::Compose => "Compose",
             Self::Simulate => "Simulate",
             Self::Cluster => "Cluster",
+            Self::Admin => "Admin",
         }
     }
 
@@ -30,6 +33,7 @@ impl View {
             Self::Compose => html! { <Compose /> },
             Self::Simulate => html! { <Simulate /> },
             Self::Cluster => html! { <Cluster /> },
+            Self::Admin => html! { <Admin /> },
         }
     }
 
