@@ -34,5 +34,4 @@ mod session;
 pub mod cli;
 
 #[cfg(feature = "ui")]
-#[doc(hidden)]
-pub mod ui;
+mod ui;

@@ -140,6 +140,7 @@ impl State {
 
     pub(super) fn take_player(&mut self, player: Player) {
         self.site = player.session().world().simulation().site().clone();
+        self.proposed = Rc::default();
         (self.player, self.followed, self.scope) = (Rc::new(RefCell::new(player)), None, Scope::Mine);
         self.control(Control::Tick(0));
     }

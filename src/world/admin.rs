@@ -13,17 +13,46 @@ use crate::site::{AdminLevel, Site};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Change {
-    AddAccount { name: String, parent: String },
-    AddUser { name: String, account: String },
-    RemoveUser { name: String, account: String },
-    AdminLevel { user: String, level: String },
+    AddAccount {
+        name: String,
+        parent: String,
+    },
+    AddUser {
+        name: String,
+        account: String,
+    },
+    RemoveUser {
+        name: String,
+        account: String,
+    },
+    AdminLevel {
+        user: String,
+        level: String,
+    },
     /// A setting of an account, or of one user in it.
-    Association { account: String, user: Option<String>, key: String, value: String },
-    Partition { name: String, key: String, value: String },
-    Drain { nodes: String, reason: String },
-    Resume { nodes: String },
+    Association {
+        account: String,
+        user: Option<String>,
+        key: String,
+        value: String,
+    },
+    Partition {
+        name: String,
+        key: String,
+        value: String,
+    },
+    Drain {
+        nodes: String,
+        reason: String,
+    },
+    Resume {
+        nodes: String,
+    },
     /// A priority setting of `slurm.conf`.
-    Priority { key: String, value: String },
+    Priority {
+        key: String,
+        value: String,
+    },
 }
 
 impl Change {
@@ -41,10 +70,20 @@ impl Change {
                 vec!["sacctmgr -i delete user".into(), pair("name", name), pair("account", account)]
             }
             Self::AdminLevel { user, level } => {
-                vec!["sacctmgr -i modify user".into(), pair("name", user), "set".into(), pair("AdminLevel", level)]
+                vec![
+                    "sacctmgr -i modify user".into(),
+                    pair("name", user),
+                    "set".into(),
+                    pair("AdminLevel", level),
+                ]
             }
             Self::Association { account, user: None, key, value } => {
-                vec!["sacctmgr -i modify account".into(), pair("name", account), "set".into(), pair(key, value)]
+                vec![
+                    "sacctmgr -i modify account".into(),
+                    pair("name", account),
+                    "set".into(),
+                    pair(key, value),
+                ]
             }
             Self::Association { account, user: Some(user), key, value } => vec![
                 "sacctmgr -i modify user".into(),
@@ -57,10 +96,19 @@ impl Change {
                 vec!["scontrol update".into(), pair("PartitionName", name), pair(key, value)]
             }
             Self::Drain { nodes, reason } => {
-                vec!["scontrol update".into(), pair("NodeName", nodes), "State=DRAIN".into(), pair("Reason", reason)]
+                vec![
+                    "scontrol update".into(),
+                    pair("NodeName", nodes),
+                    "State=DRAIN".into(),
+                    pair("Reason", reason),
+                ]
             }
-            Self::Resume { nodes } => vec!["scontrol update".into(), pair("NodeName", nodes), "State=RESUME".into()],
-            Self::Priority { key, value } => vec!["scontrol reconfigure  # slurm.conf has".into(), pair(key, value)],
+            Self::Resume { nodes } => {
+                vec!["scontrol update".into(), pair("NodeName", nodes), "State=RESUME".into()]
+            }
+            Self::Priority { key, value } => {
+                vec!["scontrol reconfigure  # slurm.conf has".into(), pair(key, value)]
+            }
         };
         words.join(" ")
     }

@@ -135,6 +135,7 @@ impl Pair {
 fn pairs(before: &BTreeMap<String, Service>, after: &BTreeMap<String, Service>) -> Vec<Pair> {
     let names: BTreeSet<&String> = before.keys().chain(after.keys()).collect();
     let side = |table: &BTreeMap<String, Service>, name: &str| table.get(name).copied().unwrap_or_default();
-    let pair = |name: &String| Pair { name: name.clone(), before: side(before, name), after: side(after, name) };
+    let pair =
+        |name: &String| Pair { name: name.clone(), before: side(before, name), after: side(after, name) };
     names.into_iter().map(pair).collect()
 }

@@ -60,7 +60,10 @@ fn every_kind_of_change_takes_effect_on_the_copy_alone() {
     assert_eq!(accounts.user(zoe.unwrap()).admin_level, AdminLevel::Operator);
     assert_eq!(accounts.find_association("general", accounts.user_named("bob")), None);
     assert_eq!(site.partitions[0].billing_weights_text, "CPU=2,Mem=1G");
-    assert_eq!((site.config.priority.weight_age, site.written_setting("PriorityWeightAge")), (50, Some("50")));
+    assert_eq!(
+        (site.config.priority.weight_age, site.written_setting("PriorityWeightAge")),
+        (50, Some("50"))
+    );
     assert_eq!(site.node_ids().map(|node| controller.node(node).draining).collect::<Vec<_>>(), [false, true]);
     assert_eq!(**present.simulation().site(), Site::from_conf(TWO_NODES));
 }
@@ -106,7 +109,9 @@ fn draining_half_the_cluster_meets_the_same_jobs_with_longer_waits() {
 fn a_job_that_a_change_keeps_out_waits_the_whole_span() {
     let mut world = world(Load::Empty, "admin");
     let text = "#!/bin/bash\n#SBATCH -c 4 -t 60 --begin=now+1hour\nsleep 1h\n".to_owned();
-    world.submit_script(&ScriptSubmission { text, file_name: "job.sh".into(), ..Default::default() }).unwrap();
+    world
+        .submit_script(&ScriptSubmission { text, file_name: "job.sh".into(), ..Default::default() })
+        .unwrap();
     let Pair { before, after, .. } = compare(&world, &[drain("n[1-2]")]).all;
     assert_eq!((before.mean_wait(), before.started), (Some(0), FUTURES.into()));
     assert_eq!((after.mean_wait(), after.started, after.cpu_seconds), (Some(SPAN - HOUR), 0, 0));

@@ -40,11 +40,19 @@ pub fn Accounts(Props { desk }: &Props) -> Html {
         let user = entry.user.map(|user| &accounts.user(user).name);
         match wanted.is_empty() {
             true => entry.user.is_none_or(|user| !accounts.user(user).is_simulated),
-            false => user.into_iter().chain([&entry.account]).any(|name| name.to_lowercase().contains(&wanted)),
+            false => {
+                user.into_iter().chain([&entry.account]).any(|name| name.to_lowercase().contains(&wanted))
+            }
         }
     };
-    let rows: Vec<Row> =
-        tree.iter().copied().filter(is_listed).filter(is_shown).take(MOST_ROWS).map(|id| row(desk, id)).collect();
+    let rows: Vec<Row> = tree
+        .iter()
+        .copied()
+        .filter(is_listed)
+        .filter(is_shown)
+        .take(MOST_ROWS)
+        .map(|id| row(desk, id))
+        .collect();
     let hidden = tree.iter().copied().filter(is_listed).count() - rows.len();
     let names = tree.iter().map(|&id| accounts.association(id)).filter(|entry| entry.user.is_none());
     let parents: Vec<Choice> = names.map(|entry| Choice::new(&entry.account, &entry.account)).collect();

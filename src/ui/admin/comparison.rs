@@ -45,7 +45,10 @@ fn results(comparison: &Comparison, unit: &str) -> Html {
     let futures = f64::from(comparison.futures);
     let count = |total: u64| Some(format_number((total as f64 / futures).round() as u64));
     let figure = |name: &str, of: &dyn Fn(&Service) -> Option<String>| {
-        Some(Row { cells: vec![name.into(), of(&all.before)?.into(), of(&all.after)?.into()], ..Row::default() })
+        Some(Row {
+            cells: vec![name.into(), of(&all.before)?.into(), of(&all.after)?.into()],
+            ..Row::default()
+        })
     };
     let figures = [
         figure("Mean wait", &|side| Some(wait_in_words(side.mean_wait()))),
@@ -88,7 +91,10 @@ fn waits(subject: &str, pairs: Vec<&Pair>) -> Html {
             Some(change) if change >= MINUTE => badge(Tone::Warning, &format!("+{}", format_wait(change))),
             _ => "–".into(),
         };
-        Row { cells: vec![(&pair.name).into(), wait_in_words(pair.after.mean_wait()).into(), change], ..Row::default() }
+        Row {
+            cells: vec![(&pair.name).into(), wait_in_words(pair.after.mean_wait()).into(), change],
+            ..Row::default()
+        }
     };
     table(&format!("Waits by {}", subject.to_lowercase()), &columns, pairs.into_iter().map(row).collect())
 }

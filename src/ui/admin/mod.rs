@@ -12,8 +12,8 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::components::{Tone, callout};
-use super::state::{Action, Store, on, use_store};
+use super::components::{Button, Tone, callout};
+use super::state::{Action, Settings, Store, on, use_store};
 use crate::advice::policy::Proposal;
 use crate::site::{AdminLevel, Site};
 use crate::world::Change;
@@ -62,16 +62,21 @@ fn refusal(store: &Store) -> Html {
     let is_admin = |name: &&str| {
         accounts.user_named(name).is_some_and(|id| accounts.user(id).admin_level == AdminLevel::Administrator)
     };
-    let admins: Vec<&str> = store.site.about.personas.iter().map(|each| each.user.as_str()).filter(is_admin).collect();
-    let advice = match admins.is_empty() {
-        true => "This site has no administrator to play.".to_owned(),
-        false => format!("To try it, choose {} as the user above.", admins.join(" or ")),
-    };
+    let admin = store.site.about.personas.iter().map(|each| each.user.as_str()).find(is_admin);
+    let switch = admin.map(|admin| {
+        let settings = Settings { user: admin.to_owned(), ..Settings::clone(&store.settings) };
+        let onclick = on(store, move |()| Action::Configure(settings.clone()));
+        html! { <div><Button label={format!("Switch to {admin}")} {onclick} /></div> }
+    });
     let content = html! {
-        <>
+        <div class="stack">
             <h2>{ "Access denied" }</h2>
-            <p>{ format!("This view is for administrators, and {} is not one. {advice}", accounts.user(store.user()).name) }</p>
-        </>
+            <p>
+                { format!("This view is for administrators, and {} is not one.", accounts.user(store.user()).name) }
+                if switch.is_none() { { " This site has no administrator to play." } }
+            </p>
+            { switch }
+        </div>
     };
     html! { <div class="document" role="alert">{ callout(Tone::Danger, content) }</div> }
 }

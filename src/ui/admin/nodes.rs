@@ -30,12 +30,17 @@ pub fn card(desk: &Desk) -> Html {
     let row = |((state, reason), ids): ((&str, &str), Vec<NodeId>)| {
         let nodes = compress_hosts_sorted(ids.iter().map(|&id| &site.node(id).name));
         let resume = Change::Resume { nodes: nodes.clone() };
-        let button = html! { <Button label="Resume" onclick={desk.propose.reform(move |()| resume.clone())} /> };
-        Row { cells: vec![html! { <code>{ nodes }</code> }, state.into(), reason.into(), button], ..Row::default() }
+        let button =
+            html! { <Button label="Resume" onclick={desk.propose.reform(move |()| resume.clone())} /> };
+        Row {
+            cells: vec![html! { <code>{ nodes }</code> }, state.into(), reason.into(), button],
+            ..Row::default()
+        }
     };
     let rows: Vec<Row> = groups.into_iter().map(row).collect();
     let example = compress_hosts_sorted(site.nodes.iter().rev().take(2).map(|node| &node.name));
-    let actions = html! { <span class="small-print">{ "A draining node finishes its jobs and takes no more" }</span> };
+    let actions =
+        html! { <span class="small-print">{ "A draining node finishes its jobs and takes no more" }</span> };
     html! {
         <Card title="Nodes" {actions}>
             if !rows.is_empty() { { table("Nodes that are out of service", COLUMNS, rows) } }

@@ -8,6 +8,7 @@ mod sharing;
 use yew::prelude::*;
 
 use super::components::{Tone, assumed, badge};
+use super::frame::View;
 use super::state::use_store;
 use super::words::count_of;
 use crate::site::{NodeId, PartitionKind, Site, Subject};
@@ -41,6 +42,7 @@ fn introduction(site: &Site) -> Html {
             <div class="stack">
                 <h2 class="view-title">{ &site.about.title }</h2>
                 <p class="faint">{ &site.about.description }</p>
+                <p class="small-print"><a href={View::Admin.fragment()}>{ "Try a change as its administrator" }</a></p>
             </div>
             <ul class="cluster-totals">
                 for (number, noun) in totals.iter().filter_map(|total| total.split_once(' ')) {
