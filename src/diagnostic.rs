@@ -23,11 +23,15 @@ pub struct Diagnostic {
     pub fix: Option<Fix>,
 }
 
+/// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
+    /// The job is refused, or cannot do what was meant.
     Error,
+    /// It is probably a mistake.
     Warning,
+    /// It is worth knowing.
     Note,
 }
 

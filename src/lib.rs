@@ -1,6 +1,22 @@
 //! Sandbatch: a Slurm cluster playground that runs in the browser and on the command line.
 //!
-//! Each module uses only those listed before it; `docs/architecture.md` says what each is for.
+//! As a library it checks job scripts, and says what they cost and when they start:
+//!
+//! ```
+//! use sandbatch::{Cluster, Load, Script};
+//!
+//! let cluster = Cluster::built_in("aisurrey")?.with_load(Load::Empty);
+//! let script = Script::new("#!/bin/bash\n#SBATCH -p 3090 --gpus=1 -c 4 --mem=32G -t 2:00:00\nhostname\n");
+//! assert_eq!(cluster.estimate(&script).cost, Some(411.24));
+//!
+//! let findings = cluster.check(&script.with_options(["--partition=3091"]));
+//! assert_eq!(findings[0].code, "unknown-partition");
+//! # Ok::<(), sandbatch::Error>(())
+//! ```
+//!
+//! Nothing here reads a file, the clock or the network, so the same question always gets the same answer.
+
+// Each module uses only those listed before it; `docs/architecture.md` says what each is for.
 
 // Part of the core serves only one front end, so unused code shows only when both are built.
 #![cfg_attr(not(all(feature = "cli", feature = "ui")), allow(dead_code, unused_imports))]
@@ -28,6 +44,12 @@ mod world;
 mod advice;
 
 mod session;
+
+mod api;
+
+pub use api::{Cluster, Diagnostic, Error, Estimate, Script};
+pub use diagnostic::Severity;
+pub use sim::Load;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -1,29 +1,22 @@
 //! `sandbatch estimate`: whether the cluster takes a job, what it costs, and where and when it starts.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::script::{ScriptArguments, to_hundredths};
+use super::script::ScriptArguments;
 use super::{Outcome, Setting, print};
-use crate::advice::{Figures, SettingSource, Start, estimate, holdings, quick_check, reason_in_words};
+use crate::advice::{Figures, SettingSource, Start, holdings, reason_in_words};
+use crate::api::{Diagnostic, Estimate, answer, assumptions};
 use crate::sim::Load;
 use crate::units::{Tres, format_duration_words};
 
-/// The start time is the median of this many imagined futures.
-const FUTURES: u64 = 21;
-
 pub fn run(arguments: &ScriptArguments, setting: &Setting) -> Outcome {
     let world = setting.world()?;
-    let script = arguments.read(world.persona())?;
-    let mut answer = estimate(world.simulation(), &script.question);
-    answer.figures.iter_mut().for_each(|figures| figures.predict(FUTURES));
-    answer.diagnostics = quick_check(world.simulation(), &script.question, &answer);
-    let accepted = answer.accepted && script.encoding.as_ref().is_none_or(|found| found.slurm_says.is_none());
-    let figures = answer.figures.as_ref();
+    let mut script = arguments.read(world.persona())?;
+    let answer = answer(world.simulation(), &script.question, script.encoding.take());
+    let (accepted, figures) = (answer.accepted, answer.figures.as_ref());
     print(&if arguments.json {
-        let mut json = in_json(figures, setting.load);
-        json["accepted"] = accepted.into();
-        json["diagnostics"] = script.diagnostics_in_json(&answer.diagnostics);
-        format!("{json:#}\n")
+        let diagnostics = Diagnostic::all(&script.question, &answer.diagnostics);
+        format!("{:#}\n", json!(Estimate::of(accepted, diagnostics, figures, setting.load)))
     } else {
         let verdict =
             if accepted { "ACCEPTED\n" } else { "REFUSED: Slurm would not take this script as it is.\n" };
@@ -31,27 +24,6 @@ pub fn run(arguments: &ScriptArguments, setting: &Setting) -> Outcome {
         script.diagnostics_in_words(&answer.diagnostics) + verdict + &details
     })?;
     Ok(u8::from(!accepted))
-}
-
-/// Every key is there for a refused job too, as null or an empty list.
-fn in_json(figures: Option<&Figures>, load: Load) -> Value {
-    let cost = |cost: fn(&Figures) -> Option<f64>| figures.and_then(cost).map(to_hundredths);
-    let nodes =
-        figures.iter().flat_map(|figures| figures.allocation.nodes().map(|id| &figures.site().node(id).name));
-    json!({
-        "partition": figures.map(|figures| &figures.site().partition(figures.allocation.partition).name),
-        "nodes": nodes.collect::<Vec<_>>(),
-        "cost_per_hour": cost(|figures| Some(figures.bill.rate)),
-        "billing": figures.map(|figures| figures.bill.whole_units()),
-        "cost": cost(Figures::cost),
-        "total_cost": cost(Figures::total_cost),
-        "expected_cost": cost(|figures| figures.expected_run_time.map(|length| figures.cost_for(length))),
-        "tasks": figures.map(|figures| figures.tasks),
-        "wait_seconds": figures.and_then(Figures::wait),
-        "queue_position": figures.and_then(|figures| figures.place).map(|place| place.position),
-        "priority": figures.map(|figures| figures.priority.total()),
-        "assumed": figures.map(|figures| assumptions(figures, load)).unwrap_or_default(),
-    })
 }
 
 fn in_words(figures: &Figures, load: Load) -> String {
@@ -89,6 +61,7 @@ fn in_words(figures: &Figures, load: Load) -> String {
         items.join(" + "),
         figures.bill.whole_units()
     ));
+    site.about.billing.weights_date.iter().for_each(|date| detail(format!("Weights as of {date}")));
     detail(site.about.billing.meaning.clone());
 
     lines.push(format!("Start     {}", start_in_words(figures)));
@@ -134,10 +107,4 @@ fn start_in_words(figures: &Figures) -> String {
             )
         }
     }
-}
-
-fn assumptions(figures: &Figures, load: Load) -> Vec<String> {
-    let queue =
-        format!("The queue is simulated, at {} load, so the start time is an illustration.", load.name());
-    figures.assumptions().into_iter().chain((load != Load::Empty).then_some(queue)).collect()
 }

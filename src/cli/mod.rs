@@ -9,6 +9,7 @@ mod run;
 mod script;
 mod setting;
 mod shell;
+mod tables;
 
 use std::io::{Write, stdout};
 use std::process::ExitCode;
@@ -41,6 +42,8 @@ enum Command {
     Run(script::ScriptArguments),
     /// Open a shell on the simulated login node, or run a script there
     Shell(shell::Arguments),
+    /// Print the site's nodes, partitions and costs as Markdown tables
+    Tables(tables::Arguments),
 }
 
 /// An exit status, or why the command could not run.
@@ -54,6 +57,7 @@ pub fn main() -> ExitCode {
         Command::Estimate(arguments) => estimate::run(&arguments, &setting),
         Command::Run(arguments) => run::run(&arguments, &setting),
         Command::Shell(arguments) => shell::run(&arguments, &setting),
+        Command::Tables(arguments) => tables::run(&arguments, &setting),
     };
     ExitCode::from(outcome.unwrap_or_else(|reason| {
         eprintln!("sandbatch: {reason}");

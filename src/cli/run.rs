@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::script::{Script, ScriptArguments, to_hundredths};
+use super::script::{Script, ScriptArguments};
 use super::{Outcome, Setting, print};
 use crate::advice::{DryRun, RunReport, TaskReport, event_in_words};
+use crate::api::to_hundredths;
 use crate::diagnostic::Diagnostic;
 use crate::sched::JobState;
 use crate::site::Site;

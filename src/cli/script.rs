@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::setting::read_file;
 use crate::advice::Question;
+use crate::api;
 use crate::diagnostic::{Diagnostic, Severity, line_of};
 use crate::request::{MAX_SCRIPT_BYTES, decode};
 use crate::site::UserId;
@@ -59,26 +60,10 @@ impl Script {
     }
 
     pub fn diagnostics_in_json(&self, diagnostics: &[Diagnostic]) -> Value {
-        let describe = |diagnostic: &Diagnostic| {
-            json!({
-                "file": self.question.file_name,
-                "line": self.line_of(diagnostic),
-                "severity": diagnostic.severity,
-                "code": diagnostic.code,
-                "message": diagnostic.message,
-                "help": diagnostic.help,
-                "slurm_says": diagnostic.slurm_says,
-            })
-        };
-        self.encoding.iter().chain(diagnostics).map(describe).collect()
+        json!(api::Diagnostic::all(&self.question, self.encoding.iter().chain(diagnostics)))
     }
 
     fn line_of(&self, diagnostic: &Diagnostic) -> usize {
         line_of(&self.question.script, diagnostic.span.start)
     }
-}
-
-/// Costs are given in JSON as they are shown.
-pub fn to_hundredths(cost: f64) -> f64 {
-    (cost * 100.0).round() / 100.0
 }

@@ -7,13 +7,11 @@ use std::rc::Rc;
 
 use clap::Args;
 
-use crate::diagnostic::Severity;
+use crate::api::choose_user;
 use crate::sim::Load;
 use crate::site::{DEFAULT_SITE, Site, SiteFiles, UserId, built_in, built_in_names};
-use crate::units::closest;
 use crate::world::World;
 
-const DEFAULT_USER: &str = "alice";
 const SITE_FILE_ENDINGS: [&str; 4] = ["conf", "cfg", "toml", "sh"];
 
 #[derive(Args)]
@@ -46,11 +44,8 @@ impl Setting {
     /// Warnings about an override go to standard error, since the user has just typed it.
     pub fn site(&self) -> Result<Rc<Site>, String> {
         let reading = Site::read(&self.site_files()?, &self.set);
-        if reading.has_errors() {
-            let errors =
-                reading.findings.iter().filter(|finding| finding.diagnostic.severity == Severity::Error);
-            let lines: Vec<String> = errors.map(ToString::to_string).collect();
-            return Err(format!("cannot use the site {}:\n{}", self.site, lines.join("\n")));
+        if let Some(errors) = reading.errors_in_words() {
+            return Err(format!("cannot use the site {}:\n{errors}", self.site));
         }
         for finding in reading.findings.iter().filter(|finding| finding.is_about_override()) {
             eprintln!("sandbatch: {finding}");
@@ -71,19 +66,7 @@ impl Setting {
     }
 
     pub fn user(&self, site: &Site) -> Result<UserId, String> {
-        let accounts = &site.accounts;
-        let Some(name) = &self.user else {
-            let first = || accounts.user_named(&site.about.personas.first()?.user);
-            return accounts
-                .user_named(DEFAULT_USER)
-                .or_else(first)
-                .ok_or("the site has no users".to_owned());
-        };
-        accounts.user_named(name).ok_or_else(|| {
-            let names = accounts.users.iter().map(|user| user.name.as_str());
-            let hint = closest(name, names).map(|known| format!("; did you mean {known}?"));
-            format!("the site has no user {name}{}", hint.unwrap_or_default())
-        })
+        choose_user(site, self.user.as_deref())
     }
 }
 

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::sched::JobId;
 use crate::sim::ReclaimError;
+use crate::site::{Site, Weights};
 use crate::world::{Change, ScriptSubmission, World};
 
 /// Saves hold these by name, so a variant is never renamed or removed.
@@ -33,6 +34,8 @@ pub enum Action {
     Reclaim(JobId),
     /// It stops at the first change that is refused.
     Administer(Vec<Change>),
+    /// The site charges by these weights from now on.
+    Reprice(Weights),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -74,6 +77,11 @@ impl Action {
                 Some(user) => world.switch_persona(user),
                 None => return Reply::Failed(format!("There is no user named {name}.")),
             },
+            Self::Reprice(weights) => {
+                let mut site = Site::clone(world.simulation().site());
+                site.set_weights(weights);
+                world.simulation_mut().controller_mut().replace_site(site);
+            }
             Self::Reclaim(job) => {
                 return world
                     .simulation_mut()

@@ -4,8 +4,10 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+/// How busy other users keep the cluster.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Load {
     Empty,
     Quiet,
@@ -15,9 +17,9 @@ pub enum Load {
 }
 
 impl Load {
-    pub const ALL: [Self; 4] = [Self::Empty, Self::Quiet, Self::Typical, Self::Busy];
+    pub(crate) const ALL: [Self; 4] = [Self::Empty, Self::Quiet, Self::Typical, Self::Busy];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Empty => "empty",
             Self::Quiet => "quiet",

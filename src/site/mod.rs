@@ -11,6 +11,7 @@ mod offers;
 mod read;
 mod settings;
 mod summary;
+mod weights;
 
 pub use about::*;
 pub use accounts::*;
@@ -22,6 +23,7 @@ pub use offers::*;
 pub use read::*;
 pub use settings::*;
 pub use summary::*;
+pub use weights::*;
 
 /// Everything known about one cluster. It is plain data: an administrator's change edits a copy.
 #[derive(Clone, Debug, Default, PartialEq)]

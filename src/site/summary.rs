@@ -1,6 +1,6 @@
 //! What follows from a site's settings, for those who show or explain it.
 
-use super::{AccessList, GpuTypeId, NodeId, PartitionId, PreemptMode, PreemptType, Site};
+use super::{AccessList, GpuTypeId, Node, NodeId, PartitionId, PreemptMode, PreemptType, Site, Subject};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum PartitionKind {
@@ -36,6 +36,25 @@ impl Site {
         }
     }
 
+    /// Open partitions first, then the projects', then those at risk.
+    pub fn partitions_by_kind(&self) -> Vec<PartitionId> {
+        let kinds = [PartitionKind::Open, PartitionKind::Project, PartitionKind::Risk];
+        let of_kind = |kind| self.partition_ids().filter(move |&id| self.partition_kind(id) == kind);
+        kinds.into_iter().flat_map(of_kind).collect()
+    }
+
+    /// Neighbours that differ only in name, so that they can share a row of a table.
+    pub fn runs_of_like_nodes(&self) -> Vec<Vec<NodeId>> {
+        let nameless = |id| Node { name: String::new(), ..self.node(id).clone() };
+        let doubt = |id| self.about.assumed(Subject::Node, &self.node(id).name);
+        let are_alike = |&left: &NodeId, &right: &NodeId| {
+            nameless(left) == nameless(right)
+                && doubt(left) == doubt(right)
+                && self.partitions_of(left).eq(self.partitions_of(right))
+        };
+        self.node_ids().collect::<Vec<_>>().chunk_by(are_alike).map(<[_]>::to_vec).collect()
+    }
+
     /// The partitions that share `node`.
     pub fn partitions_of(&self, node: NodeId) -> impl Iterator<Item = PartitionId> {
         self.partition_ids().filter(move |&id| self.partition(id).nodes.binary_search(&node).is_ok())
@@ -58,6 +77,23 @@ impl Site {
             }
         }
         counts
+    }
+
+    /// `53 × RTX 3090`, for each type of card in `nodes`.
+    pub fn describe_gpus(&self, nodes: &[NodeId]) -> String {
+        let counts = self.gpus_of(nodes).into_iter();
+        let parts: Vec<String> =
+            counts.map(|gpus| format!("{} × {}", gpus.count, self.gpu_label(gpus.kind))).collect();
+        if parts.is_empty() { "None".to_owned() } else { parts.join(", ") }
+    }
+
+    /// The memory of one card, for each type in `nodes` that the site describes.
+    pub fn describe_gpu_memory(&self, nodes: &[NodeId]) -> String {
+        let cards = self
+            .gpus_of(nodes)
+            .into_iter()
+            .filter_map(|gpus| self.about.gpus.get(&self.gpu_types[gpus.kind.0]));
+        cards.map(|card| format!("{} GB", card.memory_gb)).collect::<Vec<_>>().join(", ")
     }
 
     pub fn gpu_count(&self, id: PartitionId) -> usize {

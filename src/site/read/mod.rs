@@ -11,6 +11,7 @@ mod templates;
 #[cfg(test)]
 mod tests;
 mod wanted;
+mod weights;
 
 use std::collections::BTreeMap;
 
@@ -24,6 +25,7 @@ const SLURM_CONF: &str = "slurm.conf";
 const GRES_CONF: &str = "gres.conf";
 const ACCOUNTS_CFG: &str = "accounts.cfg";
 const SITE_TOML: &str = "site.toml";
+const WEIGHTS_TOML: &str = "weights.toml";
 /// Stands for a file's name in findings about overrides.
 const OVERRIDES: &str = "--set";
 
@@ -77,6 +79,12 @@ impl SiteFiles {
         Self(files.iter().map(|&(name, text)| (name.to_owned(), text.to_owned())).collect())
     }
 
+    /// With `text` as its `weights.toml`.
+    pub fn with_weights(mut self, text: &str) -> Self {
+        self.0.insert(WEIGHTS_TOML.to_owned(), text.to_owned());
+        self
+    }
+
     /// The name and text of the file at `path`. Folders differ from machine to machine, so the name is enough.
     fn find(&self, path: &str) -> Option<(&str, &str)> {
         let by_name = || self.0.iter().find(|(name, _)| name.rsplit('/').next() == path.rsplit('/').next());
@@ -98,6 +106,12 @@ impl SiteReading {
 
     pub fn first_error(&self) -> Option<&SiteFinding> {
         self.findings.iter().find(|finding| finding.diagnostic.severity == Severity::Error)
+    }
+
+    /// A line for each error, if there are any.
+    pub fn errors_in_words(&self) -> Option<String> {
+        let errors = self.findings.iter().filter(|finding| finding.diagnostic.severity == Severity::Error);
+        self.has_errors().then(|| errors.map(ToString::to_string).collect::<Vec<_>>().join("\n"))
     }
 }
 
@@ -140,6 +154,9 @@ fn read_site(files: &SiteFiles, overrides: &str, report: &mut Report) -> Site {
     partitions::read(&mut site, &lines, report);
     about::read(&mut site, files.find(SITE_TOML), report);
     templates::read(&mut site, files, report);
+    if let Some(file) = files.find(WEIGHTS_TOML) {
+        weights::read(&mut site, file, &lines, report);
+    }
     if site.partitions.iter().all(|partition| partition.nodes.is_empty()) {
         let problem = Diagnostic::error("bad-site", 0..0, "no partition has a node, so no job could run");
         report.add(SLURM_CONF, problem.with_help("A site needs NodeName= lines and a PartitionName= line."));

@@ -11,7 +11,7 @@ use super::components::{Tone, assumed, badge};
 use super::frame::View;
 use super::state::use_store;
 use super::words::count_of;
-use crate::site::{NodeId, PartitionKind, Site, Subject};
+use crate::site::{PartitionKind, Site, Subject};
 
 #[component]
 pub fn Cluster() -> Html {
@@ -56,21 +56,6 @@ fn introduction(site: &Site) -> Html {
 /// The mark for a value that the site has not published, or nothing.
 fn assumed_mark(site: &Site, subject: Subject, name: &str) -> Html {
     site.about.assumed(subject, name).map(assumed).unwrap_or_default()
-}
-
-/// `53 × RTX 3090`, for each type of card in `nodes`.
-fn describe_gpus(site: &Site, nodes: &[NodeId]) -> String {
-    let counts = site.gpus_of(nodes).into_iter();
-    let parts: Vec<String> =
-        counts.map(|gpus| format!("{} × {}", gpus.count, site.gpu_label(gpus.kind))).collect();
-    if parts.is_empty() { "None".to_owned() } else { parts.join(", ") }
-}
-
-/// The memory of one card, for each type in `nodes` that the site describes.
-fn describe_gpu_memory(site: &Site, nodes: &[NodeId]) -> String {
-    let cards =
-        site.gpus_of(nodes).into_iter().filter_map(|gpus| site.about.gpus.get(&site.gpu_types[gpus.kind.0]));
-    cards.map(|card| format!("{} GB", card.memory_gb)).collect::<Vec<_>>().join(", ")
 }
 
 fn kind_tone(kind: PartitionKind) -> Tone {

@@ -2,8 +2,8 @@
 
 use yew::prelude::*;
 
-use super::{assumed_mark, describe_gpu_memory, describe_gpus};
-use crate::site::{Node, NodeId, Site, Subject};
+use super::assumed_mark;
+use crate::site::{NodeId, Site, Subject};
 use crate::ui::components::{Card, Column, Row, table};
 use crate::units::compress_hosts;
 
@@ -19,18 +19,9 @@ const COLUMNS: &[Column] = &[
 ];
 
 pub fn card(site: &Site) -> Html {
-    let ids: Vec<NodeId> = site.node_ids().collect();
-    let rows = ids.chunk_by(|&left, &right| are_alike(site, left, right)).map(|run| row(site, run)).collect();
+    let rows = site.runs_of_like_nodes().iter().map(|run| row(site, run)).collect();
     let actions = html! { <span class="small-print">{ "Figures are for one node" }</span> };
     html! { <Card title="Nodes" {actions}>{ table("Table of nodes", COLUMNS, rows) }</Card> }
-}
-
-fn are_alike(site: &Site, left: NodeId, right: NodeId) -> bool {
-    let nameless = |id| Node { name: String::new(), ..site.node(id).clone() };
-    let doubt = |id| site.about.assumed(Subject::Node, &site.node(id).name);
-    nameless(left) == nameless(right)
-        && doubt(left) == doubt(right)
-        && site.partitions_of(left).eq(site.partitions_of(right))
 }
 
 fn row(site: &Site, run: &[NodeId]) -> Row {
@@ -44,8 +35,8 @@ fn row(site: &Site, run: &[NodeId]) -> Row {
         html! { <>{ hosts }{ assumed_mark(site, Subject::Node, &node.name) }</> },
         node.cpus.into(),
         node.memory.into(),
-        describe_gpus(site, first).into(),
-        describe_gpu_memory(site, first).into(),
+        site.describe_gpus(first).into(),
+        site.describe_gpu_memory(first).into(),
         html! { <code>{ types.join(", ") }</code> },
         html! { <code>{ node.features.join(", ") }</code> },
         if partitions.is_empty() {

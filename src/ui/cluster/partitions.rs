@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::{assumed_mark, describe_gpu_memory, describe_gpus, kind_badge};
+use super::{assumed_mark, kind_badge};
 use crate::site::{AccessList, PartitionId, PartitionKind, Site, Subject};
 use crate::ui::components::{Card, Column, Row, Tone, badge, table};
 use crate::units::{compress_hosts, format_duration_words};
@@ -18,15 +18,8 @@ const COLUMNS: &[Column] = &[
 ];
 
 pub fn card(site: &Site) -> Html {
-    let rows = by_kind(site).into_iter().map(|id| row(site, id)).collect();
+    let rows = site.partitions_by_kind().into_iter().map(|id| row(site, id)).collect();
     html! { <Card title="Partitions">{ table("Table of partitions", COLUMNS, rows) }</Card> }
-}
-
-/// Open partitions first, then the projects', then those at risk.
-pub fn by_kind(site: &Site) -> Vec<PartitionId> {
-    let kinds = [PartitionKind::Open, PartitionKind::Project, PartitionKind::Risk];
-    let of_kind = |kind| site.partition_ids().filter(move |&id| site.partition_kind(id) == kind);
-    kinds.into_iter().flat_map(of_kind).collect()
 }
 
 fn row(site: &Site, id: PartitionId) -> Row {
@@ -48,8 +41,8 @@ fn row(site: &Site, id: PartitionId) -> Row {
             </span>
         },
         html! { <>{ kind_badge(kind) }{ " " }<span class="faint">{ condition }</span></> },
-        describe_gpus(site, &partition.nodes).into(),
-        describe_gpu_memory(site, &partition.nodes).into(),
+        site.describe_gpus(&partition.nodes).into(),
+        site.describe_gpu_memory(&partition.nodes).into(),
         format_duration_words(partition.max_time).into(),
         partition.nodes.len().into(),
         html! { <><code>{ hosts }</code>{ assumed_mark(site, Subject::NodeList, name) }</> },

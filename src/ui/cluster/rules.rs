@@ -3,7 +3,6 @@
 use yew::prelude::*;
 
 use super::assumed_mark;
-use super::partitions::by_kind;
 use crate::site::{MemoryRule, Site, Subject};
 use crate::ui::components::{Card, Column, Jargon, Row, fact, table, term};
 use crate::ui::words::format_number;
@@ -16,7 +15,7 @@ pub fn weights_card(site: &Site) -> Html {
         Column::Number("CPU"),
         Column::Number("GB of memory"),
     ];
-    let rows = by_kind(site).into_iter().map(|id| {
+    let rows = site.partitions_by_kind().into_iter().map(|id| {
         let partition = site.partition(id);
         let weight = |tres: Tres, scale: f64| match partition.billing_weights.get(&tres) {
             Some(weight) => format!("{:.2}", weight * scale).into(),

@@ -2,7 +2,6 @@
 
 use yew::prelude::*;
 
-use super::partitions::by_kind;
 use super::{kind_badge, kind_tone};
 use crate::site::{NodeId, PartitionId, PartitionKind, Site};
 use crate::ui::components::{Card, Jargon, term};
@@ -27,7 +26,7 @@ pub fn card(site: &Site) -> Html {
                             for pool in &pools { <th scope="col">{ pool_heading(site, pool) }</th> }
                         </tr>
                     </thead>
-                    <tbody>{ for by_kind(site).into_iter().map(|id| row(site, id, &pools)) }</tbody>
+                    <tbody>{ for site.partitions_by_kind().into_iter().map(|id| row(site, id, &pools)) }</tbody>
                 </table>
             </div>
             <ul class="card-section sharing-legend">

@@ -1,0 +1,149 @@
+//! `weights.toml`, which changes billing weights without touching `slurm.conf`.
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::{Line, OVERRIDES, Report, excerpt, lines_about};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::site::{Site, Weights, values};
+use crate::units::closest;
+
+const FORMAT: &str = "1";
+
+type Problem = (Span, String);
+
+/// A file with any fault changes nothing: half of a new price list is worse than the old one.
+pub fn read(site: &mut Site, (name, text): (&str, &str), lines: &[Line], report: &mut Report) {
+    match parse(site, text) {
+        Ok(Some(mut weights)) => {
+            let is_override =
+                |line: &&Line| line.head.file == OVERRIDES && line.entry("TRESBillingWeights").is_some();
+            for line in lines_about(lines, "PartitionName").filter(is_override) {
+                weights.partitions.remove(&line.head.value);
+            }
+            site.set_weights(&weights);
+        }
+        Ok(None) => {}
+        Err((span, message)) => report.add(name, Diagnostic::error("bad-weights", span, message)),
+    }
+}
+
+/// `None` if the file is only about other clusters.
+fn parse(site: &Site, text: &str) -> Result<Option<Weights>, Problem> {
+    let file =
+        DeTable::parse(text).map_err(|error| (error.span().unwrap_or(0..0), error.message().into()))?;
+    let file = file.get_ref();
+    let format = file.get("format").and_then(|format| format.get_ref().as_integer());
+    if format.is_none_or(|format| format.as_str() != FORMAT) {
+        return Err((0..0, format!("this version of Sandbatch reads `format = {FORMAT}`")));
+    }
+    let (own_name, mut own) = (&site.config.cluster_name, None);
+    for (name, value) in file.iter().filter(|(name, _)| name.get_ref() != "format") {
+        if !value.get_ref().is_table() || name.get_ref() == "weights" {
+            return Err((name.span(), format!("this belongs under a cluster's name, as in [{own_name}]")));
+        }
+        if name.get_ref().eq_ignore_ascii_case(own_name) {
+            own = Some(for_cluster(site, value)?);
+        }
+    }
+    Ok(own)
+}
+
+fn for_cluster(site: &Site, section: &Spanned<DeValue>) -> Result<Weights, Problem> {
+    let mut weights = Weights { date: None, ..site.weights() };
+    for (key, value) in table(section)? {
+        match &**key.get_ref() {
+            "date" => weights.date = Some(string(value, "\"March 2027\"")?.to_owned()),
+            "weights" => {
+                for (partition, value) in table(value)? {
+                    let name =
+                        known_partition(site, partition.get_ref()).map_err(|why| (partition.span(), why))?;
+                    let text = string(value, "\"CPU=1,Mem=0.25G,GRES/gpu=8\"")?;
+                    values::weights(text)
+                        .map_err(|error| (value.span(), error.describe(name, &excerpt(text))))?;
+                    weights.partitions.insert(name.to_owned(), text.to_owned());
+                    weights.assumed.remove(name);
+                }
+            }
+            other => {
+                return Err((
+                    key.span(),
+                    format!("expected `date` or `weights`, and found `{}`", excerpt(other)),
+                ));
+            }
+        }
+    }
+    match weights.date {
+        Some(_) => Ok(weights),
+        None => Err((section.span(), "new weights need a `date`, which estimates show".into())),
+    }
+}
+
+fn known_partition<'a>(site: &Site, name: &'a str) -> Result<&'a str, String> {
+    site.partition_named(name).map(|_| name).ok_or_else(|| {
+        let names = site.partitions.iter().map(|partition| partition.name.as_str());
+        let hint = closest(name, names).map(|known| format!("; did you mean {known}?"));
+        format!("the site has no partition named {}{}", excerpt(name), hint.unwrap_or_default())
+    })
+}
+
+fn table<'a>(value: &'a Spanned<DeValue<'a>>) -> Result<&'a DeTable<'a>, Problem> {
+    value.get_ref().as_table().ok_or_else(|| (value.span(), "expected weights.PARTITION = \"...\"".into()))
+}
+
+fn string<'a>(value: &'a Spanned<DeValue>, example: &str) -> Result<&'a str, Problem> {
+    value
+        .get_ref()
+        .as_str()
+        .ok_or_else(|| (value.span(), format!("expected text in quotes, such as {example}")))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::site::{Site, SiteReading, Subject, built_in};
+
+    const HEAD: &str = "format = 1\n[aisurrey]\ndate = 'May 2027'\n";
+
+    fn read(text: &str, overrides: &[String]) -> SiteReading {
+        Site::read(&built_in("aisurrey").unwrap().with_weights(text), overrides)
+    }
+
+    #[test]
+    fn it_changes_the_weights_that_it_names_and_they_are_then_published() {
+        let site = read(&format!("{HEAD}weights.3090_risk = 'GRES/gpu=50'"), &[]).site;
+        let mut expected = Site::aisurrey().weights();
+        expected.date = Some("May 2027".into());
+        expected.partitions.insert("3090_risk".into(), "GRES/gpu=50".into());
+        expected.assumed.remove("3090_risk").unwrap();
+        assert_eq!(site.weights(), expected);
+        assert!(site.about.assumed(Subject::Weights, "pair-project").is_some());
+    }
+
+    #[test]
+    fn other_clusters_are_passed_over_and_an_override_wins() {
+        assert_eq!(read("format = 1\n[other]\nweights.x = 'CPU=1'", &[]).site, Site::aisurrey());
+        let overrides = ["PartitionName=3090 TRESBillingWeights=CPU=7".to_owned()];
+        let site = read(&format!("{HEAD}weights.3090 = 'CPU=2'"), &overrides).site;
+        assert_eq!(site.weights().partitions["3090"], "CPU=7");
+    }
+
+    #[test]
+    fn a_fault_is_named_and_changes_nothing() {
+        let faults = [
+            ("format = 2".to_owned(), "1: error: this version of Sandbatch reads `format = 1`"),
+            ("format = 1\nweights.a100 = 'CPU=1'".into(), "2: error: this belongs under a cluster's name"),
+            ("format = 1\n[aisurrey]\nweights.a100 = 'CPU=1'".into(), "2: error: new weights need a `date`"),
+            (format!("{HEAD}weights.a10 = 'CPU=1'"), "4: error: the site has no partition named a10; did"),
+            (format!("{HEAD}weights.3090 = 'CPU=2'\nweights.a100 = 'CPU=x'"), "5: error: a100=CPU=x is not"),
+            (format!("{HEAD}weights.a100 = 5"), "4: error: expected text in quotes"),
+            (format!("{HEAD}a100 = 'CPU=1'"), "4: error: expected `date` or `weights`"),
+            (format!("{HEAD}<html>"), "4: error: "),
+        ];
+        for (text, expected) in faults {
+            let reading = read(&text, &[]);
+            let errors = reading.errors_in_words().unwrap();
+            assert!(errors.starts_with(&format!("weights.toml:{expected}")), "{errors}");
+            assert_eq!(reading.site, Site::aisurrey());
+        }
+    }
+}
