@@ -1,4 +1,5 @@
 import { forgetParameter, parameter } from "./address";
+import { Background } from "./background";
 import { Editor, type EditorOptions } from "./editor/editor";
 import { fetchText } from "./files";
 import { loadRest } from "./rest";
@@ -12,6 +13,10 @@ export const host = {
   fetchText,
   parameter,
   forgetParameter,
+
+  startBackground(hear: (replies?: string) => void): Background {
+    return new Background(hear);
+  },
 
   createEditor(parent: Element, options: EditorOptions): Editor {
     return new Editor(parent, options);

@@ -4,4 +4,11 @@ declare module "sandbatch-wasm" {
     module_or_path: URL | WebAssembly.Module;
   }): Promise<WebAssembly.Exports>;
   export function startPage(root: Element, host: import("./host").Host): Promise<void>;
+  export class Runner {
+    constructor();
+    receive(message: string): void;
+    /** Works for about this long, and gives the replies, if there are any. */
+    work(milliseconds: number): string | undefined;
+    isBusy(): boolean;
+  }
 }

@@ -22,6 +22,8 @@ pub struct Cluster {
     pub persona: UserId,
     /// The last file that `nano` or `vi` was asked to open.
     pub edit_request: Option<EditRequest>,
+    /// The work that commands have done besides that of their processes, such as looking ahead in a script.
+    pub effort: u64,
     pub(super) waiting: Waiting,
     pub(super) batch_shells: BTreeMap<Pid, RunId>,
     pub(super) timers: BTreeSet<(Time, Timer)>,
@@ -38,8 +40,17 @@ impl Cluster {
         let mut system = System::new(seed, simulation.now());
         system.add_commands(&registry::names().collect::<Vec<_>>());
         let (jobs, waiting, batch_shells, timers) = Default::default();
-        let mut cluster =
-            Self { simulation, system, jobs, persona, edit_request: None, waiting, batch_shells, timers };
+        let mut cluster = Self {
+            simulation,
+            system,
+            jobs,
+            persona,
+            edit_request: None,
+            effort: 0,
+            waiting,
+            batch_shells,
+            timers,
+        };
         for user in 0..cluster.simulation.site().accounts.users.len() {
             cluster.add_login(UserId(user));
         }

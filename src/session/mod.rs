@@ -96,13 +96,17 @@ impl Session {
 
     /// Takes an action now. Whatever had been rewound is forgotten, since it may no longer happen.
     pub fn act(&mut self, action: Action) -> Reply {
+        self.forget_what_follows();
+        self.log.push(Logged { at: self.position, action, digest: save::digest(&self.world) });
+        self.take_logged_action()
+    }
+
+    fn forget_what_follows(&mut self) {
         let at = self.position;
         self.log.truncate(at.actions);
         self.marks.truncate(self.marks.partition_point(|mark| mark.at <= at));
         self.snapshots.forget_after(at);
         self.furthest = at;
-        self.log.push(Logged { at, action, digest: save::digest(&self.world) });
-        self.take_logged_action()
     }
 
     /// The events of the last step or action that had any, oldest first.

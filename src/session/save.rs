@@ -95,6 +95,18 @@ impl Restoring {
         Ok(Self { session, target: save.position, divergence: None })
     }
 
+    /// As [`Self::new`], but it keeps all that `earlier` has worked out and the save shares.
+    pub fn after(mut earlier: Session, save: Save) -> Result<Self, String> {
+        if *earlier.setup != save.setup {
+            return Self::new(save);
+        }
+        let shared = earlier.log.iter().zip(&save.log).take_while(|(old, new)| old == new).count();
+        let first_unshared = [&earlier.log, &save.log].into_iter().filter_map(|log| log.get(shared));
+        earlier.restore_before(first_unshared.map(|logged| logged.at).fold(save.position, Position::min));
+        earlier.forget_what_follows();
+        Ok(Self { session: Session { log: save.log, ..earlier }, target: save.position, divergence: None })
+    }
+
     /// A session without the saved actions, to show in the meantime.
     pub fn opening(&self) -> Session {
         let Session { setup, snapshots, .. } = &self.session;

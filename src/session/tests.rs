@@ -169,6 +169,26 @@ fn a_save_opens_where_it_was_left_with_what_was_rewound() {
 }
 
 #[test]
+fn a_copy_that_follows_saves_keeps_up_through_rewinds_and_new_actions() {
+    let (mut session, mut copy) = (open(Load::Quiet, 3), open(Load::Empty, 3));
+    let mut chance = Chance::new(0, "follow", &[]);
+    for round in 0..12 {
+        session.seek(OPENING + chance.below(4 * HOUR as usize) as i64);
+        if chance.happens(0.6) {
+            submit(&mut session, RISKY);
+        }
+        let mut restoring = Restoring::after(copy, session.save()).unwrap();
+        while !restoring.poll(1000) {}
+        copy = restoring.finish().0;
+        assert_eq!(
+            (copy.position(), observe(&copy)),
+            (session.position(), observe(&session)),
+            "round {round}"
+        );
+    }
+}
+
+#[test]
 fn a_replay_stops_at_the_first_action_that_meets_another_history() {
     let json = serde_json::to_string(&play_a_preemption(Load::Empty, 0).save()).unwrap();
     let (session, divergence) = restore(&json.replace("sleep 7200", "sleep 72"));

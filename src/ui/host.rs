@@ -27,6 +27,15 @@ extern "C" {
     #[wasm_bindgen(method, js_name = forgetParameter)]
     pub fn forget_parameter(this: &Host, name: &str);
 
+    /// `hear` is given the runner's replies, or nothing if the worker has died.
+    #[wasm_bindgen(method, js_name = startBackground)]
+    pub fn start_background(this: &Host, hear: &Closure<dyn FnMut(Option<String>)>) -> Background;
+
+    pub type Background;
+
+    #[wasm_bindgen(method)]
+    pub fn send(this: &Background, message: &str);
+
     /// Resolves to whether the text reached the clipboard.
     #[wasm_bindgen(method)]
     pub async fn copy(this: &Host, text: &str) -> JsValue;

@@ -19,6 +19,7 @@ mod state;
 mod storage;
 mod terminal;
 mod words;
+mod worker;
 
 use wasm_bindgen::prelude::*;
 

@@ -90,7 +90,7 @@ impl World {
 
     /// How much work all steps so far have been. A few million units take a second.
     pub fn effort(&self) -> u64 {
-        self.effort
+        self.effort + self.cluster.effort
     }
 
     pub fn last_runaway(&self) -> Option<&Runaway> {

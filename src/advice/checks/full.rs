@@ -15,12 +15,11 @@ use crate::world::World;
 /// In [`World::effort`]. A script that needs more is judged on what it has done by then.
 const MAX_EFFORT: u64 = 300_000;
 const MAX_EVENTS: usize = 5000;
-/// Each program that starts looks through the whole script, which effort does not count.
-const MAX_SCRIPT_BYTES: usize = 32 << 10;
 
 /// It runs the script on an empty cluster; of an array, only the first and the last task.
 pub struct FullCheck {
-    empty: Simulation,
+    /// What the script is judged against.
+    present: Simulation,
     question: Question,
     diagnostics: Vec<Diagnostic>,
     run: Option<DryRun>,
@@ -42,11 +41,16 @@ pub struct Observed {
 }
 
 impl FullCheck {
+    /// As [`Self::start`], but the script may name the jobs and reservations of `present`.
+    pub fn in_simulation(present: &Simulation, question: &Question) -> Self {
+        let diagnostics = estimate(present, question).diagnostics;
+        Self { present: present.clone(), diagnostics, ..Self::start(present.site(), question) }
+    }
+
     pub fn start(site: &Rc<Site>, question: &Question) -> Self {
         let empty = Simulation::new(site.clone(), Load::Empty, 0);
         let estimate = estimate(&empty, question);
-        let is_short = question.script.len() <= MAX_SCRIPT_BYTES;
-        let run = estimate.figures.as_ref().filter(|_| is_short).and_then(|figures| {
+        let run = estimate.figures.as_ref().and_then(|figures| {
             let mut meant = Question { script: question.read(empty.now()).cleaned.text, ..question.clone() };
             let indices = figures.trial.job().array.as_ref().map(|array| array.submitted.clone());
             if let Some([first, _, .., last]) = indices.as_deref() {
@@ -55,7 +59,7 @@ impl FullCheck {
             DryRun::start(&World::around(empty.clone(), 0, question.user), &meant, true).ok()
         });
         let (question, diagnostics) = (question.clone(), estimate.diagnostics);
-        Self { empty, question, diagnostics, run, observed: Observed::default() }
+        Self { present: empty, question, diagnostics, run, observed: Observed::default() }
     }
 
     /// Works for about this much [`World::effort`], and gives the findings once there is no more to do.
@@ -74,7 +78,7 @@ impl FullCheck {
             self.observed.conclude(run);
             self.run = None;
         }
-        Some(findings(&self.empty, &self.question, self.diagnostics.clone(), &self.observed))
+        Some(findings(&self.present, &self.question, self.diagnostics.clone(), &self.observed))
     }
 
     pub fn finish(mut self) -> Vec<Diagnostic> {

@@ -9,7 +9,7 @@ pub use settings::{Setting, SettingSource};
 use super::trial::HORIZON;
 use super::{Question, ReadScript, Trial, reason_in_words};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::sched::{Allocation, Bill, Controller, Job, PriorityFactors, Reason};
+use crate::sched::{Allocation, Bill, PriorityFactors, QueuePlace, Reason};
 use crate::sim::Simulation;
 use crate::site::{Site, Subject};
 use crate::units::{HOUR, Seconds, UNLIMITED};
@@ -53,14 +53,6 @@ pub enum Start {
     Predicted(Seconds),
     /// Not without a change: it is held, depends on another job, or is over a limit.
     Unknown(Reason),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct QueuePlace {
-    /// 1 is next in line.
-    pub position: u32,
-    /// The jobs that wait in its partition, itself included. Each array task counts.
-    pub length: u32,
 }
 
 /// Quick enough for every keystroke: it runs one scheduling pass, and no future.
@@ -125,7 +117,7 @@ impl Figures {
             time_limit,
             expected_run_time: script.stated_work().map(|work| work.length.min(time_limit)),
             tasks: job.array.as_ref().map_or(1, |array| array.submitted.len() as u32),
-            place: queue_place(controller, &job, &allocation).filter(|_| start != Start::Now),
+            place: controller.place_in_line(job.id, allocation.partition).filter(|_| start != Start::Now),
             priority: controller.priority_factors(&job, allocation.partition),
             start,
             allocation,
@@ -201,14 +193,6 @@ impl Figures {
         });
         weights.into_iter().chain(self.allocation.nodes().filter_map(node)).chain(defaults).collect()
     }
-}
-
-fn queue_place(controller: &Controller, job: &Job, allocation: &Allocation) -> Option<QueuePlace> {
-    let queue = controller.queue().into_iter().filter(|&(_, partition)| partition == allocation.partition);
-    let queue: Vec<&Rc<Job>> = queue.filter_map(|(id, _)| controller.job(id)).collect();
-    let ahead = queue.iter().position(|other| other.id == job.id)?;
-    let count = |jobs: &[&Rc<Job>]| jobs.iter().map(|job| job.count()).sum::<u32>();
-    Some(QueuePlace { position: count(&queue[..ahead]) + 1, length: count(&queue) })
 }
 
 /// Slurm accepts some jobs that then wait for ever.

@@ -467,3 +467,10 @@ fn a_job_that_will_not_end_is_given_up() {
     "#]],
     );
 }
+
+#[test]
+fn looking_ahead_in_a_long_script_counts_as_effort() {
+    let mut run = start(&format!("{HEADER}#SIM mem=1G\n{}", "python train.py\n".repeat(2000)), "");
+    assert!(!run.poll(30_000));
+    assert!(run.world.lines_run(run.id) < 5, "it went on long after its budget was spent");
+}

@@ -15,20 +15,15 @@ pub struct Waiting {
 
 /// Partition by partition. A job that waits for several is listed in each.
 pub fn line(controller: &Controller) -> Vec<Waiting> {
-    let queue = controller.queue();
-    let mut line = Vec::new();
-    for partition in controller.site().partition_ids() {
-        let mut ahead = 0;
-        let ranked =
-            queue.iter().filter(|entry| entry.1 == partition).filter_map(|&(id, _)| controller.job(id));
-        for job in ranked {
-            line.push(Waiting { job: job.clone(), partition, position: Some(ahead + 1) });
-            ahead += job.count();
-        }
-        let set_aside = controller.active_jobs().filter(|job| {
-            job.is_pending() && job.partitions.contains(&partition) && !queue.contains(&(job.id, partition))
-        });
-        line.extend(set_aside.map(|job| Waiting { job: job.clone(), partition, position: None }));
+    let mut waiting = Vec::new();
+    for (partition, line) in controller.site().partition_ids().zip(controller.lines()) {
+        let is_in_line = |job: &Job| line.iter().any(|(other, _)| other.id == job.id);
+        let set_aside = controller
+            .active_jobs()
+            .filter(|job| job.is_pending() && job.partitions.contains(&partition) && !is_in_line(job));
+        let ranked = line.iter().map(|&(job, place)| (job, Some(place.position)));
+        let all = ranked.chain(set_aside.map(|job| (job, None)));
+        waiting.extend(all.map(|(job, position)| Waiting { job: job.clone(), partition, position }));
     }
-    line
+    waiting
 }

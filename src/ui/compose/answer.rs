@@ -6,14 +6,19 @@ use gloo::timers::callback::Timeout;
 use yew::prelude::*;
 
 use super::editor::Findings;
-use crate::advice::{Figures, estimate, quick_check};
+use crate::advice::{Figures, Question, estimate, quick_check};
+use crate::diagnostic::Diagnostic;
 use crate::ui::state::{State, Store};
+use crate::ui::worker::{Task, use_task};
 
 /// Longer than the gap between two keystrokes, and shorter than anyone notices.
 const PAUSE_MILLISECONDS: u32 = 120;
 const FUTURES: u64 = 5;
 
+#[derive(Clone)]
 pub struct Answer {
+    /// `None` if the command line never gets as far as the script.
+    pub question: Option<Question>,
     pub accepted: bool,
     pub findings: Rc<Findings>,
     pub figures: Option<Figures>,
@@ -33,10 +38,19 @@ pub fn use_answer(store: &Store) -> Rc<Answer> {
             move || drop(timer)
         },
     );
-    (*answer).clone()
+    let check = answer.question.clone().map(|question| Rc::new(Task::Check(question)));
+    let checked = use_task::<Vec<Diagnostic>>(check).value;
+    let key = (Rc::as_ptr(&answer), checked.clone());
+    let checked = use_memo(key, |_| checked.map(|found| Rc::new(answer.with_findings(&found))));
+    (*checked).clone().unwrap_or_else(|| (*answer).clone())
 }
 
 impl Answer {
+    fn with_findings(&self, diagnostics: &[Diagnostic]) -> Self {
+        let findings = Findings { text: self.findings.text.clone(), diagnostics: diagnostics.to_vec() };
+        Self { findings: Rc::new(findings), ..self.clone() }
+    }
+
     fn of(state: &State) -> Self {
         let findings = |diagnostics| Rc::new(Findings { text: state.draft.script.clone(), diagnostics });
         match state.draft.question(state.user()) {
@@ -47,12 +61,15 @@ impl Answer {
                     estimate.diagnostics = quick_check(state.simulation(), &question, &estimate);
                 }
                 Self {
+                    question: Some(question),
                     accepted: estimate.accepted,
                     findings: findings(estimate.diagnostics),
                     figures: estimate.figures,
                 }
             }
-            Err(diagnostic) => Self { accepted: false, findings: findings(vec![*diagnostic]), figures: None },
+            Err(diagnostic) => {
+                Self { question: None, accepted: false, findings: findings(vec![*diagnostic]), figures: None }
+            }
         }
     }
 }

@@ -18,6 +18,7 @@ pub use profile::{Device, Language, Profile};
 use self::plan::Part;
 use self::running::Running;
 use super::place::Place;
+use super::script::Descriptions;
 use super::{FactKind, Figure, ProgramRun, Progress, container, script};
 use crate::commands::{Context, Outcome, StepId};
 use crate::sched::Origin;
@@ -31,12 +32,18 @@ const AT_A_PROMPT: Seconds = 5 * MINUTE;
 /// When a script is too long to rehearse, it is taken to be this many times as long as what was seen.
 const UNSEEN_PER_SEEN: Seconds = 8;
 
+/// How much of a script is looked through for one unit of effort.
+const BYTES_PER_EFFORT: u64 = 64;
+
 /// Longer than any job runs, and short enough to multiply safely.
 const LONGEST: Seconds = 1 << 32;
 
 /// Runs a program by its model.
 pub fn start(context: &mut Context, profile: Profile) -> Outcome {
-    let part = Part::of(&profile, &context.positions());
+    let positions = context.positions();
+    let part = Part::of(&profile, &positions, &mut Descriptions::default());
+    let bytes_read: usize = positions.iter().map(|position| position.script.text.len()).sum();
+    context.cluster.effort += bytes_read as u64 / BYTES_PER_EFFORT;
     let place = context.job_place();
     let allotment = match &place {
         Some(place) => take_allotment(context, place, part),
@@ -84,8 +91,8 @@ pub fn start(context: &mut Context, profile: Profile) -> Outcome {
 }
 
 impl Part {
-    fn of(profile: &Profile, positions: &[Position]) -> Self {
-        let (line, description) = (script::line(positions), script::description(positions));
+    fn of(profile: &Profile, positions: &[Position], descriptions: &mut Descriptions) -> Self {
+        let (line, description) = (script::line(positions), descriptions.at(positions));
         Self { line, name: profile.short_name().to_owned(), role: profile.role(), description }
     }
 }
@@ -99,6 +106,7 @@ fn take_allotment(context: &mut Context, place: &Place, part: Part) -> Allotment
     plan.retain(|allotment| allotment.taken_at.is_none_or(|time| time == now && allotment.length > Some(0)));
     if !plan.iter().any(|allotment| allotment.part == part) {
         let rehearsal = rehearsal::rehearse(context, place.run, part.clone());
+        context.cluster.effort += rehearsal.effort;
         let time_left = time_left(context, place).map(|left| left - rehearsal.waiting);
         plan = if rehearsal.is_cut_short {
             // Most of the time is kept for what is to come, and an endless loop must still reach the limit.
@@ -108,6 +116,7 @@ fn take_allotment(context: &mut Context, place: &Place, part: Part) -> Allotment
             plan::allot(&rehearsal.waves, time_left)
         };
     }
+    context.cluster.effort += plan.len() as u64 / 16;
     let wave = plan.iter().find(|allotment| allotment.part == part).map_or(0, |allotment| allotment.wave);
     plan.retain(|allotment| allotment.wave >= wave);
     let mut own = plan.iter_mut().filter(|allotment| allotment.part == part && allotment.wave == wave);

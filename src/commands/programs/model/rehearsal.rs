@@ -2,7 +2,10 @@
 //!
 //! Only so can the time be divided fairly when there are loops, branches and background jobs.
 
+use std::collections::BTreeSet;
+
 use super::plan::Part;
+use crate::commands::programs::script::Descriptions;
 use crate::commands::programs::{Intent, intent};
 use crate::commands::{Context, RunId};
 use crate::shell::{Launch, Pid, Signal, System, Tag, Yield};
@@ -21,6 +24,8 @@ pub struct Rehearsal {
     pub waiting: Seconds,
     /// The script was not followed to its end.
     pub is_cut_short: bool,
+    /// What it took, and what dividing the time among its programs will.
+    pub effort: u64,
 }
 
 /// `first` is the program that the process of `context` is about to be.
@@ -35,10 +40,11 @@ pub fn rehearse(context: &Context, run: RunId, first: Part) -> Rehearsal {
         now: context.now(),
         budget: BUDGET,
         wave: vec![first],
+        descriptions: Descriptions::default(),
         busy: commands.copied().chain([context.pid]).collect(),
     };
 
-    let mut rehearsal = Rehearsal { waves: Vec::new(), waiting: 0, is_cut_short: false };
+    let mut rehearsal = Rehearsal { waves: Vec::new(), waiting: 0, is_cut_short: false, effort: 0 };
     let mut wave_start = stage.now;
     let is_alive = |system: &System| processes.first().is_some_and(|&pid| system.context(pid).is_some());
     while stage.run_until_idle() && is_alive(&stage.system) {
@@ -58,6 +64,9 @@ pub fn rehearse(context: &Context, run: RunId, first: Part) -> Rehearsal {
     }
     rehearsal.is_cut_short = stage.budget == 0;
     rehearsal.waves.push(stage.wave);
+    // Each different program is compared with every other.
+    let lines: BTreeSet<u32> = rehearsal.waves.iter().flatten().map(|part| part.line).collect();
+    rehearsal.effort = u64::from(BUDGET - stage.budget) + (lines.len() as u64).pow(2) / 64;
     rehearsal
 }
 
@@ -66,6 +75,7 @@ struct Stage {
     now: Time,
     budget: u32,
     wave: Vec<Part>,
+    descriptions: Descriptions,
     /// The processes that end when the wave does.
     busy: Vec<Pid>,
 }
@@ -88,7 +98,7 @@ impl Stage {
     fn execute(&mut self, pid: Pid, argv: &[String]) {
         match (intent(argv), self.system.context(pid)) {
             (Intent::Run(profile), _) => {
-                self.wave.push(Part::of(&profile, &self.system.positions(pid)));
+                self.wave.push(Part::of(&profile, &self.system.positions(pid), &mut self.descriptions));
                 self.busy.push(pid);
             }
             (Intent::Wrap(command), Some(process)) => {

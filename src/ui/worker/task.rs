@@ -1,0 +1,77 @@
+//! The kinds of long work. A new one is a variant, and an arm in [`Task::start`].
+
+use serde::{Deserialize, Serialize};
+
+use super::json;
+use crate::advice::{FullCheck, Question};
+use crate::world::World;
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub enum Task {
+    /// Reports the script's `Vec<Diagnostic>`, with a dry run behind them.
+    Check(Question),
+}
+
+/// A task that is under way.
+pub(super) trait Work {
+    /// Works for about this much [`World::effort`]. True when there is no more to do.
+    fn poll(&mut self, budget: u64) -> bool;
+
+    /// The result so far, in JSON.
+    fn report(&self) -> Option<String>;
+}
+
+impl Task {
+    /// Whether it starts from the user's world, which the runner must then catch up with.
+    pub(super) fn needs_world(&self) -> bool {
+        matches!(self, Self::Check(_))
+    }
+
+    /// `Err` says why it cannot be done, in words for the user.
+    pub(super) fn start(&self, world: Option<&World>) -> Result<Box<dyn Work>, String> {
+        let present = || world.map(World::simulation).ok_or("There is no simulation to start from.");
+        Ok(match self {
+            Self::Check(question) => {
+                let mut check = FullCheck::in_simulation(present()?, question);
+                at_the_end(move |budget| check.poll(budget))
+            }
+        })
+    }
+}
+
+/// Work that has something to show on the way. `report` is called a few times a second, and at the end.
+fn in_stages<S: 'static, R: Serialize + 'static>(
+    state: S,
+    poll: fn(&mut S, u64) -> bool,
+    report: fn(&S) -> Option<R>,
+) -> Box<dyn Work> {
+    Box::new(Stages { state, poll, report })
+}
+
+/// Work that `poll` gives the result of when it is done.
+fn at_the_end<R: Serialize + Clone + 'static>(poll: impl FnMut(u64) -> Option<R> + 'static) -> Box<dyn Work> {
+    in_stages(
+        (poll, None),
+        |(poll, result), budget| {
+            *result = poll(budget);
+            result.is_some()
+        },
+        |(_, result)| result.clone(),
+    )
+}
+
+struct Stages<S, R> {
+    state: S,
+    poll: fn(&mut S, u64) -> bool,
+    report: fn(&S) -> Option<R>,
+}
+
+impl<S, R: Serialize> Work for Stages<S, R> {
+    fn poll(&mut self, budget: u64) -> bool {
+        (self.poll)(&mut self.state, budget)
+    }
+
+    fn report(&self) -> Option<String> {
+        (self.report)(&self.state).as_ref().map(json)
+    }
+}
