@@ -27,7 +27,7 @@ use crate::units::Time;
 /// The most work that processes do in one step. It is fixed, so that steps can be counted.
 const SLICE: u32 = 20_000;
 /// What a step costs besides the work of processes, in the same units.
-const STEP_EFFORT: u64 = 20;
+pub const STEP_EFFORT: u64 = 20;
 
 /// Copies are cheap, and share nothing that can change.
 #[derive(Clone)]

@@ -8,7 +8,7 @@ use super::Proposal;
 use super::tally::{Service, Tally};
 use crate::sim::Simulation;
 use crate::units::{DAY, Seconds};
-use crate::world::{Change, World};
+use crate::world::{Change, STEP_EFFORT, World};
 
 /// How far each future is followed.
 pub const SPAN: Seconds = 2 * DAY;
@@ -53,9 +53,9 @@ impl Comparing {
         Self { presents, tallies: Default::default(), runs_done: 0, running: None, so_far: None }
     }
 
-    /// Takes at most `steps` of the simulation. True when all futures are done.
-    pub fn poll(&mut self, steps: u64) -> bool {
-        for _ in 0..steps {
+    /// Works for about this much [`World::effort`]. True when all futures are done.
+    pub fn poll(&mut self, budget: u64) -> bool {
+        for _ in 0..budget.div_ceil(STEP_EFFORT) {
             if self.runs_done == 2 * FUTURES {
                 break;
             }

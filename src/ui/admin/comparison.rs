@@ -6,6 +6,7 @@ use crate::advice::policy::{Comparison, FUTURES, Pair, SPAN, Service};
 use crate::ui::components::{Column, Disclosure, Row, Tone, badge, meter, table};
 use crate::ui::state::use_store;
 use crate::ui::words::{count_of, format_cost, format_number, format_wait};
+use crate::ui::worker::{Progress, Task, use_task};
 use crate::units::{DAY, MINUTE, Seconds, format_duration_words};
 
 /// How many of those who gain most, and of those who lose most, are named.
@@ -14,7 +15,11 @@ const NAMED: usize = 3;
 #[component]
 pub fn BeforeAndAfter() -> Html {
     let store = use_store();
-    let comparison: Option<std::rc::Rc<Comparison>> = None;
+    let task = use_memo(store.proposed.clone(), |changes| Task::Policy(changes.to_vec()));
+    let Progress { value: comparison, failure, .. } = use_task::<Comparison>(Some(task));
+    if let Some(failure) = failure {
+        return html! { <p class="card-section" role="alert">{ format!("The comparison stopped. {failure}") }</p> };
+    }
     let done = comparison.as_ref().map_or(0, |comparison| comparison.futures);
     let span = count_of((SPAN / DAY) as u64, "day");
     html! {

@@ -3,11 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::json;
+use crate::advice::policy::Comparing;
 use crate::advice::{FullCheck, Question};
-use crate::world::World;
+use crate::world::{Change, World};
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub enum Task {
+    /// Reports a `policy::Comparison` of the cluster with and without these changes.
+    Policy(Vec<Change>),
     /// Reports the script's `Vec<Diagnostic>`, with a dry run behind them.
     Check(Question),
 }
@@ -24,13 +27,19 @@ pub(super) trait Work {
 impl Task {
     /// Whether it starts from the user's world, which the runner must then catch up with.
     pub(super) fn needs_world(&self) -> bool {
-        matches!(self, Self::Check(_))
+        matches!(self, Self::Check(_) | Self::Policy(_))
     }
 
     /// `Err` says why it cannot be done, in words for the user.
     pub(super) fn start(&self, world: Option<&World>) -> Result<Box<dyn Work>, String> {
-        let present = || world.map(World::simulation).ok_or("There is no simulation to start from.");
+        let world = || world.ok_or("There is no simulation to start from.");
+        let present = || world().map(World::simulation);
         Ok(match self {
+            Self::Policy(changes) => {
+                in_stages(Comparing::new(world()?, changes), Comparing::poll, |so_far| {
+                    so_far.result().cloned()
+                })
+            }
             Self::Check(question) => {
                 let mut check = FullCheck::in_simulation(present()?, question);
                 at_the_end(move |budget| check.poll(budget))
