@@ -29,11 +29,16 @@ pub fn event_in_words(site: &Site, event: &Event, viewer: UserId) -> String {
     let nodes = job.allocation.as_ref().map(|held| held.host_list(site)).unwrap_or_default();
     let predicate = match event.kind {
         EventKind::Submitted => submitted(site, job),
+        EventKind::Configuring => {
+            let boot = format_duration_words(job.configuring.map_or(0, |boot| boot.until - event.time));
+            format!("is given {nodes}, and is CONFIGURING for {boot} of booting")
+        }
         EventKind::Started { ahead_of } => {
             let verb = if job.restarts > 0 { "starts again" } else { "starts" };
             let holdings = job.allocation.as_deref().map(holdings).unwrap_or_default();
             let why = match (ahead_of, event.time - job.submit_time) {
                 (Some(ahead), _) => format!("backfilled ahead of job {ahead}, which it does not delay"),
+                (None, 1..) if job.rent.is_some_and(|rent| rent.idle_cost > 0.0) => "now that booting is over".into(),
                 (None, ..60) => "since there is room at once".into(),
                 (None, wait) => format!("its turn having come after {}", format_duration_words(wait)),
             };
@@ -83,6 +88,7 @@ pub fn reason_in_words(controller: &Controller, job: &Job) -> String {
     let partition = site.partition(job.partition());
     let name = &partition.name;
     match &job.reason {
+        _ if job.is_configuring() => "It has its nodes, and waits for them to boot.".into(),
         Reason::None => "The scheduler has not looked at it yet.".into(),
         Reason::Resources => format!("It is first in line, {}.", shortage(controller, job)),
         Reason::Priority { behind } => {
@@ -166,7 +172,10 @@ fn why_stopped(site: &Site, job: &Job, claimant: &str) -> String {
         (JobState::Preempted, _) => format!("it must now give way to {claimant}"),
         (JobState::Requeued, _) => "it is being requeued".into(),
         (JobState::Deadline, _) => "it can no longer finish by its deadline".into(),
-        (_, Reason::NodeFailed(node)) => format!("{node} has gone down"),
+        (_, Reason::NodeFailed(node)) => match site.node_named(node).and_then(|id| site.instance_of(id)) {
+            Some(instance) if instance.spot => format!("the spot instance {node} has been taken back"),
+            _ => format!("{node} has gone down"),
+        },
         _ => match job.cancelled_by {
             Some(user) if user == job.user => "its owner cancelled it".into(),
             Some(user) => format!("{} cancelled it", site.accounts.user(user).name),
@@ -183,6 +192,9 @@ fn ended(site: &Site, event: &Event, claimant: &str, nodes: &str) -> String {
     let elapsed = format_duration_words(job.elapsed(event.time));
     match (job.state, job.exit) {
         (JobState::Completed, _) => format!("completes after {elapsed} and frees its share of {nodes}"),
+        (JobState::OutOfMemory, _) if !site.config.memory_is_consumable => {
+            format!("is killed after {elapsed} because {nodes} ran out of memory, which is not reserved here")
+        }
         (JobState::OutOfMemory, _) => {
             format!("is killed after {elapsed} for using more memory than it asked for")
         }

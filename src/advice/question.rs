@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Span};
-use crate::request::{Cleaned, ProgramModels, Reading, clean, read_script};
-use crate::sched::{Origin, Refusal, SlurmError, Submission};
+use crate::request::{Cleaned, ProgramModels, Reading, clean, read_script_with};
+use crate::sched::{Controller, Origin, Refusal, SlurmError, Submission};
 use crate::sim::Work;
 use crate::site::UserId;
-use crate::units::{Seconds, Time};
+use crate::units::Seconds;
 
 /// `sbatch OPTIONS FILE_NAME`, typed by `user`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,9 +29,9 @@ pub struct ReadScript {
 }
 
 impl Question {
-    pub fn read(&self, now: Time) -> ReadScript {
-        let cleaned = clean(&self.script);
-        let reading = read_script(&cleaned.text, &self.options, now);
+    pub fn read(&self, controller: &Controller) -> ReadScript {
+        let (cleaned, has_pyxis) = (clean(&self.script), controller.site().about.pyxis.is_some());
+        let reading = read_script_with(&cleaned.text, &self.options, controller.now(), has_pyxis);
         let submission = reading.exit.is_none().then(|| {
             let mut request = reading.request.clone();
             request

@@ -47,7 +47,8 @@ impl Trial {
     /// `None` if it does not start within the [`HORIZON`] of that future.
     pub fn first_start(&self, seed: u64) -> Option<FirstStart> {
         if let Some(allocation) = self.job().allocation.clone() {
-            return Some(FirstStart { wait: 0, allocation });
+            let wait = self.job().configuring.map_or(0, |boot| boot.until - self.simulation.now());
+            return Some(FirstStart { wait, allocation });
         }
         let (mut future, now) = (self.future(seed), self.simulation.now());
         while future.now() <= now + HORIZON && future.step() {

@@ -55,12 +55,18 @@ fn in_words(figures: &Figures, load: Load) -> String {
     };
     let items = figures.bill.items.iter().filter(|item| item.rate > 0.0);
     let items: Vec<String> = items.map(|item| format!("{} {:.2}", name(&item.resource), item.rate)).collect();
-    detail(format!(
-        "{:.2} an hour: {} (Slurm shows billing={})",
-        figures.bill.rate,
-        items.join(" + "),
-        figures.bill.whole_units()
-    ));
+    detail(match figures.rental {
+        Some(rental) => format!(
+            "{:.2} an hour for whole instances, {:.2} while they boot and {:.2} while they idle afterwards",
+            figures.bill.rate, rental.boot_cost, rental.idle_cost
+        ),
+        None => format!(
+            "{:.2} an hour: {} (Slurm shows billing={})",
+            figures.bill.rate,
+            items.join(" + "),
+            figures.bill.whole_units()
+        ),
+    });
     site.about.billing.weights_date.iter().for_each(|date| detail(format!("Weights as of {date}")));
     detail(site.about.billing.meaning.clone());
 

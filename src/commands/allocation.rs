@@ -14,6 +14,8 @@ struct AwaitingAllocation {
     reading: Rc<Reading>,
     job: JobId,
     has_queued: bool,
+    /// It has its nodes, and they are booting.
+    is_granted: bool,
 }
 
 /// Submits the job. When it starts, the command goes on in `srun::granted` or `salloc::granted`.
@@ -31,7 +33,7 @@ pub fn request(context: &mut Context, submitter: &Submitter, reading: Reading) -
     };
     context.follow_job(job);
     let waiting = context.controller().job(job).filter(|job| job.is_pending()).cloned();
-    let state = AwaitingAllocation { command, reading: Rc::new(reading), job, has_queued: waiting.is_some() };
+    let state = AwaitingAllocation { command, reading: Rc::new(reading), job, has_queued: waiting.is_some(), is_granted: false };
     match waiting {
         Some(job) => state.queue(context, &job),
         None => Outcome::Stay(Box::new(state)),
@@ -65,11 +67,21 @@ impl AwaitingAllocation {
         Outcome::Stay(Box::new(self))
     }
 
-    fn start(self, context: &mut Context, job: &Job) -> Outcome {
+    fn acknowledge(&mut self, context: &mut Context) {
+        if std::mem::replace(&mut self.is_granted, true) {
+            return;
+        }
         context.wake_at(None);
         if self.has_queued {
-            self.inform(context, &format!("job {} has been allocated resources", job.id));
+            self.inform(context, &format!("job {} has been allocated resources", self.job));
         }
+        if self.command == Command::Salloc {
+            self.inform(context, &format!("Granted job allocation {}", self.job));
+        }
+    }
+
+    fn start(mut self, context: &mut Context, job: &Job) -> Outcome {
+        self.acknowledge(context);
         match self.command {
             Command::Salloc => salloc::granted(context, self.reading, job),
             _ => srun::granted(context, self.reading, RunId::of(job)),
@@ -101,11 +113,18 @@ impl AwaitingAllocation {
 }
 
 impl Lasting for AwaitingAllocation {
-    fn hear(self: Box<Self>, context: &mut Context, notice: Notice) -> Outcome {
+    fn hear(mut self: Box<Self>, context: &mut Context, notice: Notice) -> Outcome {
         let (command, is_salloc) = (self.command, self.command == Command::Salloc);
         match notice {
             Notice::Job(event) if matches!(event.kind, EventKind::Started { .. }) => {
                 self.start(context, &event.job)
+            }
+            Notice::Job(event) if event.kind == EventKind::Configuring => {
+                self.acknowledge(context);
+                if is_salloc {
+                    self.inform(context, "Waiting for resource configuration");
+                }
+                Outcome::Stay(self)
             }
             Notice::Job(event) if event.kind == EventKind::Ended => {
                 self.inform(context, "Job has been cancelled");

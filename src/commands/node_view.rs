@@ -1,6 +1,6 @@
 //! A node as `sinfo` and `scontrol` see it.
 
-use crate::sched::{Controller, NodeNote, NodeUse, Reservation};
+use crate::sched::{Controller, NodeNote, NodeUse, Power, Reservation};
 use crate::site::{GpuTypeId, Node, NodeId, Partition, Site, UserId};
 use crate::units::{Megabytes, format_ranges};
 
@@ -20,6 +20,8 @@ pub struct NodeView<'a> {
 /// The order of the fields is the order in which `sinfo` sorts by state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct NodeState {
+    pub power: Power,
+    pub cloud: bool,
     /// Backfill is keeping it for a waiting job.
     pub planned: bool,
     pub maintenance: bool,
@@ -58,7 +60,11 @@ impl<'a> NodeView<'a> {
                 cpus if cpus >= node.cpus => BaseState::Allocated,
                 _ => BaseState::Mixed,
             };
+            // Slurm counts no memory as allocated unless it schedules memory.
+            let used = NodeUse { memory: if site.config.memory_is_consumable { used.memory } else { 0 }, ..used };
             let state = NodeState {
+                power: controller.power(id),
+                cloud: node.is_cloud,
                 planned: plans.has_node(id) && matches!(base, BaseState::Idle | BaseState::Mixed),
                 maintenance: reservations().any(Reservation::is_maintenance),
                 completing: completing > 0,
@@ -141,10 +147,14 @@ impl NodeState {
     /// `MIXED+DRAIN`.
     pub fn complete_name(self) -> String {
         let flags = [
+            (self.cloud, "+CLOUD"),
             (self.completing, "+COMPLETING"),
             (self.drain, "+DRAIN"),
             (self.maintenance, "+MAINTENANCE"),
             (self.reserved, "+RESERVED"),
+            (self.power == Power::Off, "+POWERED_DOWN"),
+            (self.power == Power::Stopping, "+POWERING_DOWN"),
+            (self.power == Power::Booting, "+NOT_RESPONDING+POWERING_UP"),
             (self.planned, "+PLANNED"),
         ];
         let flags = flags.into_iter().filter(|&(is_set, _)| is_set).map(|(_, name)| name);
@@ -167,6 +177,9 @@ impl NodeState {
         match self.names().0 {
             "maint" => "",
             _ if self.maintenance => "$",
+            _ if self.power == Power::Booting => "#",
+            _ if self.power == Power::Stopping => "%",
+            _ if self.power == Power::Off => "~",
             "alloc" if self.completing => "+",
             "mix" if self.planned => "-",
             _ => "",

@@ -37,7 +37,6 @@ pub fn run(context: &mut Context) -> Outcome {
 pub(super) fn granted(context: &mut Context, reading: Rc<Reading>, job: &Job) -> Outcome {
     let (site, run) = (context.site(), RunId::of(job));
     let Some(allocation) = &job.allocation else { return Outcome::Exit(1) };
-    inform(context, &reading, &format!("Granted job allocation {}", job.id));
     inform(context, &reading, &format!("Nodes {} are ready for job", allocation.host_list(&site)));
     if reading.request.has("no-shell") {
         return Outcome::Exit(0);

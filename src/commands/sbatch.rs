@@ -18,7 +18,7 @@ struct AwaitingEnd {
 
 pub fn run(context: &mut Context) -> Outcome {
     let (arguments, process) = (context.arguments.clone(), context.process.clone());
-    let script = match request::script_source(&arguments) {
+    let script = match request::script_source(&arguments, context.site().about.pyxis.is_some()) {
         ScriptSource::File(name) => read_script(context, &name),
         ScriptSource::Stdin => match context.read_input() {
             None => return Outcome::Exit(1),

@@ -36,6 +36,7 @@ impl Submitter<'_> {
             is_root: self.process.user == ROOT,
             variable: &|name| environment.get(name).map(str::to_owned),
             read_file: &read_file,
+            has_pyxis: cluster.simulation.site().about.pyxis.is_some(),
             cluster: Some(&cluster.simulation.site().config.cluster_name),
         })
     }

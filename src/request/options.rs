@@ -119,6 +119,11 @@ impl OptionSpec {
     }
 }
 
+/// What the Pyxis plugin adds to all three commands.
+pub fn pyxis_options() -> impl Iterator<Item = &'static OptionSpec> {
+    TABLE.iter().filter(|option| option.commands == "p")
+}
+
 static TABLE: LazyLock<Vec<OptionSpec>> = LazyLock::new(|| rows().filter_map(parse_row).collect());
 
 fn rows() -> impl Iterator<Item = &'static str> {

@@ -3,7 +3,7 @@
 use super::conflicts::{self, InForce};
 use super::getopt::{self, Found, Mistake, Token, Word};
 use super::model::Request;
-use super::options::{Argument, Command, OptionSpec};
+use super::options::{Argument, Command, OptionSpec, pyxis_options};
 use super::report::{Objection, Report};
 use super::{explain, help, numbers, resources, script, unmodelled, values};
 use crate::diagnostic::{Diagnostic, Span};
@@ -19,6 +19,8 @@ pub struct Invocation<'a> {
     pub is_root: bool,
     /// The name that `--clusters` must give; `None` lets any pass.
     pub cluster: Option<&'a str>,
+    /// Whether the site has the plugin that adds `--container-image` and its kin.
+    pub has_pyxis: bool,
     /// Looks up an exported variable.
     pub variable: &'a dyn Fn(&str) -> Option<String>,
     /// For options that name a file, such as `--nodefile`.
@@ -112,12 +114,17 @@ pub fn read(invocation: &Invocation) -> Reading {
 /// `sbatch ARGUMENTS` with `script` on standard input and an empty environment, as for an editor.
 /// Files that options name are taken to exist, and to be empty.
 pub fn read_script(script: &str, arguments: &[String], now: Time) -> Reading {
-    read(&Invocation { script: Some(script), now, ..Invocation::bare(arguments) })
+    read_script_with(script, arguments, now, false)
+}
+
+/// As [`read_script`], at a site that may have Pyxis.
+pub fn read_script_with(script: &str, arguments: &[String], now: Time, has_pyxis: bool) -> Reading {
+    read(&Invocation { script: Some(script), now, has_pyxis, ..Invocation::bare(arguments) })
 }
 
 /// Tells a caller which text to fetch before it calls [`read`] for sbatch.
-pub fn script_source(arguments: &[String]) -> ScriptSource {
-    let invocation = Invocation::bare(arguments);
+pub fn script_source(arguments: &[String], has_pyxis: bool) -> ScriptSource {
+    let invocation = Invocation { has_pyxis, ..Invocation::bare(arguments) };
     let mut reader = Reader::new(&invocation);
     let (options, rest) = reader.command_line();
     match rest.into_iter().next() {
@@ -158,6 +165,7 @@ impl<'a> Invocation<'a> {
             now: 0,
             is_root: false,
             cluster: None,
+            has_pyxis: false,
             variable,
             read_file,
         }
@@ -173,7 +181,8 @@ pub(super) struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn new(invocation: &'a Invocation) -> Self {
         let command = invocation.command;
-        Self { invocation, report: Report::new(command), table: command.options().collect() }
+        let table = command.options().chain(pyxis_options().filter(|_| invocation.has_pyxis));
+        Self { invocation, report: Report::new(command), table: table.collect() }
     }
 
     /// The option, if Slurm takes its value.

@@ -16,6 +16,7 @@ fn run(line: &str, script: Option<&str>) -> Reading {
     let (variables, words) = words.split_at(words.iter().take_while(|word| word.contains('=')).count());
     let commands = [Command::Sbatch, Command::Srun, Command::Salloc];
     read(&Invocation {
+        has_pyxis: false,
         command: commands.into_iter().find(|command| command.to_string() == words[0]).unwrap(),
         arguments: &words[1..],
         script,
@@ -163,7 +164,7 @@ fn verbose_lists_the_options_and_other_clusters_are_refused() {
 
 #[test]
 fn the_script_comes_from_a_file_standard_input_or_wrap() {
-    let source = |line: &str| script_source(&line.split_whitespace().map(Into::into).collect::<Vec<_>>());
+    let source = |line: &str| script_source(&line.split_whitespace().map(Into::into).collect::<Vec<_>>(), false);
     assert_eq!(source("-J a b c"), ScriptSource::File("b".into()));
     assert_eq!(source("-J a"), ScriptSource::Stdin);
     assert_eq!(["--wrap a", "--help", "--nope a"].map(source), [const { ScriptSource::None }; 3]);

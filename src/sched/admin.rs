@@ -63,7 +63,7 @@ impl Controller {
         Ok(())
     }
 
-    fn lose_node(&mut self, id: JobId, node: NodeId) {
+    pub(super) fn lose_node(&mut self, id: JobId, node: NodeId) {
         let job = &self.active[&id];
         let is_batch_host = job.allocation.as_ref().is_some_and(|held| held.shares[0].node == node);
         if job.completing || job.request.survives_node_failure && !is_batch_host {

@@ -19,7 +19,7 @@ impl Controller {
         // New priorities matter at once only if they can reorder the queue.
         let can_reorder = self.site.config.priority.multifactor && self.queued_jobs().nth(1).is_some();
         let calculation = can_reorder.then_some(self.next_calculation);
-        [alarm, reservation, calculation, self.backfill_due].into_iter().flatten().min()
+        [alarm, reservation, calculation, self.backfill_due, self.fleet.next_due()].into_iter().flatten().min()
     }
 
     /// Moves the clock. The caller never moves it past [`Self::next_due`].
@@ -39,7 +39,9 @@ impl Controller {
 
     /// Does the next thing that is due now: one job's alarm, a scheduling pass or a backfill pass.
     pub fn work(&mut self) {
-        if let Some(&(_, id)) = self.alarms.first().filter(|(time, _)| *time <= self.now) {
+        if self.change_power() {
+            // A node is up before the job that waits for it starts.
+        } else if let Some(&(_, id)) = self.alarms.first().filter(|(time, _)| *time <= self.now) {
             self.ring(id);
         } else if !self.changed.is_empty() {
             self.schedule();
@@ -53,6 +55,8 @@ impl Controller {
         if job.is_pending() {
             self.reschedule_around(id);
             self.edit(id, |_| {});
+        } else if let Some(configuring) = job.configuring {
+            self.finish_configuring(id, configuring);
         } else if job.completing {
             self.edit(id, |job| job.kill_time = None);
             self.report(id, EventKind::Killing);
@@ -87,6 +91,9 @@ impl Job {
     pub(super) fn next_alarm(&self, site: &Site, now: Time) -> Option<Time> {
         if self.completing {
             return self.kill_time;
+        }
+        if let Some(configuring) = self.configuring {
+            return Some(configuring.until);
         }
         match self.state {
             JobState::Pending => {

@@ -105,7 +105,9 @@ impl Controller {
 
     /// A suspended job keeps all that it holds, and is not charged.
     pub fn suspend(&mut self, id: JobId, by: UserId) -> Outcome {
-        match self.job_for_operator(id, by)?.state {
+        let job = self.job_for_operator(id, by)?;
+        match job.state {
+            _ if job.is_configuring() => return Err(SlurmError::InTransition),
             JobState::Running => self.charge(id, -1.0),
             JobState::Pending => return Err(SlurmError::JobPending),
             JobState::Suspended => return Ok(()),

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::fair_share::FairShare;
 use super::layout::{Islands, Layout};
+use super::power::Fleet;
 use super::{Event, EventKind, Job, JobId, NodeSet, NodeStatus, NodeUse, Reservation, Standing};
 use crate::site::{AssociationId, NodeId, PartitionId, Site};
 use crate::units::Time;
@@ -27,6 +28,7 @@ pub struct Controller {
     pub(super) in_use: Vec<NodeUse>,
     /// The nodes that take new jobs.
     pub(super) in_service: NodeSet,
+    pub(super) fleet: Fleet,
     /// How many jobs hold nodes with `--exclusive=user`.
     pub(super) private_jobs: u32,
     pub(super) reservations: Vec<Reservation>,
@@ -56,6 +58,7 @@ impl Controller {
             nodes: vec![NodeStatus::default(); site.nodes.len()],
             in_use: vec![NodeUse::default(); site.nodes.len()],
             in_service: NodeSet::all(&site),
+            fleet: Fleet::new(&site, now),
             private_jobs: 0,
             reservations: Vec::new(),
             reservations_made: 0,

@@ -14,7 +14,7 @@ impl Controller {
                     Demand::new(&self.site, job, partition)
                         .choose_idle_nodes(&self.candidate_nodes(job, partition))
                 };
-                job.partitions.iter().find_map(could_fit).is_none()
+                job.partitions.iter().find_map(could_fit).is_none() && !self.fleet.has_stopping_nodes()
             }
             Reason::Reservation => self.reservation_of(job).is_none(),
             Reason::DependencyNeverSatisfied

@@ -16,6 +16,8 @@ pub struct Event {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EventKind {
     Submitted,
+    /// The job has been given nodes, some of which must boot first. `Started` follows when they have.
+    Configuring,
     /// The job holds its nodes, and its script should be launched.
     Started {
         /// The waiting job of higher priority that backfill let it pass.

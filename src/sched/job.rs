@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Allocation, Array, Dependencies, Reason, Shape};
+use super::{Allocation, Array, Configuring, Dependencies, Reason, Rent, Shape};
 use crate::request::Request;
 use crate::site::{AssociationId, PartitionId, QosId, Site, UserId};
 use crate::units::{HOUR, Seconds, Time};
@@ -52,6 +52,10 @@ pub struct Job {
 
     /// Kept after the job ends.
     pub allocation: Option<Rc<Allocation>>,
+    /// While its nodes boot. Its `state` is `Running`, but nothing runs yet.
+    pub configuring: Option<Configuring>,
+    /// Only on rented nodes.
+    pub rent: Option<Rent>,
     pub backfilled: bool,
     pub preemption: Option<Preemption>,
     pub restarts: u32,
@@ -179,6 +183,19 @@ impl Job {
         self.state == JobState::Pending
     }
 
+    pub fn is_configuring(&self) -> bool {
+        self.configuring.is_some()
+    }
+
+    /// The name and the abbreviation that `squeue` shows.
+    pub fn shown_state(&self) -> (&'static str, &'static str) {
+        match self.state {
+            _ if self.completing => ("COMPLETING", "CG"),
+            _ if self.is_configuring() => ("CONFIGURING", "CF"),
+            state => (state.name(), state.abbreviation()),
+        }
+    }
+
     pub fn holds_nodes(&self) -> bool {
         self.completing || matches!(self.state, JobState::Running | JobState::Suspended)
     }
@@ -211,6 +228,9 @@ impl Job {
 
     /// The billing units that this run has been charged.
     pub fn cost(&self, now: Time) -> f64 {
+        if let Some(rent) = self.rent {
+            return rent.until(now);
+        }
         let rate = self.allocation.as_ref().map_or(0.0, |allocation| allocation.rate);
         rate * self.elapsed(now) as f64 / HOUR as f64
     }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Allocation, Controller, EventKind, Exit, Hold, Job, JobId, JobState, Reason};
+use super::{Allocation, Configuring, Controller, EventKind, Exit, Hold, Job, JobId, JobState, Reason};
 use crate::request::Sharing;
 use crate::units::UNLIMITED;
 
@@ -52,7 +52,16 @@ impl Controller {
             job.backfilled = backfilled;
         });
         self.charge(id, 1.0);
-        self.report(id, EventKind::Started { ahead_of });
+        match self.wake_nodes(id) {
+            Some(until) => {
+                self.edit(id, |job| {
+                    job.configuring = Some(Configuring { until, ahead_of });
+                    job.end_time = Some((end + until - now).min(UNLIMITED));
+                });
+                self.report(id, EventKind::Configuring);
+            }
+            None => self.report(id, EventKind::Started { ahead_of }),
+        }
         // Another job may be waiting for this one to start, or may now meet a limit.
         if self.layout.has_limits || self.active.values().any(|job| !job.dependencies.is_empty()) {
             self.reschedule_around(id);
@@ -79,12 +88,17 @@ impl Controller {
         }
         self.edit(id, |job| (job.exit, job.completing, job.kill_time) = (exit, false, None));
         self.free_nodes(id);
+        self.rest_nodes(id);
         self.finish(id);
     }
 
     /// Ends a job that holds nodes. They come free when [`Self::job_exited`] is called.
     pub(super) fn stop(&mut self, id: JobId, state: JobState, reason: Reason) {
+        let has_processes = !self.active[&id].is_configuring();
         self.end_run(id, state, reason);
+        if !has_processes {
+            return self.job_exited(id, Exit::SUCCESS);
+        }
         let kill_time = self.now + self.site.config.kill_wait;
         self.edit(id, |job| (job.kill_time, job.was_stopped) = (Some(kill_time), true));
         self.report(id, EventKind::Stopping);
@@ -132,6 +146,7 @@ impl Controller {
         }
         let now = self.now;
         self.edit(id, |job| {
+            job.configuring = None;
             job.time_suspended += job.suspended_at.take().map_or(0, |since| now - since);
             (job.state, job.reason, job.completing, job.end_time) = (state, reason, true, Some(now));
         });
@@ -177,6 +192,7 @@ impl Controller {
                 end_time: None,
                 time_suspended: 0,
                 allocation: None,
+                rent: None,
                 backfilled: false,
                 preemption: None,
                 restarts: job.restarts + 1,

@@ -1,7 +1,7 @@
 //! What one node can give one job.
 
 use super::shape::takes_whole_nodes;
-use super::{Job, NodeUse, Shape};
+use super::{Job, NodeSet, NodeUse, Shape};
 use crate::request::{Memory, Request};
 use crate::site::{Node, NodeId, PartitionId, Site};
 use crate::units::Megabytes;
@@ -14,6 +14,8 @@ pub(super) struct Demand<'a> {
     pub shape: &'a Shape,
     pub request: &'a Request,
     pub whole_nodes: bool,
+    /// Nodes that would have to boot, and so are taken after others of their weight.
+    pub asleep: Option<&'a NodeSet>,
 }
 
 /// The most of a node that the job could use.
@@ -43,7 +45,7 @@ pub enum Resource {
 impl<'a> Demand<'a> {
     pub fn new(site: &'a Site, job: &'a Job, partition: PartitionId) -> Self {
         let whole_nodes = takes_whole_nodes(&job.request, site.partition(partition));
-        Self { site, partition, shape: &job.shape, request: &job.request, whole_nodes }
+        Self { site, partition, shape: &job.shape, request: &job.request, whole_nodes, asleep: None }
     }
 
     pub fn offer(&self, id: NodeId, used: NodeUse) -> Result<Offer, Resource> {

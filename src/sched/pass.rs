@@ -85,7 +85,7 @@ impl Controller {
         open: &NodeSet,
         length: Seconds,
     ) -> Attempt {
-        let demand = Demand::new(&self.site, job, partition);
+        let demand = Demand { asleep: Some(&self.fleet.asleep), ..Demand::new(&self.site, job, partition) };
         let reserved =
             self.reservations_against(job).filter(|other| other.overlaps(self.now, self.now + length));
         let usable = reserved

@@ -151,12 +151,13 @@ impl<'a> Choice<'a> {
         }
     }
 
-    /// Among nodes of one weight, those that can give more of the job's GPUs go first.
-    fn rank(&self, offer: &Offer) -> (u32, Reverse<u32>) {
+    /// Among nodes of one weight, those that are on and then those that can give more of the job's GPUs go first.
+    fn rank(&self, offer: &Offer) -> (u32, bool, Reverse<u32>) {
         let total = self.demand.shape.gpu_total();
         let usable =
             if self.demand.whole_nodes && total > 0 { offer.free_gpus } else { offer.free_gpus.min(total) };
-        (self.demand.site.node(offer.node).weight, Reverse(usable))
+        let is_asleep = self.demand.asleep.is_some_and(|asleep| asleep.contains(offer.node));
+        (self.demand.site.node(offer.node).weight, is_asleep, Reverse(usable))
     }
 
     fn take_in_order(&mut self, offers: &[Offer]) {

@@ -84,8 +84,8 @@ impl Demand<'_> {
 
         let licenses = self.shape.licenses.clone();
         let resources = Resources { licenses, ..Resources::of_shares(&shares, self.site) };
-        let rate = resources.bill(self.site, self.partition).rate;
-        Allocation { partition: self.partition, shares, resources, rate }
+        let allocation = Allocation { partition: self.partition, shares, resources, rate: 0.0 };
+        Allocation { rate: allocation.bill(self.site).rate, ..allocation }
     }
 
     fn divide_tasks(&self, chosen: &[Offer]) -> Vec<u32> {

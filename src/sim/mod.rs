@@ -10,6 +10,7 @@ mod load;
 mod modelled;
 mod population;
 mod reclaim;
+mod spot;
 
 use std::rc::Rc;
 
@@ -21,6 +22,7 @@ pub use reclaim::ReclaimError;
 
 use self::arrivals::Arrivals;
 use self::modelled::ModelledJobs;
+use self::spot::Interruptions;
 use crate::sched::{Controller, Event, Job, JobId, Refusal, Submission};
 use crate::site::Site;
 use crate::units::{DAY, Seconds, Time};
@@ -36,6 +38,7 @@ pub struct Simulation {
     controller: Controller,
     arrivals: Arrivals,
     modelled: ModelledJobs,
+    interruptions: Interruptions,
     /// `None` in an imagined future, which nobody looks back on.
     journal: Option<Journal>,
     /// Events of the jobs that the caller runs.
@@ -53,7 +56,7 @@ impl Simulation {
         let mut controller = Controller::new(site, start);
         controller.set_usage(arrivals.past_usage(controller.site()));
         let (modelled, journal) = (ModelledJobs::new(seed), Some(Journal::new(start)));
-        let mut simulation = Self { controller, arrivals, modelled, journal, outbox: Vec::new() };
+        let mut simulation = Self { controller, arrivals, modelled, interruptions: Interruptions::new(seed), journal, outbox: Vec::new() };
         simulation.run_until(OPENING);
         simulation
     }
@@ -84,7 +87,7 @@ impl Simulation {
         if self.controller.has_events() {
             return Some(self.now());
         }
-        [self.modelled.next_time(), self.arrivals.next_time(), self.controller.next_due()]
+        [self.modelled.next_time(), self.arrivals.next_time(), self.interruptions.next_time(), self.controller.next_due()]
             .into_iter()
             .flatten()
             .min()
@@ -108,6 +111,8 @@ impl Simulation {
             // Someone acted on the controller since the last step.
         } else if self.modelled.next_time() == Some(time) {
             self.modelled.end_next(&mut self.controller);
+        } else if self.interruptions.next_time() == Some(time) {
+            self.interruptions.strike(&mut self.controller);
         } else if self.arrivals.next_time() == Some(time) {
             let arrival = self.arrivals.take_next(self.controller.site());
             // An administrator may have closed its partition, or a limit may refuse it.
@@ -149,6 +154,7 @@ impl Simulation {
         let mut future = Self { journal: None, outbox: Vec::new(), ..self.clone() };
         future.absorb_events();
         future.arrivals.redraw(seed, self.now());
+        future.interruptions.redraw(seed, &future.controller);
         future.modelled.redraw(seed, &mut future.controller, expected);
         future.absorb_events();
         future.outbox.clear();
@@ -159,6 +165,7 @@ impl Simulation {
         while self.controller.has_events() {
             for event in self.controller.take_events() {
                 self.modelled.follow(&event, &mut self.controller);
+                self.interruptions.follow(&event, &self.controller);
                 if let Some(journal) = &mut self.journal {
                     journal.record(&event);
                 }

@@ -122,7 +122,7 @@ impl ModelledJobs {
             }
             match (job.state, model) {
                 _ if job.completing => controller.job_exited(job.id, Exit::Signal(SIGTERM)),
-                (JobState::Running, _) => self.begin(&job, model, controller),
+                (JobState::Running, _) if !job.is_configuring() => self.begin(&job, model, controller),
                 (JobState::Pending, Model::Drawn { key })
                     if job.origin == Origin::Background && job.restarts == 0 =>
                 {

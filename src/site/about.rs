@@ -30,6 +30,12 @@ pub struct About {
     pub billing: Billing,
     pub software: Software,
     pub checks: Checks,
+    pub access: Option<super::Access>,
+    pub cloud: super::Cloud,
+    pub pyxis: Option<super::Pyxis>,
+    pub fabric: Option<super::Fabric>,
+    /// Files that the site provides for everyone to read, by path.
+    pub files: BTreeMap<String, String>,
     /// Whom one can play: every user but root, if the file names none.
     #[serde(rename = "persona")]
     pub personas: Vec<Persona>,
@@ -68,6 +74,8 @@ pub struct Software {
     pub no_modules: Option<String>,
     /// Where to go instead, at a site that has no MPI.
     pub no_mpi: Option<String>,
+    /// The module without which a shell finds none of Slurm's commands.
+    pub slurm_module: Option<String>,
 }
 
 /// What the site adds to the checks of a script, and takes from them.
@@ -183,6 +191,8 @@ pub enum Subject {
     Accounts,
     OperatingSystem,
     GpuSpeed,
+    /// The prices and boot times of rented nodes.
+    Instances,
     Storage,
     Load,
 }

@@ -32,6 +32,8 @@ pub struct User {
     pub admin_level: AdminLevel,
     /// One of those who make the background load.
     pub is_simulated: bool,
+    /// Only at a site with `[access]`.
+    pub login: Option<super::Login>,
     pub deleted: bool,
 }
 

@@ -34,6 +34,12 @@ pub struct Node {
     pub gpus: Vec<GpuTypeId>,
     /// An administrator's remark.
     pub comment: String,
+    /// `State=CLOUD`: it is off until a job needs it.
+    pub is_cloud: bool,
+    /// `SuspendExcNodes`: it is on from the start, and never switched off for being idle.
+    pub stays_up: bool,
+    /// Its place among the instances of `site.toml`.
+    pub instance: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -22,6 +22,12 @@ pub struct Config {
     pub enforce_partition_limits: EnforcePartitionLimits,
     /// `AccountingStorageEnforce` holds `limits`.
     pub enforce_limits: bool,
+    /// `AccountingStorageEnforce` holds anything: a user who is in no account cannot submit.
+    pub enforce_associations: bool,
+    /// `SuspendTime`: how long a node is idle before it is switched off. `None` for never.
+    pub suspend_time: Option<Seconds>,
+    /// `SuspendTimeout`: how long switching it off takes.
+    pub suspend_timeout: Seconds,
     /// `SelectTypeParameters` ends in `_Memory`; otherwise jobs share a node's memory unchecked.
     pub memory_is_consumable: bool,
     /// `CR_Core`: a job gets all the threads of each core.
@@ -108,6 +114,9 @@ impl Default for Config {
             kill_invalid_dependents: false,
             enforce_partition_limits: EnforcePartitionLimits::No,
             enforce_limits: false,
+            enforce_associations: false,
+            suspend_time: None,
+            suspend_timeout: 30,
             memory_is_consumable: true,
             allocate_whole_cores: true,
             least_loaded_first: false,

@@ -1,25 +1,33 @@
 //! A cluster's description, and readers for the files that hold it.
 
 mod about;
+mod access;
 mod accounts;
 mod built_in;
+mod cloud;
 mod cluster;
 mod config;
 mod directory;
 mod dump;
+mod gpu_software;
 mod offers;
+mod parallelcluster;
 mod read;
 mod settings;
 mod summary;
 mod weights;
 
 pub use about::*;
+pub use access::*;
 pub use accounts::*;
 pub use built_in::*;
+pub use cloud::*;
 pub use cluster::*;
 pub use config::*;
 pub use directory::*;
+pub use gpu_software::*;
 pub use offers::*;
+pub use parallelcluster::*;
 pub use read::*;
 pub use settings::*;
 pub use summary::*;

@@ -25,7 +25,7 @@ impl Draft {
     pub fn question(&self, user: UserId) -> Result<Question, Box<Diagnostic>> {
         let options = words(&self.overrides, "sbatch options")?;
         words(&self.arguments, "script's arguments")?;
-        if let ScriptSource::File(word) = script_source(&options) {
+        if let ScriptSource::File(word) = script_source(&options, true) {
             let message =
                 format!("“{word}” is not an option, so sbatch would take it for the script's name.");
             let help = format!("Options start with a dash. Arguments go after {}.", self.file_name);

@@ -36,7 +36,7 @@ fn findings(
     mut found: Vec<Diagnostic>,
     observed: &Observed,
 ) -> Vec<Diagnostic> {
-    let read = question.read(present.now());
+    let read = question.read(present.controller());
     let script = Script::new(present, question, &read, observed);
     found.iter_mut().for_each(|diagnostic| refusals::improve(&script, diagnostic));
     for diagnostic in rules::run(&script).into_iter().chain(site_rules::run(&script)) {

@@ -59,6 +59,6 @@ impl Placed {
     }
 
     pub fn rate(&self, site: &Site) -> f64 {
-        self.allocation.resources.bill(site, self.allocation.partition).rate
+        self.allocation.bill(site).rate
     }
 }

@@ -70,7 +70,7 @@ impl<'a> Script<'a> {
     /// Whether the job can run once `edits` are made.
     pub fn runs_after(&self, edits: &[Edit]) -> bool {
         let question = Question { script: apply_edits(self.text, edits), ..self.question.clone() };
-        let submission = question.read(self.idle.now()).submission;
+        let submission = question.read(&self.idle).submission;
         submission.is_some_and(|it| Placed::on(&self.idle, &it, it.request.clone()).is_some())
     }
 

@@ -1,9 +1,11 @@
 //! The answer to "what happens if I submit this now?".
 
+mod rental;
 mod settings;
 
 use std::rc::Rc;
 
+pub use rental::{Rental, instance_assumptions};
 pub use settings::{Setting, SettingSource};
 
 use super::trial::HORIZON;
@@ -32,6 +34,7 @@ pub struct Figures {
     /// Where it is expected to run and what it holds there, which is what it pays for.
     pub allocation: Rc<Allocation>,
     pub bill: Bill,
+    pub rental: Option<Rental>,
     /// It may be `UNLIMITED`.
     pub time_limit: Seconds,
     /// From the `#SIM` lines, and no longer than the limit.
@@ -57,7 +60,7 @@ pub enum Start {
 
 /// Quick enough for every keystroke: it runs one scheduling pass, and no future.
 pub fn estimate(present: &Simulation, question: &Question) -> Estimate {
-    let script = question.read(present.now());
+    let script = question.read(present.controller());
     let mut diagnostics = script.diagnostics();
     let trial =
         script.submission.clone().map(|submission| Trial::submit(present, submission, script.stated_work()));
@@ -104,6 +107,7 @@ impl Figures {
             }));
         };
         let start = match (&plan, job.eligible_time) {
+            _ if job.is_configuring() => Start::Predicted(job.configuring.map_or(0, |boot| boot.until - now)),
             _ if job.allocation.is_some() => Start::Now,
             (Some(plan), _) if plan.start == now => Start::Now,
             (Some(plan), _) => Start::ByLimits(plan.start - now),
@@ -113,7 +117,8 @@ impl Figures {
         let time_limit = job.time_limit.unwrap_or(site.partition(allocation.partition).max_time);
         Ok(Self {
             settings: settings::effective(site, &job, &script.reading, time_limit),
-            bill: allocation.resources.bill(site, allocation.partition),
+            bill: allocation.bill(site),
+            rental: Rental::of(site, &job, &allocation, now),
             time_limit,
             expected_run_time: script.stated_work().map(|work| work.length.min(time_limit)),
             tasks: job.array.as_ref().map_or(1, |array| array.submitted.len() as u32),
@@ -135,7 +140,7 @@ impl Figures {
         let mut starts: Vec<_> = (0..futures).map(|seed| self.trial.first_start(seed)).collect();
         starts.sort_by_key(|start| start.as_ref().map_or(UNLIMITED, |start| start.wait));
         if let Some(Some(median)) = starts.into_iter().nth(futures as usize / 2) {
-            self.bill = median.allocation.resources.bill(self.site(), median.allocation.partition);
+            self.bill = median.allocation.bill(self.site());
             (self.start, self.allocation) = (Start::Predicted(median.wait), median.allocation);
         }
     }
@@ -159,7 +164,7 @@ impl Figures {
 
     /// Of one job or array task that runs for `length`.
     pub fn cost_for(&self, length: Seconds) -> f64 {
-        self.bill.rate * length as f64 / HOUR as f64
+        self.bill.rate * length as f64 / HOUR as f64 + self.rental.map_or(0.0, Rental::overhead)
     }
 
     /// Of one job or array task that runs to its time limit, if it has one.
@@ -168,7 +173,12 @@ impl Figures {
     }
 
     pub fn total_cost(&self) -> Option<f64> {
-        self.cost().map(|cost| cost * f64::from(self.tasks))
+        self.cost().map(|cost| cost * self.times_charged())
+    }
+
+    /// Once for each task of an array, or for each lot of tasks that share an instance.
+    pub fn times_charged(&self) -> f64 {
+        self.tasks.div_ceil(self.rental.map_or(1, |rental| rental.tasks_together)).into()
     }
 
     /// Why the partition's billing weights are an assumption, if they are.
@@ -191,7 +201,8 @@ impl Figures {
         let defaults = defaults.map(|setting| {
             format!("The default {}, {}, is assumed.", setting.label.to_lowercase(), setting.value)
         });
-        weights.into_iter().chain(self.allocation.nodes().filter_map(node)).chain(defaults).collect()
+        let instances = instance_assumptions(site).filter(|_| self.rental.is_some()).map(str::to_owned);
+        weights.into_iter().chain(instances).chain(self.allocation.nodes().filter_map(node)).chain(defaults).collect()
     }
 }
 

@@ -39,6 +39,10 @@ pub fn node_groups(controller: &Controller, nodes: &[NodeId], viewer: UserId) ->
 /// Without the letters that all the site's nodes begin with: `11` for `gpu11`.
 pub fn short_node_name(site: &Site, node: NodeId) -> &str {
     let name = &site.node(node).name;
+    if site.node(node).is_cloud {
+        // Its name spells out its queue and its kind, and only the number is its own.
+        return name.rsplit('-').next().unwrap_or(name);
+    }
     let letters = &name[..name.find(|letter: char| !letter.is_alphabetic()).unwrap_or(0)];
     if letters.is_empty() || !site.nodes.iter().all(|other| other.name.starts_with(letters)) {
         return name;

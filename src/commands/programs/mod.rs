@@ -153,6 +153,7 @@ fn task_command(arguments: &[String]) -> Vec<String> {
         now: 0,
         is_root: false,
         cluster: None,
+        has_pyxis: true,
         variable: &|_| None,
         read_file: &|_| None,
     };

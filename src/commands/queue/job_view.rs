@@ -93,7 +93,7 @@ impl<'a> JobView<'a> {
     }
 
     pub fn state_name(&self) -> &'static str {
-        if self.completing { "COMPLETING" } else { self.state.name() }
+        self.shown_state().0
     }
 
     pub fn is_batch(&self) -> bool {

@@ -5,7 +5,7 @@ use crate::commands::Context;
 use crate::commands::accounting::capacity;
 use crate::commands::node_view::NodeView;
 use crate::commands::options::{RELEASE, Stop};
-use crate::sched::{Controller, NodeChange, NodeNote, Resources, SlurmError};
+use crate::sched::{Controller, NodeChange, NodeNote, Power, Resources, SlurmError};
 use crate::site::values::{self, abbreviates};
 use crate::site::{AdminLevel, Node, NodeId, Partition, Site};
 use crate::units::{DAY, Tres, format_moment, format_tres};
@@ -29,8 +29,14 @@ pub fn describe(
     let last_busy = controller.history().rev().find(was_here).and_then(|job| job.end_time).unwrap_or(booted);
     let (booted, last_busy) = (format_moment(booted), format_moment(last_busy.max(booted)));
 
+    // What only the node itself can report is missing while it is not up.
+    let is_on = view.state.power == Power::On;
+    let architecture = if is_on { "Arch=x86_64 " } else { "" };
+    let free = if is_on { view.free_memory().to_string() } else { "N/A".into() };
+    let booted = if is_on { booted } else { "None".into() };
+
     let mut lines = vec![
-        format!("NodeName={name} Arch=x86_64 CoresPerSocket={cores_per_socket} "),
+        format!("NodeName={name} {architecture}CoresPerSocket={cores_per_socket} "),
         format!("CPUAlloc={0} CPUEfctv={cpus} CPUTot={cpus} CPULoad={0}.00", used.cpus),
         format!("AvailableFeatures={}", view.features()),
         format!("ActiveFeatures={}", view.features()),
@@ -42,7 +48,7 @@ pub fn describe(
     lines.extend([
         format!("NodeAddr={name} NodeHostName={name} Version={RELEASE}"),
         "OS=Linux ".into(),
-        format!("RealMemory={memory} AllocMem={} FreeMem={} Sockets={sockets} Boards=1", used.memory, view.free_memory()),
+        format!("RealMemory={memory} AllocMem={} FreeMem={free} Sockets={sockets} Boards=1", used.memory),
         format!("State={} ThreadsPerCore={threads_per_core} TmpDisk={tmp_disk} Weight={weight} Owner=N/A MCS_label=N/A", view.state.complete_name()),
     ]);
     lines.extend((!partitions.is_empty()).then(|| format!("Partitions={} ", partitions.join(","))));
@@ -89,6 +95,8 @@ enum State {
     Resume,
     Undrain,
     Idle,
+    PowerUp,
+    PowerDownForce,
 }
 
 pub fn update(context: &mut Context, words: &[String]) -> Result<(), Stop> {
@@ -103,6 +111,9 @@ pub fn update(context: &mut Context, words: &[String]) -> Result<(), Stop> {
     let (user, controller) = (context.user, context.controller_mut());
     let nodes =
         controller.site().nodes_in(update.nodes).map_err(|_| update_failed(SlurmError::InvalidNodeName))?;
+    if matches!(update.state, Some(State::PowerUp | State::PowerDownForce)) && !controller.site().is_elastic() {
+        return Err(unsupported("switching a node on or off at a site without power saving"));
+    }
     let mut site = Site::clone(controller.site());
     nodes.iter().try_for_each(|id| update.describe(&mut site.nodes[id.0]))?;
     if site != **controller.site() {
@@ -121,6 +132,11 @@ fn change_state(
     state: Option<State>,
     note: Option<NodeNote>,
 ) -> Result<(), SlurmError> {
+    match state {
+        Some(State::PowerUp) => controller.power_up(id),
+        Some(State::PowerDownForce) => controller.power_down(id),
+        _ => {}
+    }
     let status = controller.node(id);
     let change = match (state, note) {
         (Some(State::Drain), Some(note)) => NodeChange::Drain(note),
@@ -198,8 +214,9 @@ impl State {
             ("IDLE", Self::Idle),
         ];
         let others = ["FAIL", "FUTURE", "NORESP", "POWER_", "CANCEL_REBOOT"];
-        match states.into_iter().find(|(name, _)| abbreviates(value, name, 3)) {
-            Some((_, state)) => Ok(state),
+        let power = values::keyword(value, &[("POWER_UP", Self::PowerUp), ("POWER_DOWN_FORCE", Self::PowerDownForce)]);
+        match power.or(states.into_iter().find(|(name, _)| abbreviates(value, name, 3)).map(|(_, state)| state)) {
+            Some(state) => Ok(state),
             None if others.iter().any(|start| value.to_uppercase().starts_with(start)) => {
                 Err(unsupported(&format!("State={value}")))
             }

@@ -1,6 +1,7 @@
 //! `sinfo --states`.
 
 use crate::commands::node_view::{BaseState, NodeState};
+use crate::sched::Power;
 use crate::site::values::abbreviates;
 
 type Test = fn(NodeState) -> bool;
@@ -21,12 +22,12 @@ const STATES: &[(&str, &str, Test)] = &[
     ("reserved", "resv", |state| state.reserved),
     ("planned", "plnd", |state| state.planned),
     ("blocked", "", NEVER),
-    ("cloud", "", NEVER),
+    ("cloud", "", |state| state.cloud),
     ("completing", "", |state| state.completing),
-    ("powering_down", "", NEVER),
-    ("powered_down", "", NEVER),
+    ("powering_down", "", |state| state.power == Power::Stopping),
+    ("powered_down", "", |state| state.power == Power::Off),
     ("power_down", "", NEVER),
-    ("powering_up", "", NEVER),
+    ("powering_up", "", |state| state.power == Power::Booting),
     ("fail", "", NEVER),
     ("maint", "", |state| state.maintenance),
     ("reboot", "", NEVER),

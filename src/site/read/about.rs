@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::Report;
 use crate::diagnostic::Diagnostic;
-use crate::site::{About, AdminLevel, FIRST_UID, Persona, Site, Subject};
+use crate::site::{About, AdminLevel, FIRST_UID, Login, Persona, Role, Site, Subject};
 
 const FORMAT: u32 = 1;
 
@@ -48,7 +48,13 @@ fn parse(text: &str) -> Result<About, Box<Diagnostic>> {
 /// The key and the range of the first figure that the simulation could not work with.
 fn out_of_range(about: &About) -> Option<(&'static str, &'static str)> {
     let loads = || about.load.partitions.iter();
+    let links = || about.fabric.iter().flat_map(|fabric| [fabric.within_node, fabric.between_nodes]);
     let checks = [
+        ("boot_seconds", "from 1 to 86400", (1..=86_400).contains(&about.cloud.boot_seconds)),
+        ("spot_lifetime_hours", "from 0.1 to 100000", (0.1..=1e5).contains(&about.cloud.spot_lifetime_hours)),
+        ("price", "from 0 to 100000", about.cloud.instances.iter().all(|each| (0.0..=1e5).contains(&each.price))),
+        ("latency_us", "from 0 to 1000000", links().all(|link| (0.0..=1e6).contains(&link.latency_us))),
+        ("gb_per_second", "from 0.01 to 100000", links().all(|link| (0.01..=1e5).contains(&link.gb_per_second))),
         ("users", "from 1 to 1000", (1..=1000).contains(&about.load.users)),
         ("demand", "from 0 to 10", loads().all(|load| (0.0..=10.0).contains(&load.demand))),
         (
@@ -128,5 +134,17 @@ fn fill_in(site: &mut Site) {
         users.sort_by_key(|user| user.uid);
         let persona = |user: &&crate::site::User| Persona { user: user.name.clone(), ..Persona::default() };
         site.about.personas = users.iter().map(persona).collect();
+    }
+    if site.persona_with(Role::Admin).is_none() {
+        let description = "The owner of the cluster".to_owned();
+        site.about.personas.push(Persona { user: "root".into(), description, uid: None });
+    }
+    if let Some(access) = &site.about.access {
+        for user in site.accounts.users.iter_mut().filter(|user| user.uid != 0) {
+            let is_admin = user.admin_level == AdminLevel::Administrator;
+            let profile = if is_admin { &access.admin_profile } else { &access.user_profile }.clone();
+            let groups = if is_admin { vec![profile.clone()] } else { Vec::new() };
+            user.login = Some(Login { profile, has_password: true, groups });
+        }
     }
 }

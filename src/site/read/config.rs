@@ -24,7 +24,7 @@ const OPTION_LISTS: [&str; 6] = [
 const NOT_MODELLED: &str = "clifilterplugins= jobsubmitplugins= burstbuffertype=burst_buffer/none \
     topologyplugin=topology/none topologyplugin=topology/default mcsplugin=mcs/none \
     priorityusageresetperiod=none prioritysitefactorplugin=site_factor/none fairsharedampeningfactor=1 \
-    suspendtime=infinite suspendtime=-1 requeueexit= requeueexithold= resvoverrun=0 federationparameters= \
+    requeueexit= requeueexithold= resvoverrun=0 federationparameters= \
     frontendname= nodefeaturesplugins=";
 
 /// How the keys of settings start that have no bearing on scheduling, in this version of Slurm or an older.
@@ -63,6 +63,8 @@ pub fn read(site: &mut Site, lines: &[Line], report: &mut Report) {
     if site.written_setting("SchedulerType").is_some_and(|kind| kind.eq_ignore_ascii_case("sched/builtin")) {
         site.config.backfill = None;
     }
+    site.config.enforce_associations = (site.written_setting("AccountingStorageEnforce"))
+        .is_some_and(|list| values::items(list).any(|item| item != "0" && !item.eq_ignore_ascii_case("none")));
     for line in super::lines_about(lines, "DownNodes") {
         report.check::<()>(&line.head, Err(SettingError::NotModelled));
     }
@@ -101,6 +103,9 @@ fn set(config: &mut Config, key: &str, value: &str) -> SettingResult<()> {
         "maxjobcount" => config.max_job_count = values::count(value)?,
         "minjobage" => config.min_job_age = values::seconds(value)?,
         "killwait" => config.kill_wait = values::seconds(value)?,
+        "suspendtime" if value.eq_ignore_ascii_case("NONE") => config.suspend_time = None,
+        "suspendtime" => config.suspend_time = values::count_unless_unlimited(value)?.map(Seconds::from),
+        "suspendtimeout" => config.suspend_timeout = values::seconds(value)?,
         "overtimelimit" => config.over_time_limit = values::time_limit(value)?,
         "jobrequeue" => config.requeue_by_default = values::yes_or_no(value)?,
         "enforcepartlimits" => config.enforce_partition_limits = enforcement(value)?,
@@ -138,7 +143,7 @@ fn set_priority(priority: &mut PriorityConfig, key: &str, value: &str) -> Settin
         "priorityweightpartition" => priority.weight_partition = values::count(value)?,
         "priorityweightqos" => priority.weight_qos = values::count(value)?,
         "priorityweighttres" => priority.weight_tres = values::weights(value)?,
-        _ if PLUMBING.split(' ').any(|start| key.starts_with(start)) && key != "suspendtime" => {}
+        _ if PLUMBING.split(' ').any(|start| key.starts_with(start)) => {}
         _ => values::pass_if_neutral(NOT_MODELLED, key, value)?,
     }
     Ok(())

@@ -2,6 +2,7 @@
 
 mod about;
 mod accounts;
+mod cloud;
 mod config;
 mod gres;
 mod nodes;
@@ -153,6 +154,7 @@ fn read_site(files: &SiteFiles, overrides: &str, report: &mut Report) -> Site {
     };
     partitions::read(&mut site, &lines, report);
     about::read(&mut site, files.find(SITE_TOML), report);
+    cloud::read(&mut site, &lines, files, report);
     templates::read(&mut site, files, report);
     if let Some(file) = files.find(WEIGHTS_TOML) {
         weights::read(&mut site, file, &lines, report);

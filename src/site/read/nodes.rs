@@ -100,6 +100,7 @@ impl Draft {
             "tmpdisk" => self.node.tmp_disk = values::count(value)?.into(),
             "weight" => self.weight = Some(values::count(value)?),
             "feature" | "features" => self.node.features = values::names(value),
+            "state" if value.eq_ignore_ascii_case("CLOUD") => self.node.is_cloud = true,
             "gres" => self.set_gres(site, value)?,
             _ if PLUMBING.contains(&key) => {}
             _ => values::pass_if_neutral(NOT_MODELLED, key, value)?,

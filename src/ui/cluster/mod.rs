@@ -1,5 +1,6 @@
 //! The Cluster view: what the site has, who may use it, and what it costs.
 
+mod instances;
 mod nodes;
 mod partitions;
 mod rules;
@@ -21,6 +22,7 @@ pub fn Cluster() -> Html {
         <div class="document stack">
             { introduction(site) }
             { partitions::card(site) }
+            { instances::card(store.simulation().controller()) }
             { sharing::card(site) }
             <div class="cluster-pair">{ rules::weights_card(site) }{ rules::priority_card(site) }</div>
             { nodes::card(site) }

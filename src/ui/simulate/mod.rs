@@ -56,7 +56,7 @@ pub fn submit_button(store: &Store, look: Look) -> Html {
 
 /// As `squeue` shows it.
 fn state_name(job: &Job) -> &'static str {
-    if job.completing { "COMPLETING" } else { job.state.name() }
+    job.shown_state().0
 }
 
 /// What the cards have in common.

@@ -8,7 +8,7 @@ use super::Scene;
 use super::ink::{Ink, legend};
 use crate::advice::holdings;
 use crate::advice::scene::{Holder, NodeGroup, NodeTile, node_groups, short_node_name};
-use crate::sched::Job;
+use crate::sched::{Job, Power};
 use crate::site::{NodeId, PartitionKind};
 use crate::ui::components::{Card, Jargon, meter, term};
 use crate::ui::words::count_of;
@@ -78,6 +78,7 @@ impl Map<'_> {
             Holder::Me | Holder::MeLeaving => (Some("mine"), ", your job is here"),
             _ if is_planned() => (Some("planned"), ", your job is planned here"),
             Holder::OutOfService => (None, ", out of service"),
+            _ if scene.controller.power(id) >= Power::Stopping => (Some("off"), ", switched off"),
             _ => (None, ""),
         };
         let label = format!("{}: {} of {} free{remark}", node.name, tile.free_cells(), tile.cells.len());
@@ -153,6 +154,12 @@ fn detail(scene: &Scene, id: NodeId) -> Html {
     html! {
         <div id="node-detail" class="node-detail" role="tooltip">
             <p><strong>{ &node.name }</strong><span class="faint">{ format!(" in {}", partitions.join(", ")) }</span></p>
+            { match controller.power(id) {
+                Power::On => Html::default(),
+                Power::Booting => html! { <p>{ "Booting" }</p> },
+                Power::Stopping => html! { <p>{ "Being switched off" }</p> },
+                Power::Off => html! { <p>{ "Switched off, until a job needs it" }</p> },
+            } }
             if status.down || status.draining {
                 <p>
                     { if status.down { "Down" } else { "Taking no new jobs" } }

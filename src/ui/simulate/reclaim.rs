@@ -14,6 +14,9 @@ use crate::ui::player::{Control, act, control};
 /// Nothing at a site that lends no nodes, or once the preemption is under way.
 pub fn offer(scene: &Scene, job: &Job) -> Option<Html> {
     let site = scene.site;
+    if let Some(interruption) = spot_interruption(scene, job) {
+        return Some(interruption);
+    }
     let borrowing = Borrowing::nearest(site, job.partition())?;
     let partition = &site.partition(job.partition()).name;
     let may_be_preempted = scene.controller.preempt_terms(job).0 != PreemptMode::Off
@@ -40,6 +43,19 @@ pub fn offer(scene: &Scene, job: &Job) -> Option<Html> {
                 onclick={act(scene.store, Action::Reclaim(job.id))}
             />
             <p class="small-print">{ words }{ " " }{ is_hopeless.then(|| alternative(scene, &borrowing)) }</p>
+        </div>
+    })
+}
+
+/// To Slurm, an instance that is taken back is a node that stops without warning.
+fn spot_interruption(scene: &Scene, job: &Job) -> Option<Html> {
+    let mut nodes = job.allocation.as_ref().filter(|_| job.holds_nodes() && !job.completing)?.nodes();
+    let node = nodes.find(|&node| scene.site.instance_of(node).is_some_and(|instance| instance.spot))?;
+    let line = format!("sudo scontrol update NodeName={} State=POWER_DOWN_FORCE", scene.site.node(node).name);
+    Some(html! {
+        <div class="reclaim">
+            <Button label="Interrupt the instance" title={line.clone()} onclick={act(scene.store, Action::Command(line))} />
+            <p class="small-print">{ "The provider may take a spot instance back at any time." }</p>
         </div>
     })
 }

@@ -21,6 +21,8 @@ mod late_directive;
 mod launcher_per_task;
 mod lightning_tasks;
 mod local_rendezvous;
+mod memory_per_cpu_total;
+mod memory_scheduling;
 mod memory_without_unit;
 mod minutes_not_hours;
 mod missing_on_nodes;
@@ -86,6 +88,8 @@ const RULES: &[Rule] = &[
     Rule::Script(no_time_limit::check),
     Rule::Script(exclusive_bill::check),
     Rule::Script(all_memory::check),
+    Rule::Script(memory_per_cpu_total::check),
+    Rule::Script(memory_scheduling::check),
     Rule::Script(gpus_may_spread::check),
     Rule::Script(program_needs_more::check),
     Rule::Script(no_gpu_requested::check),

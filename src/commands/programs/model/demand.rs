@@ -100,7 +100,20 @@ fn memory_limit(place: &Place) -> Megabytes {
     if place.share.memory == 0 { place.held.memory } else { place.share.memory }
 }
 
+/// Where memory is not scheduled nothing holds a job to its request, and all on the node draw on one pool.
+fn free_on_node(context: &Context, place: &Place) -> Megabytes {
+    let (node, controller) = (place.share.node, context.controller());
+    let jobs = controller.node(node).jobs.iter().filter_map(|&id| controller.job(id));
+    let runs = jobs.filter_map(|job| context.cluster.jobs.run(crate::commands::RunId::of(job)));
+    let programs = runs.flat_map(|run| run.usage.running());
+    let stated = programs.filter(|other| other.node == node && !other.assumed.contains(&Figure::Memory));
+    stated.fold(controller.site().node(node).memory, |free, other| free.saturating_sub(other.demand.memory))
+}
+
 fn free_memory(context: &Context, place: &Place) -> Megabytes {
+    if !context.site().config.memory_is_consumable {
+        return free_on_node(context, place);
+    }
     let (mut in_job, mut in_step) = (place.held.memory, memory_limit(place));
     for other in neighbours(context, place, Figure::Memory) {
         in_job = in_job.saturating_sub(other.demand.memory);

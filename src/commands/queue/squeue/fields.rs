@@ -92,7 +92,7 @@ pub const FIELDS: &[JobField] = &[
     Field::new('H', "Sockets", "SOCKETS_PER_NODE", |job| job.sockets_cores_threads()[0].clone()),
     Field::new('S', "StartTime", "START_TIME", |job| job.moment(job.start())),
     Field::new('T', "State", "STATE", |job| job.state_name().into()),
-    Field::new('t', "StateCompact", "ST", |job| if job.completing { "CG" } else { job.state.abbreviation() }.into()),
+    Field::new('t', "StateCompact", "ST", |job| job.shown_state().1.into()),
     Field::new(' ', "StdErr", "STDERR", |job| or_null(job.file(Stream::Error).as_deref())),
     Field::new(' ', "StdIn", "STDIN", |job| or_null(job.file(Stream::Input).as_deref())),
     Field::new(' ', "StdOut", "STDOUT", |job| or_null(job.file(Stream::Output).as_deref())),

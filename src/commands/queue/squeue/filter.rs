@@ -98,7 +98,7 @@ impl Filter {
 fn read_states(options: &Options) -> Result<Vec<&'static str>, String> {
     match options.list("states") {
         None if options.has("start") => Ok(vec!["PENDING"]),
-        None => Ok(vec!["PENDING", "RUNNING", "SUSPENDED", "COMPLETING"]),
+        None => Ok(vec!["PENDING", "RUNNING", "SUSPENDED", "COMPLETING", "CONFIGURING"]),
         Some(words) if words.iter().any(|word| word.eq_ignore_ascii_case("all")) => Ok(states::names()),
         Some(words) => states::parse(&words).map_err(|word| {
             format!(

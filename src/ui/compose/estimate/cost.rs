@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use crate::advice::Figures;
+use crate::advice::{Figures, Rental, instance_assumptions};
 use crate::sched::BillItem;
 use crate::ui::components::{Disclosure, Jargon, assumed, meter, term};
 use crate::ui::words::{count_of, format_cost};
@@ -17,10 +17,13 @@ pub fn figure(figures: &Figures) -> Html {
 }
 
 pub fn caption(figures: &Figures) -> Html {
-    let tasks = f64::from(figures.tasks);
+    let tasks = figures.times_charged();
     let expected = figures.expected_run_time.filter(|&length| length < figures.time_limit);
     let limit = match figures.cost() {
         None => "It has no time limit".to_owned(),
+        Some(_) if figures.tasks > 1 && figures.rental.is_some_and(|rental| rental.tasks_together > 1) => {
+            format!("for {} that share instances", count_of(figures.tasks.into(), "task"))
+        }
         Some(each) if figures.tasks > 1 => {
             format!("{} of {} each", count_of(figures.tasks.into(), "task"), format_cost(each))
         }
@@ -40,6 +43,9 @@ pub fn caption(figures: &Figures) -> Html {
 }
 
 pub fn breakdown(figures: &Figures) -> Html {
+    if let Some(rental) = figures.rental {
+        return rented(figures, rental);
+    }
     let bill = &figures.bill;
     let mut items: Vec<&BillItem> = bill.items.iter().filter(|item| item.amount > 0).collect();
     items.sort_by(|left, right| right.rate.total_cmp(&left.rate));
@@ -51,6 +57,39 @@ pub fn breakdown(figures: &Figures) -> Html {
                 { "It pays for each " }{ term(Jargon::TRES, "resource") }
                 { " that it holds, used or not. Slurm drops the fraction and shows " }
                 <code>{ format!("billing={}", bill.whole_units()) }</code>{ "." }
+            </p>
+        </Disclosure>
+    }
+}
+
+/// Instances are paid for whole, and also before and after the job runs.
+fn rented(figures: &Figures, rental: Rental) -> Html {
+    let (site, node) = (figures.site(), figures.allocation.shares[0].node);
+    let length = figures.cost().map_or(crate::units::HOUR, |_| figures.time_limit);
+    let total = figures.cost_for(length);
+    let parts = [
+        ("Booting", rental.boot_time, rental.boot_cost),
+        ("Running", length, total - rental.overhead()),
+        ("Idle afterwards", site.idle_time_of(node).unwrap_or(0), rental.idle_cost),
+    ];
+    let kind = site.instance_of(node).map_or("", |instance| &instance.kind);
+    let doubts = instance_assumptions(site).collect::<Vec<_>>().join(" ");
+    let summary = format!("{} an hour", format_cost(figures.bill.rate));
+    html! {
+        <Disclosure title="Cost of the instances" {summary} open=true>
+            <ul class="shares">
+                for (name, length, cost) in parts.into_iter().filter(|part| part.2 > 0.0) {
+                    <li>
+                        <span>{ name }<span class="faint">{ format!(" {}", format_duration_words(length)) }</span></span>
+                        { meter(cost / total) }
+                        <span>{ format_cost(cost) }</span>
+                    </li>
+                }
+            </ul>
+            <p class="small-print">
+                { format!("{} × ", figures.allocation.shares.len()) }<code>{ kind }</code>
+                { ", however little of it the job uses. Jobs that share an instance split its price." }
+                if !doubts.is_empty() { { assumed(&doubts) } }
             </p>
         </Disclosure>
     }
