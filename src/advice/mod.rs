@@ -11,7 +11,9 @@ pub mod scene;
 mod trial;
 
 pub use checks::{FullCheck, quick_check, with_all_fixes};
-pub use estimate::{Rental, instance_assumptions, Estimate, Figures, Setting, SettingSource, Start, estimate};
+pub use estimate::{
+    Estimate, Figures, Rental, Setting, SettingSource, Start, estimate, instance_assumptions,
+};
 pub use narration::{event_in_words, holdings, reason_in_words};
 pub use question::{Question, ReadScript};
 pub use run::{DryRun, RunReport, TaskReport};

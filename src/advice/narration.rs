@@ -38,7 +38,9 @@ pub fn event_in_words(site: &Site, event: &Event, viewer: UserId) -> String {
             let holdings = job.allocation.as_deref().map(holdings).unwrap_or_default();
             let why = match (ahead_of, event.time - job.submit_time) {
                 (Some(ahead), _) => format!("backfilled ahead of job {ahead}, which it does not delay"),
-                (None, 1..) if job.rent.is_some_and(|rent| rent.idle_cost > 0.0) => "now that booting is over".into(),
+                (None, 1..) if job.rent.is_some_and(|rent| rent.idle_cost > 0.0) => {
+                    "now that booting is over".into()
+                }
                 (None, ..60) => "since there is room at once".into(),
                 (None, wait) => format!("its turn having come after {}", format_duration_words(wait)),
             };

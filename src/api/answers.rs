@@ -101,7 +101,10 @@ impl Estimate {
             partition: figures.map(|it| it.site().partition(it.allocation.partition).name.clone()),
             nodes: figures.map(nodes).unwrap_or_default(),
             cost_per_hour: cost(|figures| Some(figures.bill.rate)),
-            billing: figures.map(|figures| figures.bill.whole_units()),
+            billing: figures.map(|figures| {
+                let held = &figures.allocation;
+                held.resources.bill(figures.site(), held.partition).whole_units()
+            }),
             cost: cost(Figures::cost),
             total_cost: cost(Figures::total_cost),
             expected_cost: cost(|figures| figures.expected_run_time.map(|length| figures.cost_for(length))),

@@ -33,7 +33,13 @@ pub fn request(context: &mut Context, submitter: &Submitter, reading: Reading) -
     };
     context.follow_job(job);
     let waiting = context.controller().job(job).filter(|job| job.is_pending()).cloned();
-    let state = AwaitingAllocation { command, reading: Rc::new(reading), job, has_queued: waiting.is_some(), is_granted: false };
+    let state = AwaitingAllocation {
+        command,
+        reading: Rc::new(reading),
+        job,
+        has_queued: waiting.is_some(),
+        is_granted: false,
+    };
     match waiting {
         Some(job) => state.queue(context, &job),
         None => Outcome::Stay(Box::new(state)),

@@ -61,7 +61,8 @@ impl<'a> NodeView<'a> {
                 _ => BaseState::Mixed,
             };
             // Slurm counts no memory as allocated unless it schedules memory.
-            let used = NodeUse { memory: if site.config.memory_is_consumable { used.memory } else { 0 }, ..used };
+            let used =
+                NodeUse { memory: if site.config.memory_is_consumable { used.memory } else { 0 }, ..used };
             let state = NodeState {
                 power: controller.power(id),
                 cloud: node.is_cloud,

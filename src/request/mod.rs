@@ -38,6 +38,9 @@ pub use help::{SLURM_VERSION, manual};
 pub use model::*;
 pub use options::{Command, OptionSpec};
 pub use program::{PROGRAM_KEYS, ProgramModel, ProgramModels};
-pub use read::{GivenOption, Invocation, Reading, ScriptSource, Source, read, read_script, read_script_with, script_source};
+pub use read::{
+    GivenOption, Invocation, Reading, ScriptSource, Source, read, read_script, read_script_with,
+    script_source,
+};
 pub use script::MAX_SCRIPT_BYTES;
 pub use values::add_mail_types;

@@ -164,7 +164,8 @@ fn verbose_lists_the_options_and_other_clusters_are_refused() {
 
 #[test]
 fn the_script_comes_from_a_file_standard_input_or_wrap() {
-    let source = |line: &str| script_source(&line.split_whitespace().map(Into::into).collect::<Vec<_>>(), false);
+    let source =
+        |line: &str| script_source(&line.split_whitespace().map(Into::into).collect::<Vec<_>>(), false);
     assert_eq!(source("-J a b c"), ScriptSource::File("b".into()));
     assert_eq!(source("-J a"), ScriptSource::Stdin);
     assert_eq!(["--wrap a", "--help", "--nope a"].map(source), [const { ScriptSource::None }; 3]);

@@ -198,7 +198,8 @@ impl Controller {
         let account =
             request.account.as_deref().filter(|name| !name.is_empty()).unwrap_or(&who.default_account);
         // Unless it is told to enforce them, Slurm runs the jobs of a user whom its database does not know.
-        let unlisted = (who.deleted && !self.site.config.enforce_associations).then_some(crate::site::Accounts::ROOT);
+        let unlisted =
+            (who.deleted && !self.site.config.enforce_associations).then_some(crate::site::Accounts::ROOT);
         accounts.find_association(account, Some(user)).or(unlisted).ok_or_else(|| {
             let own = accounts.associations.iter().filter(|entry| entry.user == Some(user) && !entry.deleted);
             let own: Vec<&str> = own.map(|entry| entry.account.as_str()).collect();

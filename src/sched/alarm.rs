@@ -19,7 +19,10 @@ impl Controller {
         // New priorities matter at once only if they can reorder the queue.
         let can_reorder = self.site.config.priority.multifactor && self.queued_jobs().nth(1).is_some();
         let calculation = can_reorder.then_some(self.next_calculation);
-        [alarm, reservation, calculation, self.backfill_due, self.fleet.next_due()].into_iter().flatten().min()
+        [alarm, reservation, calculation, self.backfill_due, self.fleet.next_due()]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
     /// Moves the clock. The caller never moves it past [`Self::next_due`].

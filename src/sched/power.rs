@@ -48,12 +48,18 @@ impl Fleet {
         let (machines, alarms, spent) = Default::default();
         let mut fleet = Self { machines, alarms, spent, asleep: NodeSet::none(site) };
         for id in site.node_ids().filter(|_| site.is_elastic()) {
-            fleet.machines.push(Machine { power: Power::Off, alarm: None, activity: Activity::Off, since: now });
+            fleet.machines.push(Machine {
+                power: Power::Off,
+                alarm: None,
+                activity: Activity::Off,
+                since: now,
+            });
             match site.node(id).is_cloud && !site.node(id).stays_up {
                 true => fleet.asleep.insert(id),
                 false => {
                     let alarm = site.idle_time_of(id).map(|idle| now + idle);
-                    fleet.machines[id.0] = Machine { power: Power::On, alarm, activity: Activity::Idle, since: now };
+                    fleet.machines[id.0] =
+                        Machine { power: Power::On, alarm, activity: Activity::Idle, since: now };
                     fleet.alarms.extend(alarm.map(|time| (time, id)));
                 }
             }
@@ -116,7 +122,8 @@ impl Controller {
 
     /// Starts the idle time of the nodes that a job has just left.
     pub(super) fn rest_nodes(&mut self, id: JobId) {
-        let Some(held) = self.active[&id].allocation.clone().filter(|_| !self.fleet.machines.is_empty()) else {
+        let Some(held) = self.active[&id].allocation.clone().filter(|_| !self.fleet.machines.is_empty())
+        else {
             return;
         };
         for node in held.nodes() {
@@ -168,7 +175,11 @@ impl Controller {
         fleet.machines[node.0] = Machine { power, alarm, activity, since: self.now };
         before.alarm.inspect(|&old| _ = fleet.alarms.remove(&(old, node)));
         fleet.alarms.extend(alarm.map(|new| (new, node)));
-        if activity == Activity::Off { fleet.asleep.insert(node) } else { fleet.asleep.remove(node) }
+        if activity == Activity::Off {
+            fleet.asleep.insert(node)
+        } else {
+            fleet.asleep.remove(node)
+        }
         if power == Power::Stopping {
             self.in_service.remove(node);
         } else if before.power == Power::Stopping && !status.down && !status.draining {

@@ -97,14 +97,18 @@ impl Controller {
 
     /// Splits the price of these nodes anew among the jobs that are on them now.
     pub(super) fn share_rent(&mut self, changed: &Allocation) {
-        let jobs: BTreeSet<JobId> = changed.nodes().flat_map(|node| self.nodes[node.0].jobs.clone()).collect();
+        let jobs: BTreeSet<JobId> =
+            changed.nodes().flat_map(|node| self.nodes[node.0].jobs.clone()).collect();
         for id in jobs {
             let shares = self.active[&id].allocation.iter().flat_map(|held| &held.shares);
             let parts = shares.map(|share| {
-                price(&self.site, share.node) * f64::from(share.cpus) / f64::from(self.in_use[share.node.0].cpus)
+                price(&self.site, share.node) * f64::from(share.cpus)
+                    / f64::from(self.in_use[share.node.0].cpus)
             });
             let (rate, now) = (parts.sum::<f64>(), self.now);
-            self.edit(id, |job| job.rent = job.rent.map(|rent| Rent { paid: rent.until(now), rate, since: now, ..rent }));
+            self.edit(id, |job| {
+                job.rent = job.rent.map(|rent| Rent { paid: rent.until(now), rate, since: now, ..rent })
+            });
         }
     }
 }

@@ -68,7 +68,11 @@ impl Controller {
         assert_eq!(in_use, self.in_use);
         for (node, used) in self.site.nodes.iter().zip(in_use) {
             assert!(used.cpus <= node.cpus, "{} has too few CPUs", node.name);
-            assert!(used.memory <= node.memory || !self.site.config.memory_is_consumable, "{} has too little memory", node.name);
+            assert!(
+                used.memory <= node.memory || !self.site.config.memory_is_consumable,
+                "{} has too little memory",
+                node.name
+            );
             assert_eq!(used.gpus >> node.gpus.len(), 0, "{} has too few GPUs", node.name);
         }
         assert_eq!(self.alarms.len(), self.active.values().filter(|job| job.alarm.is_some()).count());

@@ -56,7 +56,14 @@ impl Simulation {
         let mut controller = Controller::new(site, start);
         controller.set_usage(arrivals.past_usage(controller.site()));
         let (modelled, journal) = (ModelledJobs::new(seed), Some(Journal::new(start)));
-        let mut simulation = Self { controller, arrivals, modelled, interruptions: Interruptions::new(seed), journal, outbox: Vec::new() };
+        let mut simulation = Self {
+            controller,
+            arrivals,
+            modelled,
+            interruptions: Interruptions::new(seed),
+            journal,
+            outbox: Vec::new(),
+        };
         simulation.run_until(OPENING);
         simulation
     }
@@ -87,10 +94,15 @@ impl Simulation {
         if self.controller.has_events() {
             return Some(self.now());
         }
-        [self.modelled.next_time(), self.arrivals.next_time(), self.interruptions.next_time(), self.controller.next_due()]
-            .into_iter()
-            .flatten()
-            .min()
+        [
+            self.modelled.next_time(),
+            self.arrivals.next_time(),
+            self.interruptions.next_time(),
+            self.controller.next_due(),
+        ]
+        .into_iter()
+        .flatten()
+        .min()
     }
 
     /// Moves the clock to `time`, or to [`Self::next_time`] if that is sooner, and does nothing else.

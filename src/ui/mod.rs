@@ -17,6 +17,7 @@ mod player;
 mod simulate;
 mod state;
 mod storage;
+mod switches;
 mod terminal;
 mod words;
 mod worker;

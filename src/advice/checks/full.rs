@@ -51,7 +51,8 @@ impl FullCheck {
         let empty = Simulation::new(site.clone(), Load::Empty, 0);
         let estimate = estimate(&empty, question);
         let run = estimate.figures.as_ref().and_then(|figures| {
-            let mut meant = Question { script: question.read(empty.controller()).cleaned.text, ..question.clone() };
+            let mut meant =
+                Question { script: question.read(empty.controller()).cleaned.text, ..question.clone() };
             let indices = figures.trial.job().array.as_ref().map(|array| array.submitted.clone());
             if let Some([first, _, .., last]) = indices.as_deref() {
                 meant.options.insert(0, format!("--array={first},{last}"));

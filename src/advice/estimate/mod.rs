@@ -202,7 +202,12 @@ impl Figures {
             format!("The default {}, {}, is assumed.", setting.label.to_lowercase(), setting.value)
         });
         let instances = instance_assumptions(site).filter(|_| self.rental.is_some()).map(str::to_owned);
-        weights.into_iter().chain(instances).chain(self.allocation.nodes().filter_map(node)).chain(defaults).collect()
+        weights
+            .into_iter()
+            .chain(instances)
+            .chain(self.allocation.nodes().filter_map(node))
+            .chain(defaults)
+            .collect()
     }
 }
 

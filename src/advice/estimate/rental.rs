@@ -23,7 +23,10 @@ impl Rental {
         let room = [
             node.cpus.checked_div(share.cpus),
             (node.gpus.len() as u32).checked_div(share.gpus.count_ones()),
-            node.memory.checked_div(share.memory).filter(|_| site.config.memory_is_consumable).map(|room| room as u32),
+            node.memory
+                .checked_div(share.memory)
+                .filter(|_| site.config.memory_is_consumable)
+                .map(|room| room as u32),
             job.array.as_ref().and_then(|array| array.throttle),
         ];
         allocation.is_rented(site).then(|| Self {
@@ -41,5 +44,9 @@ impl Rental {
 
 /// What the site assumes of its instances, in sentences.
 pub fn instance_assumptions(site: &Site) -> impl Iterator<Item = &str> {
-    site.about.assumptions.iter().filter(|each| each.subject == Subject::Instances).map(|each| each.why.as_str())
+    site.about
+        .assumptions
+        .iter()
+        .filter(|each| each.subject == Subject::Instances)
+        .map(|each| each.why.as_str())
 }

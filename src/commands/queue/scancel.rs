@@ -177,7 +177,9 @@ impl Order {
         let nodes = options.value("nodelist").map(|list| expand_hosts(list).unwrap_or_default());
         !job.completing
             && self.user.is_none_or(|user| user == job.user)
-            && self.states.as_ref().is_none_or(|states| states.contains(&job.state.name()) || job.is_configuring() && states.contains(&"CONFIGURING"))
+            && self.states.as_ref().is_none_or(|states| {
+                states.contains(&job.state.name()) || job.is_configuring() && states.contains(&"CONFIGURING")
+            })
             && nodes.is_none_or(|nodes| job.is_on(&nodes))
             && options.value("name").is_none_or(|name| name == job.name)
             && options.value("partition").is_none_or(|name| name == job.partition_list())

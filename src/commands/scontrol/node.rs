@@ -111,7 +111,8 @@ pub fn update(context: &mut Context, words: &[String]) -> Result<(), Stop> {
     let (user, controller) = (context.user, context.controller_mut());
     let nodes =
         controller.site().nodes_in(update.nodes).map_err(|_| update_failed(SlurmError::InvalidNodeName))?;
-    if matches!(update.state, Some(State::PowerUp | State::PowerDownForce)) && !controller.site().is_elastic() {
+    if matches!(update.state, Some(State::PowerUp | State::PowerDownForce)) && !controller.site().is_elastic()
+    {
         return Err(unsupported("switching a node on or off at a site without power saving"));
     }
     let mut site = Site::clone(controller.site());
@@ -214,8 +215,13 @@ impl State {
             ("IDLE", Self::Idle),
         ];
         let others = ["FAIL", "FUTURE", "NORESP", "POWER_", "CANCEL_REBOOT"];
-        let power = values::keyword(value, &[("POWER_UP", Self::PowerUp), ("POWER_DOWN_FORCE", Self::PowerDownForce)]);
-        match power.or(states.into_iter().find(|(name, _)| abbreviates(value, name, 3)).map(|(_, state)| state)) {
+        let power = values::keyword(
+            value,
+            &[("POWER_UP", Self::PowerUp), ("POWER_DOWN_FORCE", Self::PowerDownForce)],
+        );
+        match power
+            .or(states.into_iter().find(|(name, _)| abbreviates(value, name, 3)).map(|(_, state)| state))
+        {
             Some(state) => Ok(state),
             None if others.iter().any(|start| value.to_uppercase().starts_with(start)) => {
                 Err(unsupported(&format!("State={value}")))

@@ -145,7 +145,9 @@ impl Plan {
     fn attempt(mut self, context: &mut Context) -> Outcome {
         let job = context.controller().job(self.run.job).filter(|job| RunId::of(job) == self.run).cloned();
         let job = match job {
-            Some(job) if job.state == JobState::Suspended || job.is_configuring() => return Outcome::Stay(Box::new(self)),
+            Some(job) if job.state == JobState::Suspended || job.is_configuring() => {
+                return Outcome::Stay(Box::new(self));
+            }
             Some(job) if job.state == JobState::Running => job,
             _ => return self.refuse(context, SlurmError::AlreadyDone),
         };

@@ -59,7 +59,8 @@ impl Configuration {
         let idle = |text: &str| if text == "-1" { Some(None) } else { text.parse::<u16>().ok().map(Some) };
         let idle = scheduling.read("SlurmSettings.ScaledownIdletime", "a number of minutes, or -1", idle)?;
         let word = |path| root.get(path).and_then(Value::text).map(str::to_owned);
-        let custom = scheduling.get("SlurmSettings.CustomSlurmSettings").map(Value::items).unwrap_or_default();
+        let custom =
+            scheduling.get("SlurmSettings.CustomSlurmSettings").map(Value::items).unwrap_or_default();
         let mut configuration = Self {
             schedules_memory: scheduling.flag("SlurmSettings.EnableMemoryBasedScheduling")?,
             has_memory_script: false,
@@ -90,7 +91,8 @@ impl Configuration {
             .flat_map(|step| ["Script", "Args"].map(|key| step.get(key)))
             .flatten()
             .flat_map(Value::items);
-        let ends_in = |value: &Value, name: &str| value.text().and_then(|text| text.rsplit('/').next()) == Some(name);
+        let ends_in =
+            |value: &Value, name: &str| value.text().and_then(|text| text.rsplit('/').next()) == Some(name);
         let Some(script) = words.find(|word| ends_in(word, MEMORY_SCRIPT)) else { return };
         self.has_memory_script = true;
         let policies = root.get("HeadNode.Iam.AdditionalIamPolicies").map(Value::items).unwrap_or_default();
@@ -129,7 +131,9 @@ impl Configuration {
             let all = || self.resources().map(|(_, resource)| resource).chain(&queue.resources);
             if all().count() > MOST {
                 return Err(entry.fault(format!("a cluster may have at most {MOST} compute resources")));
-            } else if all().map(|resource| resource.static_nodes + resource.dynamic_nodes).sum::<u32>() > MAX_NODES {
+            } else if all().map(|resource| resource.static_nodes + resource.dynamic_nodes).sum::<u32>()
+                > MAX_NODES
+            {
                 return Err(entry.fault(format!("a site may have at most {MAX_NODES} nodes")));
             }
         }
@@ -146,7 +150,8 @@ impl Configuration {
         let instance = types.iter().min_by(|a, b| a.price.total_cmp(&b.price)).unwrap_or(&types[0]).clone();
         let installed = types.iter().map(|kind| kind.memory).min().unwrap_or_default();
         let fits = |text: &str| text.parse().ok().filter(|size| (1..=installed).contains(size));
-        let stated = entry.read("SchedulableMemory", &format!("from 1 to the instance's {installed} MiB"), fits)?;
+        let stated =
+            entry.read("SchedulableMemory", &format!("from 1 to the instance's {installed} MiB"), fits)?;
         if let Some(value) = entry.get("SchedulableMemory").filter(|_| self.has_memory_script) {
             self.warnings.push(value.fault(format!("{MEMORY_SCRIPT} overwrites SchedulableMemory")));
         }
@@ -157,13 +162,18 @@ impl Configuration {
             let cause = format!("MaxCount is {most}, and must be at least 1 and at least MinCount");
             return Err(entry.get("MaxCount").unwrap_or(entry).fault(cause));
         }
-        let threads = if entry.flag("DisableSimultaneousMultithreading")? { instance.threads_per_core } else { 1 };
+        let threads =
+            if entry.flag("DisableSimultaneousMultithreading")? { instance.threads_per_core } else { 1 };
         let price = |text: &str| text.parse::<f64>().ok().filter(|price| price.is_finite() && *price >= 0.0);
         Ok(Resource {
             name,
             has_one_type: types.len() == 1,
             cpus: instance.vcpus / threads,
-            memory: if self.has_memory_script { installed * 85 / 100 } else { stated.unwrap_or(installed * 95 / 100) },
+            memory: if self.has_memory_script {
+                installed * 85 / 100
+            } else {
+                stated.unwrap_or(installed * 95 / 100)
+            },
             has_efa: entry.flag("Efa.Enabled")?,
             static_nodes: least,
             dynamic_nodes: most - least,
@@ -207,7 +217,9 @@ fn instance_types(resource: &Value, name: &str) -> Result<Vec<InstanceType>, Fau
         })?;
         let counts = |kind: &InstanceType| (kind.vcpus, kind.gpus.map(|gpus| gpus.count));
         if let Some(first) = types.first().filter(|first| counts(first) != counts(&kind)) {
-            return Err(value.fault(format!("{wanted} and {} differ in their number of vCPUs or GPUs", first.name)));
+            return Err(
+                value.fault(format!("{wanted} and {} differ in their number of vCPUs or GPUs", first.name))
+            );
         }
         types.push(kind);
     }

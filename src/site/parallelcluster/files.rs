@@ -115,7 +115,9 @@ fn site_toml(cluster: &Configuration, assumed: &[String]) -> String {
         let demand = (BUSY_CPUS / f64::from(cpus.sum::<u32>())).clamp(0.0001, 0.2);
         let has_gpus = queue.resources.iter().all(|resource| resource.instance.gpus.is_some());
         let (name, gpus) = (&queue.name, if has_gpus { "gpus = [1]\n" } else { "" });
-        text += &format!("\n[[load.partition]]\nname = \"{name}\"\ndemand = {demand:.4}\nmedian_hours = 2.0\n{gpus}");
+        text += &format!(
+            "\n[[load.partition]]\nname = \"{name}\"\ndemand = {demand:.4}\nmedian_hours = 2.0\n{gpus}"
+        );
     }
     let mut cards = Vec::new();
     for (queue, resource) in cluster.resources() {
@@ -137,6 +139,8 @@ fn site_toml(cluster: &Configuration, assumed: &[String]) -> String {
             );
         }
     }
-    text.extend(assumed.iter().map(|why| format!("\n[[assumed]]\nsubject = \"instances\"\nwhy = \"{why}\"\n")));
+    text.extend(
+        assumed.iter().map(|why| format!("\n[[assumed]]\nsubject = \"instances\"\nwhy = \"{why}\"\n")),
+    );
     text + "\n[[assumed]]\nsubject = \"load\"\nwhy = \"The other users and their jobs are simulated.\"\n"
 }

@@ -33,7 +33,10 @@ impl InstanceType {
         let (family, size) = name.split_once('.')?;
         let (letter, generation) = family.split_at_checked(1)?;
         let is_plain = family.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '-');
-        if !is_plain || !"cmr".contains(letter) || !generation.starts_with(|digit: char| digit.is_ascii_digit()) {
+        if !is_plain
+            || !"cmr".contains(letter)
+            || !generation.starts_with(|digit: char| digit.is_ascii_digit())
+        {
             return None;
         }
         let vcpus = match size {
@@ -71,9 +74,12 @@ fn parse_row(row: &'static str) -> Option<InstanceType> {
     let columns: Vec<&str> = row.split_whitespace().collect();
     let [name, vcpus, threads, memory, price, ref cards @ ..] = columns[..] else { return None };
     let gpus = match *cards {
-        [count, kind, size, watts] => {
-            Some(Gpus { count: count.parse().ok()?, kind, memory_gb: size.parse().ok()?, watts: watts.parse().ok()? })
-        }
+        [count, kind, size, watts] => Some(Gpus {
+            count: count.parse().ok()?,
+            kind,
+            memory_gb: size.parse().ok()?,
+            watts: watts.parse().ok()?,
+        }),
         _ => None,
     };
     Some(InstanceType {

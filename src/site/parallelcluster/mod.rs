@@ -30,7 +30,8 @@ pub struct Conversion {
 
 /// Whether the text looks like a ParallelCluster file, sound or not.
 pub fn is_parallelcluster(text: &str) -> bool {
-    let has_key = |line: &str| ["Scheduling:", "HeadNode:", "SlurmQueues:"].iter().any(|key| line.starts_with(key));
+    let has_key =
+        |line: &str| ["Scheduling:", "HeadNode:", "SlurmQueues:"].iter().any(|key| line.starts_with(key));
     text.lines().map(str::trim_start).any(has_key)
 }
 
@@ -68,7 +69,8 @@ fn taken(cluster: &Configuration) -> Vec<String> {
         )
     });
     let memory = format!("Memory scheduling is {}.", if cluster.schedules_memory { "on" } else { "off" });
-    let script = cluster.has_memory_script.then(|| "mem.sh leaves 85% of each node's memory to jobs.".to_owned());
+    let script =
+        cluster.has_memory_script.then(|| "mem.sh leaves 85% of each node's memory to jobs.".to_owned());
     let idle = match cluster.idle_minutes {
         Some(minutes) => format!("A dynamic node stops after {minutes} idle minutes."),
         None => "A dynamic node never stops.".to_owned(),

@@ -13,7 +13,9 @@ fn convert(text: &str) -> (Conversion, Site) {
 }
 
 fn with_resource(settings: &str) -> String {
-    format!("Scheduling:\n  SlurmQueues:\n    - Name: q\n      ComputeResources:\n        - {{ Name: r, {settings} }}\n")
+    format!(
+        "Scheduling:\n  SlurmQueues:\n    - Name: q\n      ComputeResources:\n        - {{ Name: r, {settings} }}\n"
+    )
 }
 
 fn check_report(conversion: &Conversion, expected: Expect) {
@@ -29,7 +31,10 @@ fn the_built_in_site_is_what_its_yaml_makes() {
         assert_eq!(conversion.files.0[name], files.0[name], "{name}");
     }
     let own = Site::read(&files, &[]).site;
-    assert_eq!((site.instance_of(NodeId(99)), site.boot_time()), (own.instance_of(NodeId(99)), own.boot_time()));
+    assert_eq!(
+        (site.instance_of(NodeId(99)), site.boot_time()),
+        (own.instance_of(NodeId(99)), own.boot_time())
+    );
     assert!(is_parallelcluster(BUILT_IN) && !is_parallelcluster(&files.0["slurm.conf"]));
     check_report(&conversion, expect![[""]]);
 }

@@ -131,12 +131,19 @@ impl Value {
 
     /// What is no list counts as a list of itself.
     pub fn items(&self) -> Vec<&Value> {
-        if let Content::List(items) = &self.content { items.iter().map(|item| &**item).collect() } else { vec![self] }
+        if let Content::List(items) = &self.content {
+            items.iter().map(|item| &**item).collect()
+        } else {
+            vec![self]
+        }
     }
 
     /// Every key of a table, with its value.
     pub fn pairs(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.fields().iter().inspect(|field| field.is_read.set(true)).map(|field| (&*field.key, &*field.value))
+        self.fields()
+            .iter()
+            .inspect(|field| field.is_read.set(true))
+            .map(|field| (&*field.key, &*field.value))
     }
 
     /// The value at `path` as `read` makes it, or a fault that says what was `expected`.

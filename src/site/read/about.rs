@@ -52,9 +52,17 @@ fn out_of_range(about: &About) -> Option<(&'static str, &'static str)> {
     let checks = [
         ("boot_seconds", "from 1 to 86400", (1..=86_400).contains(&about.cloud.boot_seconds)),
         ("spot_lifetime_hours", "from 0.1 to 100000", (0.1..=1e5).contains(&about.cloud.spot_lifetime_hours)),
-        ("price", "from 0 to 100000", about.cloud.instances.iter().all(|each| (0.0..=1e5).contains(&each.price))),
+        (
+            "price",
+            "from 0 to 100000",
+            about.cloud.instances.iter().all(|each| (0.0..=1e5).contains(&each.price)),
+        ),
         ("latency_us", "from 0 to 1000000", links().all(|link| (0.0..=1e6).contains(&link.latency_us))),
-        ("gb_per_second", "from 0.01 to 100000", links().all(|link| (0.01..=1e5).contains(&link.gb_per_second))),
+        (
+            "gb_per_second",
+            "from 0.01 to 100000",
+            links().all(|link| (0.01..=1e5).contains(&link.gb_per_second)),
+        ),
         ("users", "from 1 to 1000", (1..=1000).contains(&about.load.users)),
         ("demand", "from 0 to 10", loads().all(|load| (0.0..=10.0).contains(&load.demand))),
         (

@@ -14,13 +14,18 @@ pub fn read(site: &mut Site, lines: &[Line], files: &SiteFiles, report: &mut Rep
     let mut kept = Vec::new();
     if let Some(entry) = last("SuspendExcNodes") {
         // `NODES:4` keeps any four of them up.
-        let nodes =
-            if entry.value.contains(':') { Err(SettingError::NotModelled) } else { site.nodes_in(&entry.value) };
+        let nodes = if entry.value.contains(':') {
+            Err(SettingError::NotModelled)
+        } else {
+            site.nodes_in(&entry.value)
+        };
         let nodes = nodes.map_err(|_| SettingError::NotModelled);
         kept.extend(report.check(entry, nodes).unwrap_or_default());
     }
     let partitions = last("SuspendExcParts").into_iter().flat_map(|entry| values::items(&entry.value));
-    kept.extend(partitions.filter_map(|name| site.partition_named(name)).flat_map(|id| &site.partition(id).nodes));
+    kept.extend(
+        partitions.filter_map(|name| site.partition_named(name)).flat_map(|id| &site.partition(id).nodes),
+    );
     kept.into_iter().for_each(|node| site.nodes[node.0].stays_up = true);
 
     let (file, text) = files.find(SITE_TOML).unwrap_or_default();
@@ -30,7 +35,8 @@ pub fn read(site: &mut Site, lines: &[Line], files: &SiteFiles, report: &mut Rep
             Ok(names) => instances.extend(names.into_iter().map(|name| (name, index))),
             Err(_) => {
                 let message = format!("`{}` is not a list of nodes", instance.nodes);
-                report.add(file, Diagnostic::error("bad-site-toml", place_of(text, &instance.nodes), message));
+                report
+                    .add(file, Diagnostic::error("bad-site-toml", place_of(text, &instance.nodes), message));
             }
         }
     }

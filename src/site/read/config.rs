@@ -63,8 +63,10 @@ pub fn read(site: &mut Site, lines: &[Line], report: &mut Report) {
     if site.written_setting("SchedulerType").is_some_and(|kind| kind.eq_ignore_ascii_case("sched/builtin")) {
         site.config.backfill = None;
     }
-    site.config.enforce_associations = (site.written_setting("AccountingStorageEnforce"))
-        .is_some_and(|list| values::items(list).any(|item| item != "0" && !item.eq_ignore_ascii_case("none")));
+    site.config.enforce_associations =
+        (site.written_setting("AccountingStorageEnforce")).is_some_and(|list| {
+            values::items(list).any(|item| item != "0" && !item.eq_ignore_ascii_case("none"))
+        });
     for line in super::lines_about(lines, "DownNodes") {
         report.check::<()>(&line.head, Err(SettingError::NotModelled));
     }

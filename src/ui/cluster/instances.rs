@@ -22,10 +22,15 @@ pub fn card(controller: &Controller) -> Html {
     let ids: Vec<NodeId> = site.node_ids().collect();
     let kind = |&id: &NodeId| (site.node(id).instance, site.idle_time_of(id));
     let runs = ids.chunk_by(|left, right| kind(left) == kind(right));
-    let rows: Vec<Row> = runs.filter_map(|run| Some(row(controller, run, site.instance_of(run[0])?))).collect();
+    let rows: Vec<Row> =
+        runs.filter_map(|run| Some(row(controller, run, site.instance_of(run[0])?))).collect();
     let (spent, unit) = (controller.spending(), &site.about.billing.unit);
-    let amounts =
-        [("Running jobs", spent.busy), ("Booting", spent.booting), ("Idle", spent.idle), ("In all", spent.total())];
+    let amounts = [
+        ("Running jobs", spent.busy),
+        ("Booting", spent.booting),
+        ("Idle", spent.idle),
+        ("In all", spent.total()),
+    ];
     let doubts = instance_assumptions(site).collect::<Vec<_>>().join(" ");
     let actions = html! {
         <span class="small-print">

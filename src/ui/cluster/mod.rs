@@ -8,7 +8,7 @@ mod sharing;
 
 use yew::prelude::*;
 
-use super::components::{Tone, assumed, badge};
+use super::components::{Card, Tone, assumed, badge};
 use super::frame::View;
 use super::state::use_store;
 use super::words::count_of;
@@ -21,10 +21,16 @@ pub fn Cluster() -> Html {
     html! {
         <div class="document stack">
             { introduction(site) }
+            if !site.about.switches.is_empty() {
+                <Card title="Try another set-up"><div class="card-section">{ super::switches::list(&store) }</div></Card>
+            }
             { partitions::card(site) }
             { instances::card(store.simulation().controller()) }
             { sharing::card(site) }
-            <div class="cluster-pair">{ rules::weights_card(site) }{ rules::priority_card(site) }</div>
+            <div class="cluster-pair">
+                if site.nodes.iter().any(|node| node.instance.is_none()) { { rules::weights_card(site) } }
+                { rules::priority_card(site) }
+            </div>
             { nodes::card(site) }
             { rules::notes_card(site) }
         </div>

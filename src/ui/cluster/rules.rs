@@ -57,13 +57,20 @@ pub fn priority_card(site: &Site) -> Html {
         <Card title="How jobs are charged and ordered">
             <div class="card-section stack">
                 <p>
-                    { format!("An hour costs {combined} of each allocated ") }{ term(Jargon::TRES, "resource") }
-                    { " times its weight. " }{ &site.about.billing.meaning }
+                    if site.nodes.iter().any(|node| node.instance.is_none()) {
+                        { format!("An hour costs {combined} of each allocated ") }{ term(Jargon::TRES, "resource") }
+                        { " times its weight. " }
+                    }
+                    { &site.about.billing.meaning }
                 </p>
             </div>
             <div class="card-section stack">
-                <h3>{ "Most that each factor adds to " }{ term(Jargon::PRIORITY, "priority") }</h3>
-                <dl class="facts">{ for factors.map(|(name, key, weight)| setting(name, key, format_number(weight.into()))) }</dl>
+                if factors.clone().next().is_some() {
+                    <h3>{ "Most that each factor adds to " }{ term(Jargon::PRIORITY, "priority") }</h3>
+                    <dl class="facts">{ for factors.map(|(name, key, weight)| setting(name, key, format_number(weight.into()))) }</dl>
+                } else {
+                    <p>{ "Jobs are served in the order in which they were submitted." }</p>
+                }
             </div>
             <div class="card-section stack">
                 <h3>{ "Other settings" }</h3>

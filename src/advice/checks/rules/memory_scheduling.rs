@@ -21,7 +21,10 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
                 "Without --mem the job takes all of a node's memory, so no other job can use its other {}.",
                 counted(spare, "CPU")
             );
-            Some(Diagnostic::note("no-memory-request", span, message).with_help("Ask for the memory that the program needs."))
+            Some(
+                Diagnostic::note("no-memory-request", span, message)
+                    .with_help("Ask for the memory that the program needs."),
+            )
         }
         _ => None,
     }
