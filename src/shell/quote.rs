@@ -118,7 +118,7 @@ pub fn unescape(text: &str, dialect: Escapes) -> Unescaped {
 }
 
 /// Reads what follows a backslash, and returns the text after it.
-fn read_escape<'a>(escape: &'a [u8], dialect: Escapes, bytes: &mut Vec<u8>) -> &'a [u8] {
+pub fn read_escape<'a>(escape: &'a [u8], dialect: Escapes, bytes: &mut Vec<u8>) -> &'a [u8] {
     let (value, rest) = match escape {
         [b'0', digits @ ..] if dialect != Escapes::Format => number(digits, 8, 3),
         [b'0'..=b'7', ..] if dialect != Escapes::Echo => number(escape, 8, 3),

@@ -1,6 +1,7 @@
 //! C's `printf` conversions and backslash escapes, shared by awk, seq, stat and the `printf` builtin.
 
 use super::pattern::{take, take_char, take_number, take_while};
+use crate::shell::quote::{Escapes, read_escape, unescape};
 
 /// Larger widths and precisions are cut to this, so that `%999999999d` takes no memory to speak of.
 const WIDEST: usize = 60_000;
@@ -120,39 +121,16 @@ fn general(size: f64, significant: usize, keep_zeros: bool) -> String {
 }
 
 /// Works out `\n`, `\t`, `\101`, `\x41`, `\u00e9` and the like. An unknown escape keeps its backslash.
-pub fn unescape(mut text: &str) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    while let Some((plain, rest)) = text.split_once('\\') {
-        bytes.extend_from_slice(plain.as_bytes());
-        text = rest;
-        bytes.extend(take_escape(&mut text).unwrap_or_else(|| vec![b'\\']));
-    }
-    bytes.extend_from_slice(text.as_bytes());
-    bytes
-}
-
 pub(super) fn unescape_text(text: &str) -> String {
-    String::from_utf8_lossy(&unescape(text)).into_owned()
+    String::from_utf8_lossy(&unescape(text, Escapes::Format).bytes).into_owned()
 }
 
 /// Takes one escape off the text that follows a backslash.
 pub(super) fn take_escape(text: &mut &str) -> Option<Vec<u8>> {
-    let letter = text.chars().next()?;
-    if let Some(index) = "abefnrtv\\\"'".find(letter) {
-        *text = &text[1..];
-        return Some(vec![b"\x07\x08\x1b\x0c\n\r\t\x0b\\\"'"[index]]);
-    }
-    let (digits, radix, most) = match letter {
-        'x' => (&text[1..], 16, 2),
-        'u' => (&text[1..], 16, 4),
-        'U' => (&text[1..], 16, 8),
-        _ => (*text, 8, 3),
-    };
-    let count = digits.chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
-    let code = u32::from_str_radix(&digits[..count], radix).ok()?;
-    let bytes = if most > 3 { char::from_u32(code)?.to_string().into_bytes() } else { vec![code as u8] };
-    *text = &digits[count..];
-    Some(bytes)
+    let mut bytes = Vec::new();
+    let taken = text.len() - read_escape(text.as_bytes(), Escapes::Format, &mut bytes).len();
+    *text = &text[taken..];
+    (taken > 0).then_some(bytes)
 }
 
 /// The number at the start of `text` and what follows it, as `strtod` reads decimals.
