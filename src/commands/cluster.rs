@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use super::lasting::{Call, IfMissing, Waiter, Waiting};
 use super::running::Timer;
-use super::{Context, EditRequest, Jobs, Lasting, Notice, Outcome, RunId, home_of, programs, registry};
-use crate::shell::files::{Caller, User};
+use super::storage::Sweep;
+use super::{Context, EditRequest, Jobs, Lasting, Mail, Notice, Outcome, RunId, programs, registry};
 use crate::shell::{Ending, Pid, System, Tag};
 use crate::sim::Simulation;
 use crate::site::UserId;
@@ -18,6 +18,7 @@ pub struct Cluster {
     pub simulation: Simulation,
     pub system: System,
     pub jobs: Jobs,
+    pub mail: Mail,
     /// Who sits at the terminal.
     pub persona: UserId,
     /// The last file that `nano` or `vi` was asked to open.
@@ -27,6 +28,9 @@ pub struct Cluster {
     pub(super) waiting: Waiting,
     pub(super) batch_shells: BTreeMap<Pid, RunId>,
     pub(super) timers: BTreeSet<(Time, Timer)>,
+    pub(super) sweeps: Vec<Sweep>,
+    /// Those who have been given their folders.
+    pub(super) settled_users: BTreeSet<UserId>,
 }
 
 /// A command that asked for input before it had come.
@@ -39,6 +43,9 @@ impl Cluster {
     pub fn new(simulation: Simulation, seed: u64, persona: UserId) -> Self {
         let mut system = System::new(seed, simulation.now());
         system.add_commands(&registry::names().collect::<Vec<_>>());
+        let site = simulation.site().clone();
+        system.add_commands(&programs::site_commands(&site).collect::<Vec<_>>());
+        let (mail, sweeps, settled_users) = Default::default();
         let (jobs, waiting, batch_shells, timers) = Default::default();
         let mut cluster = Self {
             simulation,
@@ -50,9 +57,14 @@ impl Cluster {
             waiting,
             batch_shells,
             timers,
+            mail,
+            sweeps,
+            settled_users,
         };
-        for user in 0..cluster.simulation.site().accounts.users.len() {
-            cluster.add_login(UserId(user));
+        cluster.mount_storage();
+        (0..site.accounts.users.len()).for_each(|user| cluster.add_home(UserId(user)));
+        for user in site.about.personas.iter().filter_map(|persona| site.accounts.user_named(&persona.user)) {
+            cluster.add_login(user);
         }
         programs::add_starting_files(
             &mut cluster.system.files,
@@ -102,29 +114,13 @@ impl Cluster {
         self.waiting.ring_alarm(self.simulation.now()) || self.ring_timer()
     }
 
-    /// When [`Self::deliver_notice`] or [`Self::ring_alarm`] next has something to do.
+    /// When [`Self::deliver_notice`], [`Self::sweep`] or [`Self::ring_alarm`] next has something to do.
     pub fn next_time(&self) -> Option<Time> {
         let notice = self.waiting.notices.front().map(|_| self.simulation.now());
-        [notice, self.waiting.next_alarm(), self.timers.first().map(|&(time, _)| time)]
+        [notice, self.waiting.next_alarm(), self.next_sweep(), self.timers.first().map(|&(time, _)| time)]
             .into_iter()
             .flatten()
             .min()
-    }
-
-    /// Gives a user of the site an account on its machines and a home, unless they have one.
-    pub fn add_login(&mut self, user: UserId) {
-        let (site, root) = (self.simulation.site(), Caller::root(self.simulation.now()));
-        let (files, user) = (&mut self.system.files, site.accounts.user(user));
-        if files.user(&user.name).is_some() {
-            return;
-        }
-        files.add_user(User::new(&user.name, user.uid));
-        let home = home_of(site, &user.name);
-        // Homes are open to all, so that `sudo -u bob sbatch` works from any of them. If the disk is
-        // full the user has no home, and each command that needs it says so.
-        _ = files.create_folders(root, &home);
-        _ = files.set_owner(root, &home, Some(&user.name), Some(&user.name));
-        _ = files.set_mode(root, &home, 0o777);
     }
 
     fn context(&mut self, pid: Pid, call: &Call) -> Context<'_> {

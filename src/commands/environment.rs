@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
+use super::programs::load_modules;
+use super::storage::{folders_of, job_folders};
 use crate::request::{Memory, Request};
 use crate::sched::{Allocation, Job, Share, deal};
 use crate::site::{Site, StorageKind};
@@ -68,13 +70,25 @@ impl Environment {
         environment.set("PATH", &"/usr/local/bin:/usr/bin:/usr/sbin");
         environment.set("LANG", &"C.UTF-8");
         environment.set("TZ", &"UTC");
+        environment.add_site_settings(site);
         environment
+    }
+
+    /// The site's own variables and default modules.
+    pub fn add_site_settings(&mut self, site: &Site) {
+        site.about.software.environment.iter().for_each(|(name, value)| self.set(name, value));
+        load_modules(&site.about.modules, &site.about.modules.default, self);
     }
 
     pub fn become_user(&mut self, site: &Site, user: &str) {
         self.set("HOME", &home_of(site, user));
         self.set("LOGNAME", &user);
         self.set("USER", &user);
+        for area in &site.about.storage {
+            if let (Some(name), Some((folder, _))) = (&area.variable, folders_of(site, area, user).first()) {
+                self.set(name, folder);
+            }
+        }
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
@@ -201,6 +215,9 @@ impl Environment {
         self.set("SLURM_PRIO_PROCESS", &0);
         self.set_default("SLURM_OOM_KILL_STEP", "0");
         self.set_default("TMPDIR", "/tmp");
+        for (area, folder) in job_folders(site, job) {
+            area.variable.iter().for_each(|name| self.set(name, &folder));
+        }
     }
 
     /// Shows a task `visible` out of the cards in `share`, and lists them in the variable `list` too.

@@ -6,6 +6,7 @@ use crate::shell::files::path;
 
 /// In order of name.
 const COMMANDS: &[(&str, Command)] = &[
+    ("mail", Command::Report(super::mail::run)),
     ("nano", Command::Simple(super::editor::run)),
     ("sacct", Command::Simple(super::queue::sacct)),
     ("sacctmgr", Command::Report(super::sacctmgr::run)),
@@ -51,7 +52,7 @@ pub fn run(context: &mut Context) -> Outcome {
     }
     let name = if is_installed(&context.program) { context.name() } else { &context.program };
     match COMMANDS.iter().find(|(known, _)| *known == name) {
-        _ if programs::laptop_lacks(context) => Outcome::NotFound,
+        _ if programs::laptop_lacks(context) || programs::needs_module(context) => Outcome::NotFound,
         Some((_, command)) => command.run(context),
         None if condor::names().any(|known| known == name) => Outcome::Exit(condor::run(context)),
         None => programs::run(context),

@@ -20,6 +20,11 @@ pub struct ProgramModel {
     /// The time between checkpoints; never 0.
     pub checkpoint: Option<Seconds>,
     pub writes: Option<Megabytes>,
+    /// How many files `writes` is spread over.
+    #[serde(default)]
+    pub files: Option<u32>,
+    #[serde(default)]
+    pub reads: Option<Megabytes>,
     pub exit: Option<u8>,
 }
 
@@ -38,7 +43,7 @@ pub struct ProgramKey {
     pub description: &'static str,
 }
 
-pub static PROGRAM_KEYS: [ProgramKey; 8] = [
+pub static PROGRAM_KEYS: [ProgramKey; 10] = [
     key("runtime", "1h30m", "How long the program runs."),
     key("mem", "20G", "The most main memory that it uses."),
     key("gpu-mem", "18G", "The most memory that it uses on each GPU."),
@@ -46,6 +51,8 @@ pub static PROGRAM_KEYS: [ProgramKey; 8] = [
     key("cpu-util", "60", "How busy it keeps its CPUs, from 0 to 100 percent."),
     key("checkpoint", "30m", "How often it saves its progress, or `none`."),
     key("writes", "5G", "How much it writes to disk."),
+    key("files", "1000", "How many files it writes."),
+    key("reads", "500G", "How much data it reads. The time for that is added to its run time."),
     key("exit", "0", "Its exit status, from 0 to 255."),
 ];
 
@@ -94,6 +101,8 @@ impl ProgramModel {
             "checkpoint" if value == "none" => self.checkpoint = None,
             "checkpoint" => self.checkpoint = Some(length().filter(|&length| length > 0)?),
             "writes" => self.writes = Some(parse_plain_memory(value)?),
+            "files" => self.files = Some(value.parse().ok()?),
+            "reads" => self.reads = Some(parse_plain_memory(value)?),
             "exit" => self.exit = Some(value.parse().ok()?),
             _ => return None,
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::{Switch, Template};
+use super::{Modules, StorageArea, Switch, Template};
 use crate::diagnostic::Severity;
 use crate::units::expand_hosts;
 
@@ -27,8 +27,11 @@ pub struct About {
     pub missing_on_compute_nodes: Vec<String>,
     /// The feature of nodes that reach the shared storage slowly.
     pub slow_storage_feature: Option<String>,
+    /// How many times longer they take. It is always an assumption.
+    pub slow_storage_ratio: Option<f64>,
     pub billing: Billing,
     pub software: Software,
+    pub modules: Modules,
     pub checks: Checks,
     pub access: Option<super::Access>,
     pub cloud: super::Cloud,
@@ -76,6 +79,14 @@ pub struct Software {
     pub no_mpi: Option<String>,
     /// The module without which a shell finds none of Slurm's commands.
     pub slurm_module: Option<String>,
+    /// What to use instead, at a site that has no conda.
+    pub no_conda: Option<String>,
+    /// Set at each login.
+    pub environment: BTreeMap<String, String>,
+    /// The site's own commands: each is a command line, to which the arguments are added.
+    pub commands: BTreeMap<String, String>,
+    /// The reports, of those that only some sites have, that this one has.
+    pub tools: Vec<String>,
 }
 
 /// What the site adds to the checks of a script, and takes from them.
@@ -133,36 +144,6 @@ pub struct OperatingSystem {
     pub name: String,
     /// A host list. Without one, this is the system of all nodes that no earlier entry names.
     pub nodes: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct StorageArea {
-    /// `{user}` stands for a user's name.
-    pub path: String,
-    pub kind: StorageKind,
-    #[serde(default)]
-    pub description: String,
-    pub quota_gb: Option<u32>,
-    /// A file that nobody has read for this long is deleted.
-    pub purge_days: Option<u32>,
-    /// Its owner is warned after this long.
-    pub warn_days: Option<u32>,
-    #[serde(default)]
-    pub read_only: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum StorageKind {
-    Home,
-    /// A folder for each user, besides the home.
-    User,
-    Project,
-    Scratch,
-    Datasets,
-    /// Each node has its own.
-    NodeLocal,
 }
 
 /// Something that the site has not published.
@@ -239,12 +220,6 @@ impl About {
         let system =
             self.operating_systems.iter().find(|system| system.nodes.as_deref().is_none_or(names_node));
         system.map(|system| system.name.as_str())
-    }
-}
-
-impl StorageArea {
-    pub fn path_for(&self, user: &str) -> String {
-        self.path.replace("{user}", user)
     }
 }
 

@@ -10,10 +10,13 @@ mod config;
 mod directory;
 mod dump;
 mod gpu_software;
+mod modules;
 mod offers;
 mod parallelcluster;
+mod projects;
 mod read;
 mod settings;
+mod storage;
 mod summary;
 mod weights;
 
@@ -26,10 +29,12 @@ pub use cluster::*;
 pub use config::*;
 pub use directory::*;
 pub use gpu_software::*;
+pub use modules::*;
 pub use offers::*;
 pub use parallelcluster::*;
 pub use read::*;
 pub use settings::*;
+pub use storage::*;
 pub use summary::*;
 pub use weights::*;
 

@@ -1,5 +1,6 @@
 //! Durations, memory sizes, host lists and TRES, read and printed as Slurm does.
 
+mod bytes;
 mod duration;
 mod hosts;
 mod memory;
@@ -9,6 +10,7 @@ mod signal;
 mod spelling;
 mod tres;
 
+pub use bytes::*;
 pub use duration::*;
 pub use hosts::*;
 pub use memory::*;

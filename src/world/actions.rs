@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::World;
-use crate::commands::{Submitter, acknowledgement, login, programs};
+use crate::commands::{Environment, Submitter, acknowledgement, login, programs};
 use crate::request::Command;
 use crate::sched::JobId;
 use crate::shell::files::{Caller, FileError, path};
@@ -81,8 +81,13 @@ impl World {
     pub fn run_command(&mut self, line: &str) {
         self.show_command(line, "");
         let script = Script { name: "bash".to_owned(), text: line.to_owned() };
+        // A button works even where Slurm's commands come from a module.
+        let (modules, login) = (&self.simulation().site().about.modules, self.login());
+        let slurm: Vec<String> = modules.providers("sbatch").map(|it| it.name.clone()).take(1).collect();
+        let mut environment = Environment::new(&login.environment);
+        programs::load_modules(modules, &slurm, &mut environment);
         self.spawn(
-            self.login(),
+            shell::Context { environment: environment.to_list(), ..login },
             Launch::Script { script: Rc::new(script), arguments: Vec::new() },
             Input::Null,
             Output::Terminal(self.terminal().id),

@@ -125,6 +125,7 @@ impl World {
             self.cluster.act_on(&event);
         } else {
             _ = self.cluster.deliver_notice()
+                || self.cluster.sweep()
                 || self.run_processes()
                 || self.cluster.ring_alarm()
                 || self.serve_terminal()

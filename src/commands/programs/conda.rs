@@ -15,6 +15,12 @@ pub const HOOK: &str = "__conda_initialised=yes\n";
 const ENVIRONMENT_BYTES: u64 = 5800 << 20;
 
 pub fn conda(context: &mut Context) -> Outcome {
+    // A script from the editor may come with an installation of its own.
+    if let Some(advice) = context.site().about.software.no_conda.as_ref().filter(|_| !context.process.lenient)
+    {
+        context.eprintln(advice);
+        return Outcome::NotFound;
+    }
     let words = context.arguments.clone();
     let arguments = Arguments(&words);
     if let Intent::Wrap(command) = intent(&words) {

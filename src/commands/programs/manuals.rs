@@ -19,7 +19,10 @@ pub fn man(context: &mut Context) -> Outcome {
         "srun" => request::manual(request::Command::Srun),
         "salloc" => request::manual(request::Command::Salloc),
         "sim" | "SIM" | "#SIM" => model_manual(),
-        _ if is_slurm_command || tools::find(&topic).is_some() => {
+        _ if is_slurm_command
+            || ["lfs", "module", "quota", "setquota"].contains(&topic.as_str())
+            || tools::find(&topic).is_some() =>
+        {
             return context.hand_over(&[topic, "--help".to_owned()], &[]);
         }
         _ => {

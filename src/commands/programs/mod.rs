@@ -8,21 +8,26 @@ mod launchers;
 mod machine;
 mod manuals;
 mod model;
+mod modules;
 mod nvidia_smi;
 mod place;
 mod python;
 mod remote;
 mod script;
 mod setup;
+mod site_commands;
 mod snippet;
 mod starter;
+mod storage;
 #[cfg(test)]
 mod tests;
 mod usage;
 
 pub use arguments::Arguments;
 pub use facts::{Fact, FactKind, Launched};
+pub use modules::load_modules;
 pub use remote::{add_laptop, laptop_lacks, laptop_login};
+pub use site_commands::{needs_module, site_commands};
 pub use starter::add_starting_files;
 pub use usage::{Demand, Figure, ProgramEnd, ProgramRun, Progress, Usage};
 
@@ -37,14 +42,15 @@ const PROGRAMS: &[(&str, Command)] = &[
     ("apptainer", Command::Lasting(container::apptainer)),
     ("conda", Command::Lasting(conda::conda)),
     ("deepspeed", Command::Lasting(launchers::launch)),
-    ("df", Command::Simple(machine::df)),
+    ("df", Command::Simple(storage::df)),
     ("free", Command::Simple(machine::free)),
     ("help", Command::Simple(manuals::help)),
+    ("lfs", Command::Lasting(storage::lfs)),
     ("mamba", Command::Lasting(conda::conda)),
     ("man", Command::Lasting(manuals::man)),
     ("micromamba", Command::Lasting(conda::conda)),
-    ("ml", Command::Lasting(setup::module)),
-    ("module", Command::Lasting(setup::module)),
+    ("ml", Command::Lasting(modules::module)),
+    ("module", Command::Lasting(modules::module)),
     ("mpiexec", Command::Lasting(launchers::mpirun)),
     ("mpirun", Command::Lasting(launchers::mpirun)),
     ("nproc", Command::Simple(machine::nproc)),
@@ -55,8 +61,10 @@ const PROGRAMS: &[(&str, Command)] = &[
     ("poetry", Command::Lasting(setup::project_manager)),
     ("python", Command::Lasting(python::python)),
     ("python3", Command::Lasting(python::python)),
+    ("quota", Command::Report(storage::quota)),
     ("rsync", Command::Simple(remote::rsync)),
     ("scp", Command::Simple(remote::scp)),
+    ("setquota", Command::Report(storage::setquota)),
     ("singularity", Command::Lasting(container::apptainer)),
     ("ssh", Command::Lasting(remote::ssh)),
     ("ssh-copy-id", Command::Simple(remote::ssh_copy_id)),
@@ -83,11 +91,15 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
 pub(super) fn run(context: &mut Context) -> Outcome {
     let program = context.program.clone();
     let name = path::base_name(&program);
+    if let Some(outcome) = site_commands::run(context) {
+        return outcome;
+    }
     let known = find(name);
     // A known program is also found in an environment's `bin`, where no file stands for it.
     let needed = if known.is_some() { path::folder_name(path::folder_name(&program)) } else { &program };
     let is_there = match known {
         Some(_) if !program.contains('/') || registry::is_installed(&program) => true,
+        None if modules::is_provided(context, &program) == Some(true) => true,
         None if setup::is_chore(name) => context.is_forgiving(),
         _ => context.finds(needed) && (known.is_some() || context.is_forgiving()),
     };

@@ -1,15 +1,15 @@
-//! Tools that get a job ready and are over in moments: `module`, `pip`, `uv`, `git` and the like.
+//! Tools that get a job ready and are over in moments: `pip`, `uv`, `git` and the like.
 
 use super::arguments::Arguments;
 use super::snippet::PYTHON_VERSION;
-use super::{FactKind, Intent, conda};
+use super::{Intent, conda};
 use crate::commands::{Context, Outcome};
 use crate::shell::files::path;
 
 /// Where unknown programs are taken to exist, these do nothing and take no time.
 const CHORES: &str = "git tar unzip zip gzip gunzip pigz zcat curl wget make cmake gcc g++ gfortran nvcc mpicc \
     wandb huggingface-cli hf aws jq lscpu lsblk lsb_release ldd ldconfig ip ifconfig ss netstat nslookup getent \
-    host ps top htop uptime sync mail sendmail md5sum sha256sum shuf tree quota lfs spack nvidia-cuda-mps-control \
+    host ps top htop uptime sync sendmail md5sum sha256sum shuf tree sq diskusage_report spack nvidia-cuda-mps-control \
     ulimit umask pkill killall setfacl flock seff dcgmi deactivate";
 
 const OPTIONS_WITH_VALUES: &[&str] = &[
@@ -35,43 +35,6 @@ const OPTIONS_WITH_VALUES: &[&str] = &[
 
 pub fn is_chore(name: &str) -> bool {
     CHORES.split_whitespace().any(|chore| chore == name)
-}
-
-/// Any module loads, because no site lists its own.
-pub fn module(context: &mut Context) -> Outcome {
-    if let Some(advice) = &context.site().about.software.no_modules {
-        context.note(FactKind::NoModules);
-        context.eprintln(advice);
-        return Outcome::NotFound;
-    }
-    let (arguments, before) = (context.arguments.clone(), context.process.clone());
-    let before = before.environment.iter().find(|(name, _)| name == "LOADEDMODULES");
-    let mut loaded: Vec<&str> = before.iter().flat_map(|(_, list)| list.split_terminator(':')).collect();
-    let family = |name: &str| name.split('/').next().map(String::from);
-    let operands = Arguments(&arguments).operands(&[]);
-    let (removed, added): (&[&str], &[&str]) = match &operands[..] {
-        [] | ["list"] => {
-            let lines = loaded.iter().zip(1..).map(|(name, number)| format!("\n  {number}) {name}"));
-            let list = format!("Currently Loaded Modules:{}", lines.collect::<String>());
-            context.eprintln(if loaded.is_empty() { "No modules loaded" } else { &list });
-            return Outcome::Exit(0);
-        }
-        ["avail" | "av" | "spider" | "show" | "help" | "whatis", ..] => {
-            context.eprintln("This site's modules are not described here, so any name can be loaded.");
-            return Outcome::Exit(0);
-        }
-        ["use" | "unuse" | "save" | "restore", ..] => (&[], &[]),
-        ["purge" | "reset"] => (&loaded.clone(), &[]),
-        ["unload" | "rm" | "del", names @ ..] => (names, &[]),
-        ["swap" | "switch", old, new] => (&[*old], &[*new]),
-        ["load" | "add", names @ ..] => (&[], names),
-        names if context.name() == "ml" => (&[], names),
-        [verb, ..] => return Outcome::Exit(context.refuse(verb)),
-    };
-    loaded.retain(|name| removed.iter().chain(added).all(|other| family(other) != family(name)));
-    loaded.extend(added);
-    context.export("LOADEDMODULES", Some(&loaded.join(":")));
-    Outcome::Exit(0)
 }
 
 pub fn pip(context: &mut Context) -> u8 {

@@ -3,7 +3,7 @@
 use super::{conda, container};
 use crate::commands::home_of;
 use crate::shell::files::{Caller, FileError, FileSystem, path};
-use crate::site::{Site, StorageArea, StorageKind};
+use crate::site::{Site, StorageKind};
 use crate::units::Time;
 
 pub const CONDA_FOLDER: &str = "miniforge3";
@@ -12,8 +12,8 @@ pub const TRAINING_SCRIPT: &str = include_str!("texts/train.py");
 const ENVIRONMENTS: [&str; 2] = ["research", "vision"];
 const IMAGE: &str = "pytorch.sif";
 
-/// Makes the site's storage areas, and in them what each of its personas needs to run the templates.
-/// Their homes must exist. A site that describes no storage gets nothing.
+/// Makes what each of the site's personas needs to run the templates.
+/// Their folders must exist. A site that describes no storage gets nothing.
 pub fn add_starting_files(files: &mut FileSystem, site: &Site, now: Time) {
     // A site may name a place where no folder can be, and then simply lacks it.
     for folder in &site.about.missing_on_compute_nodes {
@@ -21,9 +21,6 @@ pub fn add_starting_files(files: &mut FileSystem, site: &Site, now: Time) {
     }
     for persona in &site.about.personas {
         let caller = Caller::new(&persona.user, "/", now);
-        for area in &site.about.storage {
-            add_area(files, area, caller).ok();
-        }
         if !site.about.storage.is_empty() {
             add_kit(files, site, caller).ok();
         }
@@ -36,21 +33,14 @@ pub fn work_folder(site: &Site, user: &str) -> String {
     own.map_or_else(|| home_of(site, user), |area| area.path_for(user))
 }
 
-fn add_area(files: &mut FileSystem, area: &StorageArea, caller: Caller) -> Result<(), FileError> {
-    let (root, folder) = (Caller::root(caller.now), area.path_for(caller.user));
-    files.create_folders(root, &folder)?;
-    match (area.read_only, folder != area.path) {
-        (true, _) => Ok(()),
-        (false, true) => files.set_owner(root, &folder, Some(caller.user), Some(caller.user)),
-        (false, false) => files.set_mode(root, &folder, 0o1777),
-    }
-}
-
 fn add_kit(files: &mut FileSystem, site: &Site, caller: Caller) -> Result<(), FileError> {
     let work = work_folder(site, caller.user);
     let conda = path::join(&work, CONDA_FOLDER);
     files.write(caller, &path::join(&home_of(site, caller.user), "train.py"), TRAINING_SCRIPT.as_bytes())?;
     files.set_virtual_size(caller, &path::join(&work, IMAGE), container::IMAGE_BYTES)?;
+    if site.about.software.no_conda.is_some() {
+        return Ok(());
+    }
     for name in ENVIRONMENTS {
         conda::add_environment(files, caller, &format!("{conda}/envs/{name}"))?;
     }

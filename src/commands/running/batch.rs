@@ -148,6 +148,7 @@ fn add_fresh_login(environment: &mut Environment, site: &Site, user: &str) {
     login.set("MAIL", &format!("/var/mail/{user}"));
     login.set("PATH", &"/usr/local/bin:/usr/bin:/bin:/usr/local/games:/usr/games");
     login.set("SHELL", &"/bin/bash");
+    login.add_site_settings(site);
     login.set_both(["SHLVL", "SLURM_GET_USER_ENV"], &1);
     login.to_list().iter().for_each(|(name, value)| environment.set_default(name, value));
 }

@@ -19,6 +19,8 @@ pub(super) enum Timer {
     StepLimit(RunId, StepId),
     /// `KillWait` has passed since the step was asked to stop.
     StepKill(RunId, StepId),
+    /// From `--mail-type`: this percentage of the time limit has passed.
+    Mail(RunId, u8),
 }
 
 impl Cluster {
@@ -28,6 +30,12 @@ impl Cluster {
         // Without a record it is a job that the simulation models by itself.
         let Some(submitted) = self.jobs.submitted(job).cloned() else { return };
         self.waiting.tell_followers(job.submitted_id(), &Notice::Job(event.clone()));
+        self.mail_about(event);
+        match event.kind {
+            EventKind::Started { .. } => self.add_job_folders(job),
+            EventKind::Ended => self.remove_job_folders(job),
+            _ => {}
+        }
         match event.kind {
             EventKind::Started { .. } if job.origin == Origin::Batch => self.launch_batch(job, &submitted),
             EventKind::Started { .. } => self.jobs.add_run(run, Run::default()),
@@ -66,6 +74,7 @@ impl Cluster {
         self.timers.remove(&entry);
         match entry.1 {
             Timer::Sweep(run) => self.signal_run(run, Signal::KILL),
+            Timer::Mail(run, percent) => self.mail_time_warning(run, percent),
             Timer::StepLimit(run, step) => self.time_out_step(run, step),
             Timer::StepKill(run, step) => self.system.signal_all(&|tag| tag == run.tag(step), Signal::KILL),
         }

@@ -6,8 +6,7 @@ impl FileSystem {
     pub fn set_mode(&mut self, caller: Caller, path: &str, mode: u32) -> Result<()> {
         let file = self.metadata(caller, path)?;
         caller.must_own(&file)?;
-        self.node_mut(file.id).metadata.mode = mode & 0o7777;
-        Ok(())
+        self.revise(file.id, caller.payer(), &|file| file.mode = mode & 0o7777)
     }
 
     /// Only root gives a file away; its owner may move it to another of their own groups.
@@ -25,10 +24,17 @@ impl FileSystem {
         if gives_away && !caller.is_root() {
             return Err(FileError::NotPermitted);
         }
-        let metadata = &mut self.node_mut(file.id).metadata;
-        metadata.owner = owner.map_or(file.owner, Into::into);
-        metadata.group = group.map_or(file.group, Into::into);
-        Ok(())
+        self.revise(file.id, caller.payer(), &|file| {
+            owner.inspect(|&owner| file.owner = owner.into());
+            group.inspect(|&group| file.group = group.into());
+        })
+    }
+
+    /// Makes a file stand for `count` of them.
+    pub fn set_count(&mut self, caller: Caller, path: &str, count: u64) -> Result<()> {
+        let file = self.metadata(caller, path)?;
+        self.require(caller, &file, Permission::Write)?;
+        self.revise(file.id, caller.payer(), &|file| file.count = count.max(1))
     }
 
     /// Whoever may write a file may set both its times to now; any other change is the owner's.
@@ -46,6 +52,7 @@ impl FileSystem {
             caller.must_own(&file)?;
         }
         let metadata = &mut self.node_mut(file.id).metadata;
+        metadata.changed = caller.now;
         metadata.accessed = accessed.unwrap_or(file.accessed);
         metadata.modified = modified.unwrap_or(file.modified);
         Ok(())

@@ -17,6 +17,8 @@ pub enum FileError {
     InvalidArgument,
     Busy,
     NoSpace,
+    QuotaExceeded,
+    CrossDevice,
 }
 
 impl fmt::Display for FileError {
@@ -34,6 +36,8 @@ impl fmt::Display for FileError {
             Self::InvalidArgument => "Invalid argument",
             Self::Busy => "Device or resource busy",
             Self::NoSpace => "No space left on device",
+            Self::QuotaExceeded => "Disk quota exceeded",
+            Self::CrossDevice => "Invalid cross-device link",
         })
     }
 }

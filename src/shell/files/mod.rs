@@ -4,8 +4,10 @@ mod attributes;
 mod content;
 mod error;
 mod lookup;
+mod mounts;
 mod open;
 pub mod path;
+mod quota;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -18,8 +20,10 @@ use rpds::RedBlackTreeMap;
 use content::Content;
 pub use error::FileError;
 use lookup::Follow;
+use mounts::{Payer, Region};
 pub use open::{OpenFile, OpenMode};
-pub use users::{Caller, Permission, ROOT, User};
+pub use quota::{Holder, Limit, Limits, Meter, Quota, Volume};
+pub use users::{Caller, Group, Permission, ROOT, User};
 
 type Result<T> = std::result::Result<T, FileError>;
 
@@ -34,6 +38,8 @@ const TOP: FileId = FileId(0);
 pub struct FileSystem {
     nodes: RedBlackTreeMap<FileId, Node>,
     users: Rc<Vec<User>>,
+    /// By top folder.
+    volumes: RedBlackTreeMap<FileId, Volume>,
     /// A user who has a `/` of their own, and that folder.
     other_machine: Option<(Rc<str>, FileId)>,
     next_id: u64,
@@ -67,6 +73,11 @@ pub struct Metadata {
     pub links: u32,
     pub modified: i64,
     pub accessed: i64,
+    /// When its content or attributes last changed.
+    pub changed: i64,
+    /// How many files it stands for: a modelled data set is one entry, however many it has.
+    pub count: u64,
+    pub region: Region,
 }
 
 #[derive(Clone, Debug)]
@@ -93,8 +104,8 @@ impl FileSystem {
     /// A machine with `/tmp`, `/dev/null` and the user root, all made at `now`.
     pub fn new(now: i64) -> Self {
         let users = Rc::new(vec![User::new(ROOT, 0)]);
-        let mut files =
-            Self { nodes: RedBlackTreeMap::new(), users, other_machine: None, next_id: TOP.0, held: 0 };
+        let (nodes, volumes) = Default::default();
+        let mut files = Self { nodes, users, volumes, other_machine: None, next_id: TOP.0, held: 0 };
         files.add_tree(Caller::root(now));
         files
     }
@@ -169,7 +180,6 @@ impl FileSystem {
         self.nodes.get_mut(&id).expect("a folder names only files that exist")
     }
 
-    /// All growth in memory passes through here.
     fn reserve(&mut self, bytes: usize) -> Result<()> {
         self.held =
             self.held.checked_add(bytes).filter(|&held| held <= CAPACITY).ok_or(FileError::NoSpace)?;

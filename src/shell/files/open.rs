@@ -1,6 +1,8 @@
 //! Reading and writing, whole or through an open file with its own position.
 
-use super::{Body, Caller, Content, FileError, FileId, FileSystem, Follow, Node, Permission, Result};
+use super::{
+    Body, CAPACITY, Caller, Content, FileError, FileId, FileSystem, Follow, Payer, Permission, Result,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OpenMode {
@@ -19,6 +21,8 @@ pub struct OpenFile {
     pub id: FileId,
     pub mode: OpenMode,
     pub position: usize,
+    /// Root opened it, so no quota binds what is written to it.
+    is_exempt: bool,
 }
 
 impl FileSystem {
@@ -35,7 +39,7 @@ impl FileSystem {
                 self.create(caller, &path, Body::File(Content::default()), 0o666)?
             }
         };
-        Ok(OpenFile { id, mode, position: 0 })
+        Ok(OpenFile { id, mode, position: 0, is_exempt: caller.is_root() })
     }
 
     /// Reads on from the file's position; nothing at its end. A virtual size has no bytes to read.
@@ -52,8 +56,9 @@ impl FileSystem {
         };
         let start = if file.mode == OpenMode::Append { held } else { file.position };
         let end = start.saturating_add(bytes.len());
-        self.reserve(end.saturating_sub(held))?;
-        self.change_content(file.id, now, &|content| content.write(start, bytes));
+        let unheld = self.content(file.id).map_or(0, |content| content.virtual_size);
+        self.resize(file.id, end.max(held), unheld, Payer { now, is_exempt: file.is_exempt })?
+            .write(start, bytes);
         file.position = end;
         Ok(())
     }
@@ -81,8 +86,14 @@ impl FileSystem {
     /// Makes a file, created if need be, seem `size` bytes larger than the bytes it holds.
     pub fn set_virtual_size(&mut self, caller: Caller, path: &str, size: u64) -> Result<()> {
         let file = self.open(caller, path, OpenMode::Append)?;
-        self.change_content(file.id, caller.now, &|content| content.virtual_size = size);
-        Ok(())
+        let Some(held) = self.content(file.id).map(Content::held) else { return Ok(()) };
+        self.resize(file.id, held, size, caller.payer()).map(drop)
+    }
+
+    /// Creates or replaces a file of `size` that begins with `bytes`. When it does not fit, the old one stays.
+    pub fn write_sized(&mut self, caller: Caller, path: &str, bytes: &[u8], size: u64) -> Result<()> {
+        let file = self.open(caller, path, OpenMode::Append)?;
+        self.replace_content(file.id, bytes, size.saturating_sub(bytes.len() as u64), caller.payer())
     }
 
     fn open_existing(&mut self, caller: Caller, id: FileId, mode: OpenMode) -> Result<FileId> {
@@ -95,8 +106,8 @@ impl FileSystem {
         match mode {
             OpenMode::Read => self.node_mut(id).metadata.accessed = caller.now,
             OpenMode::Truncate => {
-                self.held -= self.content(id).map_or(0, Content::held);
-                self.change_content(id, caller.now, &|content| *content = Content::default());
+                self.revise(id, caller.payer(), &|file| file.count = 1)?;
+                self.replace_content(id, &[], 0, caller.payer())?;
             }
             OpenMode::Append => {}
         }
@@ -110,11 +121,25 @@ impl FileSystem {
         }
     }
 
-    fn change_content(&mut self, id: FileId, now: i64, change: &dyn Fn(&mut Content)) {
-        if let Node { metadata, body: Body::File(content) } = self.node_mut(id) {
-            change(content);
-            metadata.size = content.size();
-            metadata.modified = now;
+    fn replace_content(&mut self, id: FileId, bytes: &[u8], unheld: u64, payer: Payer) -> Result<()> {
+        if self.content(id).is_some() {
+            let content = self.resize(id, bytes.len(), unheld, payer)?;
+            *content = Content::default();
+            content.virtual_size = unheld;
+            content.write(0, bytes);
         }
+        Ok(())
+    }
+
+    /// Finds room for a file to hold `held` bytes and claim `unheld` more. The caller then writes them.
+    fn resize(&mut self, id: FileId, held: usize, unheld: u64, payer: Payer) -> Result<&mut Content> {
+        let others = self.held - self.content(id).map_or(0, Content::held);
+        let total = others.checked_add(held).filter(|&total| total <= CAPACITY).ok_or(FileError::NoSpace)?;
+        let size = unheld.saturating_add(held as u64);
+        self.revise(id, payer, &|file| (file.size, file.modified) = (size, payer.now))?;
+        self.held = total;
+        let Body::File(content) = &mut self.node_mut(id).body else { return Err(FileError::InvalidArgument) };
+        content.virtual_size = unheld;
+        Ok(content)
     }
 }

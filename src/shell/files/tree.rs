@@ -2,8 +2,8 @@
 
 use super::lookup::{Entry, Follow};
 use super::{
-    Body, Caller, ENTRY_COST, FOLDER_SIZE, FileError, FileId, FileSystem, Kind, Metadata, Node, Permission,
-    Result, path,
+    Body, Caller, ENTRY_COST, FOLDER_SIZE, FileError, FileId, FileSystem, Kind, Metadata, Node, Payer,
+    Permission, Region, Result, path,
 };
 
 const SET_GROUP: u32 = 0o2000;
@@ -53,6 +53,9 @@ impl FileSystem {
         if target.kind == Kind::Folder {
             return Err(FileError::NotPermitted);
         }
+        if target.region != self.node(entry.folder).metadata.region {
+            return Err(FileError::CrossDevice);
+        }
         self.reserve(ENTRY_COST)?;
         self.node_mut(target.id).metadata.links += 1;
         self.set_entry(&entry, Some(target.id), caller.now);
@@ -77,8 +80,16 @@ impl FileSystem {
         self.unlink(&entry, id, caller.now)
     }
 
-    /// Gives a file or folder a new name, replacing one of the same sort that has it.
+    /// Gives a file or folder a new name, replacing one of the same sort that has it. If it does not
+    /// fit in its new place, nothing changes.
     pub fn rename(&mut self, caller: Caller, from: &str, to: &str) -> Result<()> {
+        let mut changed = self.clone();
+        changed.move_entry(caller, from, to)?;
+        *self = changed;
+        Ok(())
+    }
+
+    fn move_entry(&mut self, caller: Caller, from: &str, to: &str) -> Result<()> {
         let (source, id) = self.removable(caller, from)?;
         let place = self.locate(caller, to, Follow::AllButLast)?;
         let target = place.entry()?;
@@ -95,6 +106,14 @@ impl FileSystem {
             (None, kind) if kind != Kind::Folder && to.ends_with('/') => return Err(FileError::NotAFolder),
             (None, _) => {}
         }
+        let (folder, old) = (self.node(target.folder).metadata.clone(), self.node(id).metadata.region);
+        if folder.region != old {
+            // On another volume it is a copy, and so takes the group that the folder hands down.
+            let inherits = folder.mode & SET_GROUP != 0 && folder.region.volume != old.volume;
+            self.relocate(id, folder.region, inherits.then_some(folder.group), caller.payer())?;
+        }
+        self.node_mut(id).metadata.changed = caller.now;
+        self.count_arrival(folder.region);
         self.set_entry(&source, None, caller.now);
         self.set_entry(&target, Some(id), caller.now);
         Ok(())
@@ -124,6 +143,9 @@ impl FileSystem {
             links: if kind == Kind::Folder { 2 } else { 1 },
             modified: caller.now,
             accessed: caller.now,
+            changed: caller.now,
+            count: 1,
+            region: Region::default(),
         };
         self.nodes.insert_mut(id, Node { metadata, body });
         id
@@ -133,12 +155,20 @@ impl FileSystem {
         self.reserve(ENTRY_COST)?;
         let id = self.add_node(caller, body, mode);
         let folder = self.node(entry.folder).metadata.clone();
-        if folder.mode & SET_GROUP != 0 {
-            let created = &mut self.node_mut(id).metadata;
-            created.group = folder.group;
-            if created.kind == Kind::Folder {
-                created.mode |= SET_GROUP;
+        let placed = self.revise(id, caller.payer(), &|created| {
+            created.region = folder.region;
+            if folder.mode & SET_GROUP != 0 {
+                created.group = folder.group.clone();
+                created.mode |= if created.kind == Kind::Folder { SET_GROUP } else { 0 };
             }
+        });
+        if let Err(error) = placed {
+            self.nodes.remove_mut(&id);
+            self.held -= ENTRY_COST;
+            return Err(error);
+        }
+        if self.node(id).metadata.kind != Kind::Folder {
+            self.count_arrival(folder.region);
         }
         self.set_entry(entry, Some(id), caller.now);
         Ok(id)
@@ -167,6 +197,9 @@ impl FileSystem {
         if folder.mode & STICKY != 0 {
             caller.must_own(folder).or(caller.must_own(&self.node(id).metadata))?;
         }
+        if self.volumes.contains_key(&id) {
+            return Err(FileError::Busy);
+        }
         Ok((entry, id))
     }
 
@@ -181,6 +214,8 @@ impl FileSystem {
         let metadata = &mut self.node_mut(id).metadata;
         metadata.links -= 1;
         if metadata.links == 0 || metadata.kind == Kind::Folder {
+            let gone = metadata.clone();
+            self.recharge(Some(&gone), None, Payer { now, is_exempt: true })?;
             self.held -= held;
             self.nodes.remove_mut(&id);
         }

@@ -90,7 +90,7 @@ impl FileSystem {
         group.map_or_else(|| user.into(), |group| group.name.clone())
     }
 
-    pub(super) fn is_member(&self, user: &str, group: &str) -> bool {
+    pub fn is_member(&self, user: &str, group: &str) -> bool {
         self.user(user).map_or(user == group, |user| user.groups.iter().any(|own| &*own.name == group))
     }
 

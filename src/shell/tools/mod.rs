@@ -74,6 +74,8 @@ static TOOLS: &[Tool] = &[
     disk::create::TOUCH,
     disk::create::TRUNCATE,
     disk::du::DU,
+    disk::fill::DD,
+    disk::fill::FALLOCATE,
     disk::find::FIND,
     disk::ls::LS,
     disk::names::BASENAME,

@@ -32,14 +32,15 @@ fn parse(text: &str) -> Result<About, Box<Diagnostic>> {
     if toml::from_str::<Version>(text).map_err(from_toml)?.format != Some(FORMAT) {
         return Err(problem(0..0, &format!("this version of Sandbatch reads `format = {FORMAT}`")));
     }
-    let about: About = toml::from_str(text).map_err(from_toml)?;
+    let mut about: About = toml::from_str(text).map_err(from_toml)?;
     for rule in &about.checks.rules {
         if let Some(error) = rule.pattern.iter().chain(&rule.unless).find_map(|it| Regex::new(it).err()) {
             let message = format!("the rule {} has a bad pattern: {error}", rule.code);
             return Err(problem(place_of(text, &rule.code), &message));
         }
     }
-    match out_of_range(&about) {
+    let storage = about.storage.iter_mut().find_map(|area| area.settle().err());
+    match storage.or(about.modules.fault()).or(out_of_range(&about)) {
         Some((key, range)) => Err(problem(place_of(text, key), &format!("`{key}` must be {range}"))),
         None => Ok(about),
     }
@@ -64,6 +65,11 @@ fn out_of_range(about: &About) -> Option<(&'static str, &'static str)> {
             links().all(|link| (0.01..=1e5).contains(&link.gb_per_second)),
         ),
         ("users", "from 1 to 1000", (1..=1000).contains(&about.load.users)),
+        (
+            "slow_storage_ratio",
+            "from 1 to 1000",
+            about.slow_storage_ratio.is_none_or(|it| (1.0..=1000.0).contains(&it)),
+        ),
         ("demand", "from 0 to 10", loads().all(|load| (0.0..=10.0).contains(&load.demand))),
         (
             "median_hours",

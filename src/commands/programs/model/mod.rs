@@ -24,7 +24,7 @@ use crate::commands::{Context, Outcome, StepId};
 use crate::sched::Origin;
 use crate::shell::Position;
 use crate::site::NodeId;
-use crate::units::{MINUTE, Seconds, UNLIMITED};
+use crate::units::{MINUTE, Megabytes, Seconds, UNLIMITED};
 
 /// The most time that is planned with when someone is waiting at a prompt.
 const AT_A_PROMPT: Seconds = 5 * MINUTE;
@@ -60,6 +60,7 @@ pub fn start(context: &mut Context, profile: Profile) -> Outcome {
     assumed.extend(stated.runtime.is_none().then_some(Figure::RunTime));
     assumed.extend((interval != stated.checkpoint).then_some(Figure::CheckpointInterval));
     let now = context.now();
+    let reading = stated.reads.map_or(0, |size| reading_time(context, &profile, size));
     let mut program = ProgramRun {
         name: profile.short_name().to_owned(),
         arguments: resume::lasting_arguments(&profile),
@@ -69,7 +70,7 @@ pub fn start(context: &mut Context, profile: Profile) -> Outcome {
         node: place.as_ref().map_or(NodeId(0), |place| place.share.node),
         start: now,
         end: None,
-        progress: Progress::start(allotment.length.unwrap_or(0).min(LONGEST), 0, interval, now),
+        progress: Progress::start(allotment.length.unwrap_or(0).min(LONGEST) + reading, 0, interval, now),
         demand,
         assumed,
     };
@@ -87,7 +88,23 @@ pub fn start(context: &mut Context, profile: Profile) -> Outcome {
     if allotment.length.is_none() {
         return Outcome::Exit(0);
     }
-    Running::new(context, profile, program, stated.exit.unwrap_or(0)).begin(context)
+    let mut running = Running::new(context, profile, program, stated.exit.unwrap_or(0));
+    running.files = stated.files.unwrap_or(0);
+    running.begin(context)
+}
+
+/// The data is in the first storage area with a speed that the program's arguments name.
+fn reading_time(context: &mut Context, profile: &Profile, size: Megabytes) -> Seconds {
+    let site = context.site();
+    let paths =
+        profile.arguments.iter().filter_map(|word| word.rsplit('=').next()).filter(|word| word.contains('/'));
+    let mut areas = paths.filter_map(|word| {
+        let file = container::outside(context, word);
+        let real = context.with_files(|files, caller| files.canonical(caller, &file));
+        site.about.area_of(&real.unwrap_or(file))
+    });
+    let area = areas.find(|area| area.read_speed.is_some());
+    site.about.reading_time(size, area, context.job_place().map(|place| site.node(place.share.node)))
 }
 
 impl Part {

@@ -41,15 +41,15 @@ pub fn lasting_arguments(profile: &Profile) -> Rc<[String]> {
 pub fn write_checkpoint(context: &mut Context, file: &str, program: &ProgramRun) -> Result<(), FileError> {
     let size = program.demand.gpu_memory.max(program.demand.memory) / MEMORY_PER_CHECKPOINT_SIZE;
     let text = format!("{HEADING} {}\n", program.progress.saved(context.now()));
-    write_large_file(context, file, &text, size.max(1))
+    write_large_file(context, file, &text, (size.max(1), 1))
 }
 
-/// Writes a file that seems to be of `size`, and makes its folder.
+/// Writes a file that seems to be `count` files of `size` together, and makes its folder.
 pub fn write_large_file(
     context: &mut Context,
     file: &str,
     text: &str,
-    size: Megabytes,
+    (size, count): (Megabytes, u64),
 ) -> Result<(), FileError> {
     let (file, is_forgiving) = (container::outside(context, file), context.process.lenient);
     context.with_files(|files, caller| {
@@ -59,8 +59,8 @@ pub fn write_large_file(
         } else {
             files.create_folders(caller, folder)
         }?;
-        files.write(caller, &file, text.as_bytes())?;
-        files.set_virtual_size(caller, &file, size.saturating_mul(1 << 20).saturating_sub(text.len() as u64))
+        files.write_sized(caller, &file, text.as_bytes(), size.saturating_mul(1 << 20))?;
+        files.set_count(caller, &file, count)
     })
 }
 

@@ -22,6 +22,8 @@ pub struct Running {
     /// Its place in the job's record. `None` on a login node.
     index: Option<usize>,
     status: u8,
+    /// How many files it writes in all.
+    pub files: u32,
     shortage: Option<Shortage>,
     /// The work that had been done at the last report, and that the checkpoint file holds.
     reported: Seconds,
@@ -38,7 +40,7 @@ impl Running {
             program.demand.memory = free;
         }
         let (reported, written) = (program.progress.resumed_from, program.progress.resumed_from);
-        Box::new(Self { profile, program, index: None, status, shortage, reported, written })
+        Box::new(Self { profile, program, index: None, status, files: 0, shortage, reported, written })
     }
 
     pub fn begin(mut self: Box<Self>, context: &mut Context) -> Outcome {
@@ -120,13 +122,15 @@ impl Running {
                 .map_err(|error| WriteFailure(file, error))?;
             self.written = saved;
         }
-        if writes > 0 && self.is_first() {
+        if (writes > 0 || self.files > 0) && self.is_first() {
             let stem = self.program.name.split('.').next().unwrap_or_default();
             let job = context.place().map(|(run, _)| format!("-{}", run.job)).unwrap_or_default();
             let file =
                 path::join(self.profile.output_folder().unwrap_or_default(), &format!("{stem}{job}.dat"));
             let size = writes.saturating_mul(progress.percent(done) as u64) / 100;
-            resume::write_large_file(context, &file, "", size).map_err(|error| WriteFailure(file, error))?;
+            let count = u64::from(self.files) * progress.percent(done) as u64 / 100;
+            resume::write_large_file(context, &file, "", (size, count))
+                .map_err(|error| WriteFailure(file, error))?;
         }
         Ok(())
     }

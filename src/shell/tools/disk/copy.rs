@@ -81,7 +81,7 @@ fn cp(call: &mut Call, options: &Options, source: &str, target: &str) -> Outcome
     match file.kind {
         Kind::Link => return copy_link(call, source, target),
         Kind::Folder => copy_folder(call, options, source, target)?,
-        Kind::File | Kind::Device => copy_file(call, options, source, target, file.size)?,
+        Kind::File | Kind::Device => copy_file(call, options, source, target, &file)?,
     }
     let preserves = options.last_of(&["a", "p"]).is_some();
     let attributes = match existing {
@@ -145,7 +145,7 @@ fn copy_folder(call: &mut Call, options: &Options, source: &str, target: &str) -
     })
 }
 
-fn copy_file(call: &mut Call, options: &Options, source: &str, target: &str, size: u64) -> Outcome {
+fn copy_file(call: &mut Call, options: &Options, source: &str, target: &str, file: &Metadata) -> Outcome {
     let bytes =
         call.read(source)?.map_err(|error| format!("cannot open {} for reading: {error}", quoted(source)))?;
     let mut opened = call.files.open(call.caller, target, OpenMode::Truncate);
@@ -155,8 +155,12 @@ fn copy_file(call: &mut Call, options: &Options, source: &str, target: &str, siz
     let as_reported = |error| if error == FileError::IsAFolder { FileError::NotAFolder } else { error };
     let mut copy = opened.map_err(|error| cannot("create regular file", target, as_reported(error)))?;
     let written = call.files.write_to(&mut copy, &bytes, call.caller.now);
-    let written =
-        written.and_then(|()| call.files.set_virtual_size(call.caller, target, size - bytes.len() as u64));
+    let written = written
+        .and_then(|()| call.files.set_virtual_size(call.caller, target, file.size - bytes.len() as u64));
+    let written = written.and_then(|()| match file.count {
+        1 => Ok(()),
+        count => call.files.set_count(call.caller, target, count),
+    });
     written.map_err(|error| format!("error writing {}: {error}", quoted(target)).into())
 }
 

@@ -1,12 +1,12 @@
 //! `mkdir`, `touch`, `truncate` and `mktemp`.
 
-use super::describe::parse_size;
 use super::permissions::changed_mode;
 use crate::shell::files::{Caller, FileError, Kind, OpenMode, path};
 use crate::shell::tools::Tool;
 use crate::shell::tools::call::{Call, Outcome, Stop, cannot, quoted};
 use crate::shell::tools::date::{parse_date, strftime};
 use crate::shell::tools::options::Options;
+use crate::units::parse_bytes;
 
 pub const MKDIR: Tool = Tool::new("mkdir", "DIRECTORY...", "m|mode: p|parents v|verbose !Z", mkdir);
 pub const TOUCH: Tool = Tool::new("touch", "FILE...", "a c|no-create d|date: m r|reference: t: !fh", touch);
@@ -103,16 +103,20 @@ fn parse_stamp(text: &str, now: i64) -> Option<i64> {
 /// Growth is virtual, which makes this the way to try a quota.
 fn truncate(call: &mut Call, options: &Options) -> Outcome {
     let text = options.value("s").ok_or_else(|| Stop::Usage("you must specify ‘--size’".to_owned()))?;
-    let size = parse_size(text).ok_or_else(|| format!("Invalid number: ‘{text}’"))?;
+    let size = parse_bytes(text).ok_or_else(|| format!("Invalid number: ‘{text}’"))?;
     call.each(options.some_operands()?, &mut |call, name| {
         let resize = |call: &mut Call| {
             call.open_sink(name, OpenMode::Append)?;
             let mut bytes = call.files.read(call.caller, name)?;
             bytes.truncate(size.try_into().unwrap_or(usize::MAX));
-            call.files.write(call.caller, name, &bytes)?;
-            call.files.set_virtual_size(call.caller, name, size - bytes.len() as u64)
+            call.files.write_sized(call.caller, name, &bytes, size)
         };
-        resize(call).map_err(|error| format!("cannot open {} for writing: {error}", quoted(name)).into())
+        resize(call).map_err(|error| match error {
+            FileError::QuotaExceeded | FileError::NoSpace => {
+                format!("failed to truncate {} at {size} bytes: {error}", quoted(name)).into()
+            }
+            _ => format!("cannot open {} for writing: {error}", quoted(name)).into(),
+        })
     })
 }
 

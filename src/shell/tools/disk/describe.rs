@@ -24,11 +24,6 @@ pub fn kind_letter(kind: Kind) -> char {
     }
 }
 
-/// Space taken on a disk with 4 KiB blocks.
-pub fn disk_usage(file: &Metadata) -> u64 {
-    if file.kind == Kind::Link { 0 } else { file.size.div_ceil(4096).saturating_mul(4096) }
-}
-
 /// Such as `4.0K` or `15G`, rounded up.
 pub fn human_size(bytes: u64) -> String {
     if bytes < 1024 {
@@ -43,17 +38,4 @@ pub fn human_size(bytes: u64) -> String {
         }
     };
     (1..).zip("KMGTPE".chars()).find_map(scaled).unwrap_or_default()
-}
-
-/// Reads a size such as `512`, `10K`, `5GiB` or `5GB`.
-pub fn parse_size(text: &str) -> Option<u64> {
-    let (digits, suffix) =
-        text.split_at(text.find(|digit: char| !digit.is_ascii_digit()).unwrap_or(text.len()));
-    let Some((letter, rest)) = suffix.split_at_checked(1) else { return text.parse().ok() };
-    let base: u64 = match rest {
-        "" | "iB" => 1024,
-        "B" => 1000,
-        _ => return None,
-    };
-    digits.parse::<u64>().ok()?.checked_mul(base.pow(1 + "KMGTP".find(&letter.to_ascii_uppercase())? as u32))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::describe::{disk_usage, human_size};
+use super::describe::human_size;
 use crate::shell::files::{FileId, Kind};
 use crate::shell::tools::Tool;
 use crate::shell::tools::call::{Call, Outcome, cannot};
@@ -48,9 +48,9 @@ impl Survey<'_> {
             return Ok(());
         }
         let mut size = match self.options.last_of(&["apparent-size", "b", "inodes"]) {
-            Some("inodes") => 1,
+            Some("inodes") => file.count,
             Some(_) => file.size,
-            None => disk_usage(&file),
+            None => file.disk_usage(),
         };
         if file.kind == Kind::Folder {
             let outcome =

@@ -1,6 +1,6 @@
 //! `ls`.
 
-use super::describe::{disk_usage, human_size, mode_text};
+use super::describe::{human_size, mode_text};
 use crate::shell::files::{Kind, Metadata, path};
 use crate::shell::tools::Tool;
 use crate::shell::tools::call::{Call, Outcome, Stop, cannot, quoted_if_needed};
@@ -107,7 +107,7 @@ impl Listing<'_> {
             call.print_line(&format!("{gap}{folder}:"));
         }
         if self.layout == "l" {
-            let total = entries.iter().map(|entry| disk_usage(&entry.file)).fold(0, u64::saturating_add);
+            let total = entries.iter().map(|entry| entry.file.disk_usage()).fold(0, u64::saturating_add);
             call.print_line(&format!("total {}", self.size(total, 1024)));
         }
         self.print(call, &entries, &[]);

@@ -4,6 +4,7 @@ pub mod copy;
 pub mod create;
 pub mod describe;
 pub mod du;
+pub mod fill;
 pub mod find;
 pub mod ls;
 pub mod names;

@@ -1,6 +1,6 @@
 //! `stat` and `file`.
 
-use super::describe::{disk_usage, mode_text};
+use super::describe::mode_text;
 use crate::shell::files::{Kind, Metadata};
 use crate::shell::tools::Tool;
 use crate::shell::tools::call::{Call, Outcome, Stop, cannot, quoted};
@@ -62,7 +62,7 @@ fn fact(call: &Call, name: &str, file: &Metadata, letter: char) -> Option<String
         'A' => mode_text(file),
         'a' => format!("{:o}", file.mode),
         'B' => "512".to_owned(),
-        'b' => (disk_usage(file) / 512).to_string(),
+        'b' => (file.disk_usage() / 512).to_string(),
         'F' => kind_name(file).to_owned(),
         'G' => file.group.to_string(),
         'g' => call.files.group(&file.group).map_or(0, |group| group.gid).to_string(),
@@ -80,8 +80,10 @@ fn fact(call: &Call, name: &str, file: &Metadata, letter: char) -> Option<String
         'w' => "-".to_owned(),
         'X' => file.accessed.to_string(),
         'x' => time(file.accessed),
-        'Y' | 'Z' => file.modified.to_string(),
-        'y' | 'z' => time(file.modified),
+        'Y' => file.modified.to_string(),
+        'Z' => file.changed.to_string(),
+        'y' => time(file.modified),
+        'z' => time(file.changed),
         _ => return None,
     })
 }

@@ -1,0 +1,17 @@
+//! Projects: what users call their accounts, and what has a Unix group and a folder.
+
+use super::{Accounts, Site};
+
+impl Site {
+    /// In order of name.
+    pub fn projects_of(&self, user: &str) -> Vec<String> {
+        let Some(user) = self.accounts.user_named(user) else { return Vec::new() };
+        let own = self.accounts.associations.iter().filter(|entry| {
+            entry.user == Some(user) && !entry.deleted && entry.parent != Some(Accounts::ROOT)
+        });
+        let mut projects: Vec<String> = own.map(|entry| entry.account.clone()).collect();
+        projects.sort();
+        projects.dedup();
+        projects
+    }
+}
