@@ -29,6 +29,8 @@ mod sshare;
 mod storage;
 mod submit;
 mod sudo;
+#[cfg(test)]
+pub mod testing;
 
 pub use cluster::Cluster;
 pub use context::Context;
