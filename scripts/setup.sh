@@ -136,6 +136,22 @@ find_browser() {
     [ -x "$browser" ] && [ -x "$driver" ] && export CHROMIUM="$browser" CHROMEDRIVER="$driver"
 }
 
+# Sets docs_tools to the folder that holds mkdocs and sphinx-build.
+need_docs_tools() {
+    local root="$cache/docs-tools" python=python3
+    docs_tools="$root/bin"
+    cmp -s examples/requirements.txt "$root/requirements.txt" && return
+    if ! python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+        have micromamba || fail "The MkDocs and Sphinx examples need Python 3.11 or later, with venv."
+        from_conda python
+        python="$conda/bin/python"
+    fi
+    say "Installing MkDocs and Sphinx into $root"
+    "$python" -m venv --clear "$root"
+    "$docs_tools/pip" install --quiet --disable-pip-version-check --no-compile -r examples/requirements.txt
+    cp examples/requirements.txt "$root"
+}
+
 need_shellcheck() {
     if have shellcheck || from_apt shellcheck; then
         return

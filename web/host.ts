@@ -1,6 +1,7 @@
 import { forgetParameter, parameter } from "./address";
 import { Background } from "./background";
 import { Editor, type EditorOptions } from "./editor/editor";
+import { embedder } from "./embed/frame";
 import { fetchText } from "./files";
 import { loadRest } from "./rest";
 
@@ -11,6 +12,7 @@ import { loadRest } from "./rest";
 export const host = {
   loadRest,
   fetchText,
+  embedder,
   parameter,
   forgetParameter,
 

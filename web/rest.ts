@@ -2,6 +2,8 @@
  * The second part of the Wasm, which `scripts/split` cut off. Until it is linked, each of its functions
  * is a placeholder in the table that the two parts share.
  */
+import { compileShared } from "./embed/sharing";
+
 const address = new URL("page_rest.wasm", import.meta.url);
 let first: WebAssembly.Exports | undefined;
 let placeholderCount = 0;
@@ -15,11 +17,11 @@ export function setFirstPart(exports: WebAssembly.Exports): void {
 }
 
 /** Resolves to whether the second part is there. */
-export async function loadRest(): Promise<boolean> {
+export async function loadRest(compile = () => compileShared(address)): Promise<boolean> {
   // A development build is in one piece.
   if (isLinked || placeholderCount === 0) return true;
   try {
-    link(await WebAssembly.compile(await (await fetch(address)).arrayBuffer()));
+    link(await compile());
   } catch {
     // The page says so, and a placeholder tries again if the user carries on.
   }

@@ -4,6 +4,14 @@ declare module "sandbatch-wasm" {
     module_or_path: URL | WebAssembly.Module;
   }): Promise<WebAssembly.Exports>;
   export function startPage(root: Element, host: import("./host").Host): Promise<void>;
+  export function siteFiles(host: Pick<import("./host").Host, "fetchText">, name?: string): Promise<string>;
+  export function ask(
+    isCheck: boolean,
+    setting: string,
+    contents: Uint8Array,
+    fileName: string,
+    options: string[],
+  ): string;
   export class Runner {
     constructor();
     receive(message: string): void;

@@ -68,12 +68,13 @@ pub struct Estimate {
 
 impl Diagnostic {
     pub(crate) fn all<'a>(
-        question: &Question,
+        file_name: &str,
+        script: &str,
         found: impl IntoIterator<Item = &'a diagnostic::Diagnostic>,
     ) -> Vec<Self> {
         let place = |found: &diagnostic::Diagnostic| Self {
-            file: question.file_name.clone(),
-            line: line_of(&question.script, found.span.start),
+            file: file_name.to_owned(),
+            line: line_of(script, found.span.start),
             severity: found.severity,
             code: found.code.clone(),
             message: found.message.clone(),

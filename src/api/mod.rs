@@ -91,7 +91,7 @@ impl Cluster {
     pub fn check(&self, script: &Script) -> Vec<Diagnostic> {
         let (question, encoding) = script.asked_by(self.user);
         let found = FullCheck::start(&self.site, &question).finish();
-        Diagnostic::all(&question, encoding.iter().chain(&found))
+        Diagnostic::all(&question.file_name, &question.script, encoding.iter().chain(&found))
     }
 
     /// Whether Slurm takes the job, what it costs, and where and when it starts.
@@ -99,7 +99,7 @@ impl Cluster {
         let world = self.world.get_or_init(|| World::new(self.site.clone(), self.load, self.seed, self.user));
         let (question, encoding) = script.asked_by(self.user);
         let found = answer(world.simulation(), &question, encoding);
-        let diagnostics = Diagnostic::all(&question, &found.diagnostics);
+        let diagnostics = Diagnostic::all(&question.file_name, &question.script, &found.diagnostics);
         Estimate::of(found.accepted, diagnostics, found.figures.as_ref(), self.load)
     }
 }

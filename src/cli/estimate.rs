@@ -15,7 +15,8 @@ pub fn run(arguments: &ScriptArguments, setting: &Setting) -> Outcome {
     let answer = answer(world.simulation(), &script.question, script.encoding.take());
     let (accepted, figures) = (answer.accepted, answer.figures.as_ref());
     print(&if arguments.json {
-        let diagnostics = Diagnostic::all(&script.question, &answer.diagnostics);
+        let diagnostics =
+            Diagnostic::all(&script.question.file_name, &script.question.script, &answer.diagnostics);
         format!("{:#}\n", json!(Estimate::of(accepted, diagnostics, figures, setting.load)))
     } else {
         let verdict =

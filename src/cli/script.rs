@@ -60,7 +60,8 @@ impl Script {
     }
 
     pub fn diagnostics_in_json(&self, diagnostics: &[Diagnostic]) -> Value {
-        json!(api::Diagnostic::all(&self.question, self.encoding.iter().chain(diagnostics)))
+        let Question { file_name, script, .. } = &self.question;
+        json!(api::Diagnostic::all(file_name, script, self.encoding.iter().chain(diagnostics)))
     }
 
     fn line_of(&self, diagnostic: &Diagnostic) -> usize {

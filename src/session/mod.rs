@@ -20,6 +20,7 @@ pub use save::{Divergence, Restoring, Save, Setup};
 
 use self::snapshots::Snapshots;
 use crate::sched::{Event, Origin};
+use crate::site::Weights;
 use crate::units::Time;
 use crate::world::World;
 
@@ -118,6 +119,17 @@ impl Session {
             self.events_since(last.map_or(count, |mark| mark.events_before)).collect();
         events.reverse();
         events
+    }
+
+    /// The weights that it opened with or was last repriced to, whatever its administrator has set since.
+    pub fn listed_weights(&self) -> Weights {
+        let repriced =
+            self.log[..self.position.actions].iter().rev().find_map(|logged| match &logged.action {
+                Action::Reprice(weights) => Some(weights.clone()),
+                _ => None,
+            });
+        let (_, opening) = self.snapshots.last_up_to(self.snapshots.first_position());
+        repriced.unwrap_or_else(|| opening.simulation().site().weights())
     }
 
     pub fn has_rewound_actions(&self) -> bool {

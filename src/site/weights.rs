@@ -16,6 +16,15 @@ pub struct Weights {
     pub assumed: BTreeMap<String, String>,
 }
 
+impl Weights {
+    /// A partition that only one of them has does not count.
+    pub fn differ_from(&self, other: &Self) -> bool {
+        let differs =
+            |(name, text)| other.partitions.get::<String>(name).is_some_and(|theirs| theirs != text);
+        self.date != other.date || self.partitions.iter().any(differs)
+    }
+}
+
 impl Site {
     pub fn weights(&self) -> Weights {
         let date = self.about.billing.weights_date.clone();

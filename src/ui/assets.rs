@@ -42,7 +42,8 @@ pub async fn site(name: &str) -> Result<SiteFiles, String> {
     if built_in_names().any(|known| known == name) {
         return folder(&format!("sites/{name}")).await.map(SiteFiles);
     }
-    let files = match storage::own_site(name) {
+    let own = if name.starts_with(storage::OWN_SITE) { storage::own_site(name) } else { None };
+    let files = match own {
         Some(files) => files?,
         None if name.contains('/') => site_at(name.trim_end_matches('/')).await?,
         None => {
@@ -82,7 +83,7 @@ async fn those_present(folder: &str, names: &[String]) -> Result<BTreeMap<String
     Ok(files)
 }
 
-async fn received(address: &str, request: js_sys::Promise) -> Result<Option<String>, String> {
+pub async fn received(address: &str, request: js_sys::Promise) -> Result<Option<String>, String> {
     let failed = |cause: wasm_bindgen::JsValue| {
         format!("{address} could not be fetched: {}.", cause.as_string().unwrap_or_default())
     };

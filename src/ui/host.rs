@@ -43,6 +43,10 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn download(this: &Host, name: &str, text: &str);
 
+    /// `None` unless the page is an embed.
+    #[wasm_bindgen(method, getter)]
+    pub fn embedder(this: &Host) -> Option<super::embed::Embedder>;
+
     #[wasm_bindgen(method, js_name = prefersDark)]
     pub fn prefers_dark(this: &Host) -> bool;
 

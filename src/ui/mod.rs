@@ -9,6 +9,7 @@ mod cluster;
 mod components;
 mod compose;
 mod draft;
+mod embed;
 mod frame;
 mod host;
 mod opening;
@@ -19,6 +20,7 @@ mod state;
 mod storage;
 mod switches;
 mod terminal;
+mod weights;
 mod words;
 mod worker;
 

@@ -34,10 +34,15 @@ pub struct Visiting {
 pub fn choose_site(store: &Store, name: String) {
     let dispatcher = store.dispatcher();
     wasm_bindgen_futures::spawn_local(async move {
-        dispatcher.dispatch(match assets::site(&name).await {
-            Ok(files) => Action::OpenSite { name, files },
-            Err(cause) => Action::Notify(Notice::new(cause)),
-        });
+        let problem = match assets::site(&name).await {
+            Ok(files) => {
+                let (files, problem) = super::weights::priced(&name, files);
+                dispatcher.dispatch(Action::OpenSite { name, files });
+                problem
+            }
+            Err(cause) => Some(Notice::new(cause)),
+        };
+        problem.into_iter().for_each(|notice| dispatcher.dispatch(Action::Notify(notice)));
     });
 }
 

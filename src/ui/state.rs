@@ -77,6 +77,8 @@ pub enum Action {
         file_name: String,
         script: String,
     },
+    /// The page around an embed has given it another script.
+    SetScript(String),
     SetOverrides(String),
     SetArguments(String),
     /// All but the site, for which there is [`choose_site`](super::place::choose_site).
@@ -202,6 +204,7 @@ impl State {
             Action::Rewrite { from, to } if from == self.draft.script => self.rewrite(to),
             Action::Rewrite { .. } => {}
             Action::Open { file_name, script } => self.open(file_name, script),
+            Action::SetScript(script) => self.rewrite(script),
             Action::SetOverrides(overrides) => self.draft_mut().overrides = overrides,
             Action::SetArguments(arguments) => self.draft_mut().arguments = arguments,
             Action::Configure(settings) => self.configure(settings),

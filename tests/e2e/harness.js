@@ -15,19 +15,19 @@ export const DIST = fileURLToPath(new URL("../../dist", import.meta.url));
 /** Not the root, because the page must work under any path. */
 const BASE = "/docs/playground/";
 const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'";
-const TYPES = {
+export const TYPES = {
   ".css": "text/css",
   ".html": "text/html",
   ".js": "text/javascript",
   ".svg": "image/svg+xml",
   ".wasm": "application/wasm",
 };
-const PATIENCE = 30_000;
+export const PATIENCE = 30_000;
 
 const server = createServer(serve).listen(0, "127.0.0.1");
 await once(server, "listening");
 const origin = `http://127.0.0.1:${server.address().port}`;
-const browser = await chromium.launch({
+export const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM,
   args: ["--disable-gpu", "--disable-quic"],
 });

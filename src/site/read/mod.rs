@@ -26,7 +26,7 @@ const SLURM_CONF: &str = "slurm.conf";
 const GRES_CONF: &str = "gres.conf";
 const ACCOUNTS_CFG: &str = "accounts.cfg";
 const SITE_TOML: &str = "site.toml";
-const WEIGHTS_TOML: &str = "weights.toml";
+pub const WEIGHTS_TOML: &str = "weights.toml";
 /// Stands for a file's name in findings about overrides.
 const OVERRIDES: &str = "--set";
 
@@ -78,12 +78,6 @@ impl SiteFiles {
 
     pub fn new(files: &[(&str, &str)]) -> Self {
         Self(files.iter().map(|&(name, text)| (name.to_owned(), text.to_owned())).collect())
-    }
-
-    /// With `text` as its `weights.toml`.
-    pub fn with_weights(mut self, text: &str) -> Self {
-        self.0.insert(WEIGHTS_TOML.to_owned(), text.to_owned());
-        self
     }
 
     /// The name and text of the file at `path`. Folders differ from machine to machine, so the name is enough.

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use toml::de::{DeTable, DeValue};
 
-use super::{ACCOUNTS_CFG, GRES_CONF, SITE_TOML, SLURM_CONF, SiteFiles};
+use super::{ACCOUNTS_CFG, GRES_CONF, SITE_TOML, SLURM_CONF, SiteFiles, WEIGHTS_TOML};
 
 impl SiteFiles {
     /// The usual files, and those that the files so far name in `Include` lines and `file` keys.
     pub fn wanted(&self) -> BTreeSet<String> {
-        let mut names: Vec<&str> = vec![SLURM_CONF, GRES_CONF, ACCOUNTS_CFG, SITE_TOML];
+        let mut names: Vec<&str> = vec![SLURM_CONF, GRES_CONF, ACCOUNTS_CFG, SITE_TOML, WEIGHTS_TOML];
         for line in
             self.0.iter().filter(|(name, _)| name.ends_with(".conf")).flat_map(|(_, text)| text.lines())
         {
@@ -61,8 +61,16 @@ mod tests {
             ("slurm.conf", "Include /etc/slurm/nodes.conf\ninclude \"parts/a.conf\"\nInclude ../b.conf\n"),
             ("site.toml", "[[template]]\nfile = 't/a.sh'\n[[template]]\nfile = '%2e%2e/b.sh'\n"),
         ]);
-        let wanted =
-            ["accounts.cfg", "gres.conf", "nodes.conf", "parts/a.conf", "site.toml", "slurm.conf", "t/a.sh"];
+        let wanted = [
+            "accounts.cfg",
+            "gres.conf",
+            "nodes.conf",
+            "parts/a.conf",
+            "site.toml",
+            "slurm.conf",
+            "t/a.sh",
+            "weights.toml",
+        ];
         assert_eq!(Vec::from_iter(files.wanted()), wanted);
     }
 }

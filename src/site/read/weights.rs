@@ -3,14 +3,34 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Line, OVERRIDES, Report, excerpt, lines_about};
-use crate::diagnostic::{Diagnostic, Span};
+use super::{Line, OVERRIDES, Report, SiteFiles, WEIGHTS_TOML, excerpt, lines_about};
+use crate::diagnostic::{Diagnostic, Span, line_of};
 use crate::site::{Site, Weights, values};
 use crate::units::closest;
 
 const FORMAT: &str = "1";
 
 type Problem = (Span, String);
+
+impl SiteFiles {
+    /// With a `weights.toml` that serves many sites, if it names this one. `Err` says what is wrong with it.
+    pub fn with_published_weights(self, text: &str) -> Result<Self, String> {
+        // As it is shipped, the file names no cluster, and the page's start need not read the site twice.
+        if text.lines().all(|line| line.is_empty() || line.starts_with('#') || line == "format = 1") {
+            return Ok(self);
+        }
+        match parse(&Site::read(&self, &[]).site, text) {
+            Ok(Some(_)) => Ok(self.with_weights(text)),
+            Ok(None) => Ok(self),
+            Err((span, fault)) => Err(format!("{WEIGHTS_TOML}, line {}: {fault}", line_of(text, span.start))),
+        }
+    }
+
+    fn with_weights(mut self, text: &str) -> Self {
+        self.0.insert(WEIGHTS_TOML.to_owned(), text.to_owned());
+        self
+    }
+}
 
 /// A file with any fault changes nothing: half of a new price list is worse than the old one.
 pub fn read(site: &mut Site, (name, text): (&str, &str), lines: &[Line], report: &mut Report) {

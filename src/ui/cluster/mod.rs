@@ -28,7 +28,7 @@ pub fn Cluster() -> Html {
             { instances::card(store.simulation().controller()) }
             { sharing::card(site) }
             <div class="cluster-pair">
-                if site.nodes.iter().any(|node| node.instance.is_none()) { { rules::weights_card(site) } }
+                if site.nodes.iter().any(|node| node.instance.is_none()) { { rules::weights_card(store.simulation().site()) } }
                 { rules::priority_card(site) }
             </div>
             { nodes::card(site) }

@@ -112,6 +112,13 @@ pub fn card(store: &Store, diagnostics: &[Diagnostic]) -> Html {
     }
 }
 
+/// The controls that decide the cost, in one row.
+pub fn strip(store: &Store, diagnostics: &[Diagnostic]) -> Html {
+    let controls = Controls { store, form: Form::read(&store.draft.script), diagnostics };
+    let costly = MAIN.iter().copied().flatten().filter(|each| each.setting != Setting::Option("job-name"));
+    html! { <section class="strip" aria-label="Resources">{ for costly.map(|each| controls.control(each)) }</section> }
+}
+
 impl Controls<'_> {
     fn rows(&self, rows: Rows) -> Html {
         html! { for row in rows { <div class="form-row">{ for row.iter().map(|control| self.control(control)) }</div> } }

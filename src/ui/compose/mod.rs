@@ -1,12 +1,15 @@
 //! The Compose view: a form, the script and its estimate, side by side.
 
 mod answer;
+mod compact;
 mod editor;
 mod estimate;
 mod files;
 mod form;
 mod script;
 
+pub use answer::Answer;
+pub use compact::Estimator;
 pub use editor::Editor;
 use gloo::events::{EventListener, EventListenerOptions};
 use wasm_bindgen::JsCast;
@@ -21,6 +24,7 @@ pub fn Compose() -> Html {
     let store = use_store();
     use_file_drop(&store);
     let answer = use_answer(&store);
+    super::embed::use_answer_reports(&store, &answer);
     let findings = answer.findings.clone();
     let are_current = findings.text == store.draft.script;
     html! {

@@ -9,9 +9,11 @@ use gloo::utils::{document_element, window};
 pub use view::View;
 use yew::prelude::*;
 
+use super::embed::{Embed, use_embedder};
 use super::host::host;
 use super::state::{Action, Notice, State, Store, Theme};
 use super::terminal::Terminal;
+use super::weights::Repricing;
 use super::{address, player, storage};
 
 #[derive(PartialEq, Properties)]
@@ -28,10 +30,18 @@ pub fn App(props: &AppProps) -> Html {
     use_address(&store);
     use_rest_of_page(&store);
     use_effect_with(store.theme, |&theme| apply_theme(theme));
+    use_embedder(&store);
+    let embed = Embed::chosen();
+    if let Some(alone) = embed.and_then(Embed::alone) {
+        return html! {
+            <ContextProvider<Store> context={store.clone()}>{ notice::notice(&store) }{ alone }</ContextProvider<Store>>
+        };
+    }
     html! {
         <ContextProvider<Store> context={store.clone()}>
-            { header::header(&store) }
+            if embed != Some(Embed::Lesson) { { header::header(&store) } }
             { notice::notice(&store) }
+            if store.is_loaded { <Repricing /> }
             <main class="view" key={store.view.title()}>{ store.view.html() }</main>
             <Terminal />
         </ContextProvider<Store>>

@@ -17,12 +17,19 @@ use super::state::{Store, use_store};
 use crate::session::Action;
 use crate::units::format_moment_as;
 
+#[derive(PartialEq, Properties)]
+pub struct TerminalProps {
+    /// It is all that the page shows, so it is always open.
+    #[prop_or_default]
+    pub is_alone: bool,
+}
+
 #[component]
-pub fn Terminal() -> Html {
-    let (store, is_open, field) = (use_store(), use_state_eq(|| false), use_node_ref());
+pub fn Terminal(&TerminalProps { is_alone }: &TerminalProps) -> Html {
+    let (store, is_open, field) = (use_store(), use_state_eq(|| is_alone), use_node_ref());
     let set_open = {
         let is_open = is_open.setter();
-        Callback::from(move |open| is_open.set(open))
+        Callback::from(move |open| is_open.set(open || is_alone))
     };
     let file = store.player.borrow().file_to_edit.clone();
     let was_editing = use_mut_ref(|| false);

@@ -42,6 +42,12 @@ pub fn caption(figures: &Figures) -> Html {
     }
 }
 
+pub fn small_print(figures: &Figures) -> String {
+    let billing = &figures.site().about.billing;
+    let date = billing.weights_date.as_ref().map(|date| format!("Weights as of {date}. "));
+    date.unwrap_or_default() + &billing.meaning
+}
+
 pub fn breakdown(figures: &Figures) -> Html {
     if let Some(rental) = figures.rental {
         return rented(figures, rental);

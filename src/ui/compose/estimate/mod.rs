@@ -30,6 +30,18 @@ pub fn card(store: &Store, answer: &Answer) -> Html {
     }
 }
 
+/// The card without its details, which are a link away.
+pub fn brief(store: &Store, answer: &Answer, link: Html) -> Html {
+    html! {
+        <Card title="Estimate" class="estimate" actions={html! { <>{ verdict(answer) }{ link }</> }}>
+            <div aria-live="polite">
+                { obstacle(answer).map(explain) }
+                { answer.figures.as_ref().map(|figures| headline(store, figures)) }
+            </div>
+        </Card>
+    }
+}
+
 /// The answer in one line, for a screen on which the card is out of sight.
 pub fn glance(answer: &Answer) -> Html {
     html! {
@@ -80,7 +92,7 @@ fn headline(store: &Store, figures: &Figures) -> Html {
                 <div>{ start::figure(figures) }{ start::caption(figures) }</div>
             </div>
             <p class="small-print">
-                { &figures.site().about.billing.meaning }{ " " }{ start::caveat(store.settings.load) }
+                { cost::small_print(figures) }{ " " }{ start::caveat(store.settings.load) }
             </p>
         </div>
     }

@@ -1,0 +1,27 @@
+//! Compose at the size of a figure in a manual: the main controls, the script, and its cost and start.
+
+use yew::prelude::*;
+
+use super::answer::use_answer;
+use super::script::Script;
+use super::{estimate, form, use_file_drop};
+use crate::ui::embed::use_answer_reports;
+use crate::ui::state::use_store;
+
+#[component]
+pub fn Estimator() -> Html {
+    let store = use_store();
+    use_file_drop(&store);
+    let answer = use_answer(&store);
+    use_answer_reports(&store, &answer);
+    let findings = answer.findings.clone();
+    let are_current = findings.text == store.draft.script;
+    html! {
+        <main class="estimator">
+            <h1 class="unseen">{ "Sandbatch" }</h1>
+            { form::strip(&store, if are_current { &findings.diagnostics } else { &[] }) }
+            <Script {findings} />
+            { estimate::brief(&store, &answer, Html::default()) }
+        </main>
+    }
+}

@@ -1,0 +1,76 @@
+//! What `web/api/main.ts` calls. Nothing here needs a DOM, so it also runs in Node.
+
+use std::cell::RefCell;
+
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::*;
+
+use crate::api::{Cluster, Script};
+use crate::site::{DEFAULT_SITE, SiteFiles};
+use crate::ui::assets;
+use crate::ui::host::Host;
+
+#[derive(Deserialize, PartialEq)]
+struct Setting {
+    site: SiteFiles,
+    weights: Option<String>,
+    load: Option<String>,
+    user: Option<String>,
+    seed: Option<u64>,
+}
+
+thread_local! {
+    /// Filling a queue takes far longer than an estimate, and most callers keep to one cluster.
+    static LAST: RefCell<Option<(Setting, Cluster)>> = const { RefCell::new(None) };
+}
+
+/// The files of a built-in site or of a folder's URL, in JSON. Of `host` it uses only `fetchText`.
+#[wasm_bindgen(js_name = siteFiles)]
+pub async fn site_files(host: Host, name: Option<String>) -> Result<String, String> {
+    host.install();
+    Ok(json(&assets::site(name.as_deref().unwrap_or(DEFAULT_SITE)).await?))
+}
+
+/// The findings, or else the estimate, in JSON.
+#[wasm_bindgen]
+pub fn ask(
+    is_check: bool,
+    setting: &str,
+    contents: Vec<u8>,
+    file_name: String,
+    options: Vec<String>,
+) -> Result<String, String> {
+    let setting: Setting = serde_json::from_str(setting).map_err(|error| error.to_string())?;
+    let cluster = match LAST.take() {
+        Some((last, cluster)) if last == setting => cluster,
+        _ => setting.open()?,
+    };
+    let script = Script::new(contents).with_file_name(file_name).with_options(options);
+    let answer = if is_check { json(&cluster.check(&script)) } else { json(&cluster.estimate(&script)) };
+    LAST.set(Some((setting, cluster)));
+    Ok(answer)
+}
+
+impl Setting {
+    fn open(&self) -> Result<Cluster, String> {
+        let files = match &self.weights {
+            Some(text) => self.site.clone().with_published_weights(text)?,
+            None => self.site.clone(),
+        };
+        let mut cluster = Cluster::from_files(files.0).map_err(|error| error.to_string())?;
+        if let Some(load) = &self.load {
+            cluster = cluster.with_load(load.parse()?);
+        }
+        if let Some(seed) = self.seed {
+            cluster = cluster.with_seed(seed);
+        }
+        match &self.user {
+            Some(user) => cluster.with_user(user).map_err(|error| error.to_string()),
+            None => Ok(cluster),
+        }
+    }
+}
+
+pub fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("plain data is always valid JSON")
+}

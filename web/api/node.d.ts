@@ -1,0 +1,8 @@
+/** The little of Node that `files.ts` uses. */
+declare module "node:fs/promises" {
+  export function readFile(file: URL): Promise<Uint8Array<ArrayBuffer>>;
+}
+
+declare module "node:url" {
+  export function pathToFileURL(path: string): URL;
+}

@@ -1,0 +1,5 @@
+/** `scripts/bundle-embed` loads these as text. */
+declare module "*.css" {
+  const text: string;
+  export default text;
+}
