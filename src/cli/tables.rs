@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use clap::{Args, ValueEnum};
 
 use super::{Outcome, Setting, print};
+use crate::advice::instance_assumptions;
 use crate::site::{AccessList, NodeId, PartitionId, PartitionKind, Site, Subject};
 use crate::units::{Tres, compress_hosts, format_duration_words};
 
@@ -91,8 +92,30 @@ fn access(site: &Site, id: PartitionId) -> String {
     }
 }
 
-/// It has a column for each resource that any partition charges for.
+/// A rented node has a price, and any other is charged for by its partition's weights.
 fn costs(site: &Site) -> String {
+    let is_rented = |id| site.instance_of(id).is_some();
+    let prices = site.node_ids().any(is_rented).then(|| prices(site));
+    let weights = (!site.node_ids().all(is_rented)).then(|| weights(site));
+    prices.into_iter().chain(weights).collect::<Vec<_>>().join("\n")
+}
+
+fn prices(site: &Site) -> String {
+    let mut table = Table::new(site, &["Nodes", "Instance type", "Price:"]);
+    let ids: Vec<NodeId> = site.node_ids().collect();
+    for run in ids.chunk_by(|&left, &right| site.node(left).instance == site.node(right).instance) {
+        table.rows.extend(site.instance_of(run[0]).map(|instance| {
+            let kind = code(&instance.kind) + if instance.spot { " (spot)" } else { "" };
+            vec![hosts(site, run), kind, figure(instance.price)]
+        }));
+    }
+    table.assumptions.extend(instance_assumptions(site));
+    let billing = &site.about.billing;
+    table.finish(&text(&format!("In {} an hour, for one node. {}", billing.unit, billing.meaning)))
+}
+
+/// It has a column for each resource that any partition charges for.
+fn weights(site: &Site) -> String {
     let weight = |id, resource: &Tres| match &site.partition(id).billing_weights {
         none if none.is_empty() => (*resource == Tres::Cpu).then_some(1.0),
         weights if *resource == Tres::Memory => weights.get(resource).map(|weight| weight * 1024.0),
@@ -194,6 +217,16 @@ mod tests {
 
     use super::*;
     use crate::site::SiteFiles;
+
+    #[test]
+    fn a_rented_node_has_its_price_and_no_weights() {
+        let conf = "NodeName=c[1-2] CPUs=8\nPartitionName=cpu Nodes=c[1-2] Default=YES\n";
+        let about =
+            "format = 1\ncloud.instance = [{ nodes = 'c[1-2]', type = 'm5', price = 0.096, spot = true }]";
+        let site = Site::read(&SiteFiles::new(&[("slurm.conf", conf), ("site.toml", about)]), &[]).site;
+        let table = costs(&site);
+        assert!(table.contains("| `c[1-2]` | `m5` (spot) | 0.096 |") && !table.contains("CPU"), "{table}");
+    }
 
     #[test]
     fn the_tables_hold_what_the_files_say_and_no_markup_of_theirs() {

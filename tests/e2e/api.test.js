@@ -67,7 +67,7 @@ test("the npm package in an empty project answers as the command line does", (co
     commandLine(JOB, "estimate", "-", "--json", ...setting, "--", "--gpus=8"),
   );
   assert.deepEqual(answers.check, commandLine(FAULTY, "check", "-", "--json"));
-  assert.ok(answers.check.diagnostics.some(({ code, line }) => code === "late-directive" && line === 5));
+  assert.ok(answers.check.diagnostics.some(({ code, line }) => code === "late-directive" && line === 4));
   assert.deepEqual(answers.costs, [12, 12, 200]);
   const errors = [
     /^TypeError: The script must be a string/,

@@ -148,6 +148,19 @@ mod tests {
     }
 
     #[test]
+    fn a_published_file_joins_only_the_site_that_it_names() {
+        let files = built_in("aisurrey").unwrap();
+        let publish = |text: &str| files.clone().with_published_weights(text);
+        let shipped = include_str!("../../../static/weights.toml");
+        assert_eq!(publish(shipped).unwrap(), files);
+        assert_eq!(publish("format = 1\n[other]\ndate = 'today'").unwrap(), files);
+        let example = shipped.replace("# [", "[").replace("# date", "date").replace("# weights", "weights");
+        let site = Site::read(&publish(&example).unwrap(), &[]).site;
+        assert_eq!(site.weights().partitions["3090"], "CPU=0.9,Mem=0.11G,GRES/gpu=180");
+        assert!(publish(&format!("{HEAD}a = 1")).unwrap_err().starts_with("weights.toml, line 4: expected"));
+    }
+
+    #[test]
     fn a_fault_is_named_and_changes_nothing() {
         let faults = [
             ("format = 2".to_owned(), "1: error: this version of Sandbatch reads `format = 1`"),
