@@ -71,6 +71,7 @@ impl Cluster {
             cluster.simulation.site(),
             cluster.simulation.now(),
         );
+        cluster.update_groups();
         cluster
     }
 

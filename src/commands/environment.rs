@@ -42,6 +42,9 @@ const DEVICE_LISTS: [&str; 4] =
 pub struct Environment(BTreeMap<String, String>);
 
 pub fn home_of(site: &Site, user: &str) -> String {
+    if user == crate::shell::files::ROOT && site.about.access.is_some() {
+        return "/root".to_owned();
+    }
     let area = site.about.storage.iter().find(|area| area.kind == StorageKind::Home);
     area.map_or_else(|| format!("/home/{user}"), |area| area.path_for(user))
 }
@@ -50,7 +53,7 @@ pub fn home_of(site: &Site, user: &str) -> String {
 pub fn login(site: &Site, user: &str) -> crate::shell::Context {
     crate::shell::Context {
         user: user.to_owned(),
-        host: site.about.login_node().to_owned(),
+        host: site.first_host_of(user).to_owned(),
         cwd: home_of(site, user),
         environment: Environment::at_login(site, user).to_list(),
         ..Default::default()
@@ -155,6 +158,7 @@ impl Environment {
             .as_ref()
             .filter(|list| !list.eq_ignore_ascii_case("ALL"))
             .inspect(|list| self.set("SLURM_EXPORT_ENV", list));
+        self.describe_container(request);
         if request.overcommit {
             self.set("SLURM_OVERCOMMIT", &1);
         }

@@ -3,6 +3,7 @@
 mod accounting;
 mod allocation;
 mod cluster;
+mod cmsh;
 mod columns;
 mod condor;
 mod context;
@@ -27,6 +28,7 @@ mod sreport;
 mod srun;
 mod sshare;
 mod storage;
+mod su;
 mod submit;
 mod sudo;
 #[cfg(test)]

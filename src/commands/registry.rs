@@ -6,6 +6,7 @@ use crate::shell::files::path;
 
 /// In order of name.
 const COMMANDS: &[(&str, Command)] = &[
+    ("cmsh", Command::Lasting(super::cmsh::run)),
     ("mail", Command::Report(super::mail::run)),
     ("nano", Command::Simple(super::editor::run)),
     ("sacct", Command::Simple(super::queue::sacct)),
@@ -21,6 +22,7 @@ const COMMANDS: &[(&str, Command)] = &[
     ("srun", Command::Lasting(super::srun::run)),
     ("sshare", Command::Report(super::sshare::run)),
     ("sstat", Command::Simple(super::queue::sstat)),
+    ("su", Command::Lasting(super::su::run)),
     ("sudo", Command::Lasting(super::sudo::run)),
     ("vi", Command::Simple(super::editor::run)),
     ("vim", Command::Simple(super::editor::run)),

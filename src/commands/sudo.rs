@@ -1,5 +1,5 @@
 //! `sudo`: runs a command as another user, in the same folder and environment. It asks no password,
-//! since every user here is a part that one may play.
+//! since every user here is a part that one may play. A site with `[access]` keeps it for administrators.
 
 use super::options::Manual;
 use super::{Context, Environment, Outcome, home_of};
@@ -28,7 +28,11 @@ pub fn run(context: &mut Context) -> Outcome {
         Err(status) => return Outcome::Exit(status),
     };
     let (site, name) = (context.site(), options.value("user").unwrap_or(ROOT));
-    let Some(user) = site.accounts.user_named(name) else {
+    if !site.may_sudo(context.user, &context.process.host) {
+        let caller = &site.accounts.user(context.user).name;
+        return Outcome::Exit(context.fail(&format!("{caller} is not in the sudoers file.  This incident will be reported.")));
+    }
+    let Some(user) = site.accounts.user_named(name).filter(|&user| site.has_login(user)) else {
         return Outcome::Exit(context.fail(&format!("sudo: unknown user {name}")));
     };
     let argv = match command {

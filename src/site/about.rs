@@ -37,8 +37,6 @@ pub struct About {
     pub cloud: super::Cloud,
     pub pyxis: Option<super::Pyxis>,
     pub fabric: Option<super::Fabric>,
-    /// Files that the site provides for everyone to read, by path.
-    pub files: BTreeMap<String, String>,
     /// Whom one can play: every user but root, if the file names none.
     #[serde(rename = "persona")]
     pub personas: Vec<Persona>,
@@ -77,8 +75,6 @@ pub struct Software {
     pub no_modules: Option<String>,
     /// Where to go instead, at a site that has no MPI.
     pub no_mpi: Option<String>,
-    /// The module without which a shell finds none of Slurm's commands.
-    pub slurm_module: Option<String>,
     /// What to use instead, at a site that has no conda.
     pub no_conda: Option<String>,
     /// Set at each login.

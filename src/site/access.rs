@@ -26,6 +26,11 @@ pub struct Access {
     /// The profile that opens the admin view, and the group whose members may use `sudo`.
     pub admin_profile: String,
     pub user_profile: String,
+    /// Groups besides the administrators'. `cmsh` adds to them.
+    #[serde(default)]
+    pub groups: Vec<String>,
+    /// Shown to the owner in place of the site's banner.
+    pub banner: Option<String>,
 }
 
 /// A user's entry in the directory that `cmsh` keeps. Slurm knows nothing of it.
@@ -36,16 +41,6 @@ pub struct Login {
     pub has_password: bool,
     /// Besides the user's own.
     pub groups: Vec<String>,
-}
-
-impl Role {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::User => "user",
-            Self::Admin => "admin",
-            Self::Owner => "owner",
-        }
-    }
 }
 
 impl Site {
@@ -64,6 +59,12 @@ impl Site {
     pub fn persona_with(&self, role: Role) -> Option<UserId> {
         let users = self.about.personas.iter().filter_map(|persona| self.accounts.user_named(&persona.user));
         users.filter(|&user| self.role_of(user) >= role).min_by_key(|&user| self.role_of(user))
+    }
+
+    /// Whether the machines know the user. Under `[access]`, being known to Slurm is not enough.
+    pub fn has_login(&self, id: UserId) -> bool {
+        let user = self.accounts.user(id);
+        self.about.access.is_none() || user.uid == 0 || user.login.is_some()
     }
 
     /// The head node is the owner's alone.

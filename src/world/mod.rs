@@ -2,6 +2,8 @@
 
 mod actions;
 mod admin;
+#[cfg(test)]
+mod journeys;
 mod progress;
 mod terminal;
 #[cfg(test)]

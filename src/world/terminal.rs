@@ -39,7 +39,8 @@ impl World {
     /// Moves the terminal to the user's own laptop, from which `ssh` leads back to the cluster.
     pub fn begin_on_laptop(&mut self) {
         if !std::mem::replace(&mut self.is_on_laptop, true) {
-            programs::add_laptop(&mut self.cluster.system.files, self.cluster.simulation.now());
+            let simulation = &self.cluster.simulation;
+            programs::add_laptop(&mut self.cluster.system.files, simulation.site(), simulation.now());
             self.log_in(Transcript::default());
         }
     }

@@ -3,6 +3,7 @@
 use super::arguments::Arguments;
 use super::model::{self, Language, Profile};
 use super::{FactKind, Intent};
+use crate::commands::running::pyxis;
 use crate::commands::{Context, Outcome};
 use crate::shell::files::path;
 
@@ -64,13 +65,8 @@ pub fn hides_driver(context: &Context) -> bool {
 
 /// The host's name for a path that a program in a container uses.
 pub fn outside(context: &Context, file: &str) -> String {
-    let mut binds = context.variable(IMAGE).and(context.variable(BINDS)).unwrap_or_default().split(',');
-    let translated = binds.find_map(|bind| {
-        let mut ends = bind.split(':');
-        let (source, rest) = (ends.next()?, file.strip_prefix(ends.next()?)?);
-        (rest.is_empty() || rest.starts_with('/')).then(|| format!("{source}{rest}"))
-    });
-    translated.unwrap_or_else(|| file.to_owned())
+    let binds = context.variable(IMAGE).and(context.variable(BINDS));
+    pyxis::through_mounts(binds.or(context.variable(pyxis::MOUNTS)).unwrap_or_default(), file)
 }
 
 impl<'a> Call<'a> {

@@ -9,6 +9,7 @@ mod machine;
 mod manuals;
 mod model;
 mod modules;
+mod nccl;
 mod nvidia_smi;
 mod place;
 mod python;
@@ -89,6 +90,9 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
 
 /// Runs any program that is not one of Slurm's.
 pub(super) fn run(context: &mut Context) -> Outcome {
+    if let Some(outcome) = nccl::run(context) {
+        return outcome;
+    }
     let program = context.program.clone();
     let name = path::base_name(&program);
     if let Some(outcome) = site_commands::run(context) {

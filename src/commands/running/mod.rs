@@ -1,6 +1,7 @@
 //! What the nodes do with a job that the controller has started: Slurm's `slurmd` and `slurmstepd`.
 
 mod batch;
+pub(super) mod pyxis;
 mod steps;
 mod task;
 

@@ -31,6 +31,7 @@ impl Cluster {
     pub(in crate::commands) fn start_task(&mut self, task: TaskLaunch) -> Result<Pid, SpawnError> {
         let TaskLaunch { mut launch, mut process, streams: Streams { stdin, stdout, stderr }, parent } = task;
         let mut complaints = self.enter_folder(&mut process);
+        let container = self.enter_container(&mut process);
         let (program, fault) = match &mut launch {
             Launch::Script { script, .. } => (interpreter_of(&script.text).to_owned(), None),
             Launch::Command(argv) => {
@@ -54,7 +55,10 @@ impl Cluster {
             step.running_tasks.push(pid);
         }
         complaints.iter().for_each(|text| self.system.write_stderr(pid, &node_error(&node, text)));
-        if let Some(error) = fault {
+        container.iter().for_each(|entering| self.system.write_stderr(pid, &entering.said));
+        if container.is_some_and(|entering| entering.has_failed) {
+            self.system.exit(pid, 1);
+        } else if let Some(error) = fault {
             self.system
                 .exit(pid, if error == FileError::NotFound { NO_SUCH_FILE } else { PERMISSION_DENIED });
         }

@@ -43,6 +43,7 @@ pub fn of_step(plan: &Plan, process: &shell::Context, site: &Site, job: &Job, st
     }
     let mut environment = environment.exported(request.export.as_deref());
     environment.describe_request(request);
+    request.given.get("mpi").inspect(|kind| environment.set("SLURM_MPI_TYPE", kind));
     job.allocation.as_ref().inspect(|allocation| environment.describe_allocation(site, job, allocation));
     let tasks_per_node = repeat_counts(step.shares.iter().map(|share| share.tasks));
     environment.set_both(["SLURM_STEP_ID", "SLURM_STEPID"], &step.id);

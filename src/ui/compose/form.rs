@@ -101,6 +101,9 @@ pub fn card(store: &Store, diagnostics: &[Diagnostic]) -> Html {
         <Card title="Resources" class="resources">
             <div class="card-section stack">{ controls.rows(MAIN) }</div>
             <Disclosure title="More options" {summary}>{ controls.rows(MORE) }</Disclosure>
+            if !store.site.about.switches.is_empty() {
+                <Disclosure title="The cluster's set-up">{ crate::ui::switches::list(store) }</Disclosure>
+            }
             <Disclosure title="The program" open=true>
                 <p class="small-print">
                     { "What your code does when it runs. It is kept in a " }<code>{ "#SIM" }</code>

@@ -1,16 +1,23 @@
 //! Reaching the login node: its name, its host key and proving who one is.
 
-use super::keys::{self, AUTHORISED_KEYS};
+use super::keys::{self, has_authorised_key};
 use crate::commands::Context;
 use crate::commands::programs::arguments::Arguments;
-use crate::shell::files::{Caller, path};
+use crate::shell::files::{ROOT, path};
+use crate::site::Access;
 
 const FAILURE: u8 = 255;
 const KNOWN_HOSTS: &str = ".ssh/known_hosts";
 
-/// Logs in at `[USER@]HOST` and gives the user's name. On `Err`, end with that status: all has been said,
+pub struct Reached {
+    pub user: String,
+    /// Without its domain.
+    pub node: String,
+}
+
+/// Logs in at `[USER@]HOST`. On `Err`, end with that status: all has been said,
 /// or a question awaits its answer.
-pub fn connect(context: &mut Context, destination: &str, options: Arguments) -> Result<String, u8> {
+pub fn connect(context: &mut Context, destination: &str, options: Arguments) -> Result<Reached, u8> {
     let (user, alias) =
         destination.rsplit_once('@').map_or((None, destination), |(user, host)| (Some(user), host));
     let config = context.read_file(&in_home(context, ".ssh/config")).unwrap_or_default();
@@ -21,11 +28,16 @@ pub fn connect(context: &mut Context, destination: &str, options: Arguments) -> 
         let advice = "compute nodes are reached through Slurm here: try `srun --pty bash` on the login node";
         return Err(refuse(context, &format!("ssh: {host}: {advice}")));
     }
-    if host != site.about.login_host && host != site.about.login_node() {
+    let others = site.about.access.iter().flat_map(|access| access.other_login_nodes.iter().chain([&access.head_node]));
+    let hosts: Vec<&str> = [&site.about.login_host].into_iter().chain(others).map(String::as_str).collect();
+    if !hosts.contains(&host) && host != site.about.login_node() {
         context.eprintln(&format!("ssh: Could not resolve hostname {host}: Name or service not known"));
         return Err(refuse(
             context,
-            &format!("The only host in this playground is {}.", site.about.login_host),
+            &match hosts[..] {
+                [only] => format!("The only host in this playground is {only}."),
+                _ => format!("The hosts in this playground are {}.", hosts.join(", ")),
+            },
         ));
     }
 
@@ -35,7 +47,7 @@ pub fn connect(context: &mut Context, destination: &str, options: Arguments) -> 
         confirm_host(context, host, options)?;
     }
     let identity = options.value(&["i"]).or(configured(&config, alias, "IdentityFile"));
-    if super::is_on_laptop(context) && !has_authorised_key(context, &user, identity) {
+    if site.about.access.is_none() && super::is_on_laptop(context) && !has_authorised_key(context, &user, identity) {
         context.eprint(&format!("{user}@{host}'s password (simulated: just press Enter): "));
         context.read_line().ok_or(FAILURE)?;
     }
@@ -44,12 +56,34 @@ pub fn connect(context: &mut Context, destination: &str, options: Arguments) -> 
         let (local, line) = (context.process.user.clone(), format!("{host} {}\n", keys::public_key(host)));
         keys::append_privately(context, &local, KNOWN_HOSTS, &line).ok();
     }
-    if site.about.personas.iter().all(|persona| persona.user != user) {
+    if let Some(access) = &site.about.access {
+        if let Some(cause) = obstacle(context, access, &user, host, identity) {
+            context.eprintln(&format!("{user}@{host}: Permission denied (publickey,gssapi-with-mic)."));
+            return Err(refuse(context, &format!("(Playground: {cause}.)")));
+        }
+    } else if site.about.personas.iter().all(|persona| persona.user != user) {
         context.eprintln(&format!("{user}@{host}: Permission denied (publickey,password)."));
         let example = &site.accounts.user(context.cluster.persona).name;
         return Err(refuse(context, &format!("Give your user name on the cluster, as in {example}@{host}.")));
     }
-    Ok(user)
+    Ok(Reached { user, node: host.split('.').next().unwrap_or(host).to_owned() })
+}
+
+/// Why a cluster that takes only keys turns the user away, if it does. A real one would not say.
+fn obstacle(context: &mut Context, access: &Access, user: &str, host: &str, identity: Option<&str>) -> Option<String> {
+    let (site, head) = (context.site(), &access.head_node);
+    let login = site.accounts.user_named(user).and_then(|id| site.accounts.user(id).login.as_ref());
+    let is_from_head = context.process.host == *head;
+    // Between the cluster's own nodes, users stay themselves with a key that the cluster gave them.
+    let is_trusted = context.process.user == user && identity.is_none() && (is_from_head || host != head);
+    match login {
+        _ if user != ROOT && host == head => Some("only the owner, as root, may log in to the head node".into()),
+        _ if user == ROOT && host != head && !is_from_head => Some(format!("root comes in through {head}")),
+        None if user != ROOT => Some(format!("the cluster has no user {user}")),
+        Some(login) if !login.has_password => Some(format!("{user} is locked until `set password` in cmsh")),
+        _ if is_trusted || has_authorised_key(context, user, identity) => None,
+        _ => Some(format!("no usable key of yours is in the ~/.ssh/authorized_keys of {user}; choose one with -i")),
+    }
 }
 
 pub fn in_home(context: &Context, file: &str) -> String {
@@ -74,14 +108,6 @@ fn confirm_host(context: &mut Context, host: &str, options: Arguments) -> Result
     }
     context.eprintln(&format!("Warning: Permanently added '{host}' (ED25519) to the list of known hosts."));
     Ok(())
-}
-
-fn has_authorised_key(context: &mut Context, user: &str, identity: Option<&str>) -> bool {
-    let Some(key) = keys::own_public_key(context, identity) else { return false };
-    let home = super::home(context, user);
-    let caller = Caller::new(user, &home, context.now());
-    let authorised = context.cluster.system.files.read(caller, AUTHORISED_KEYS).unwrap_or_default();
-    String::from_utf8_lossy(&authorised).lines().any(|line| line.trim() == key.trim())
 }
 
 /// The first value of `key` that `~/.ssh/config` gives for a host.

@@ -95,7 +95,7 @@ fn run<'a>(context: &mut Context, syntax: &Syntax, settle: &dyn Fn(HasFlag) -> C
     let remote = operands.iter().find_map(|operand| split_remote(operand));
     let remote_user = match remote {
         Some(_) if context.process.lenient => return 0,
-        Some((destination, _)) => connect(context, destination, arguments),
+        Some((destination, _)) => connect(context, destination, arguments).map(|reached| reached.user),
         None => Ok(String::new()),
     };
     remote_user.map_or_else(|status| status, |user| copying.copy_all(context, sources, target, &user))

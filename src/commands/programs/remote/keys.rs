@@ -3,13 +3,15 @@
 use super::connection::{connect, in_home};
 use crate::commands::Context;
 use crate::commands::programs::arguments::Arguments;
-use crate::shell::files::{Caller, FileError, path};
+use crate::shell::files::{Caller, FileError, FileSystem, path};
 use crate::sim::Chance;
 
-pub const AUTHORISED_KEYS: &str = ".ssh/authorized_keys";
+const AUTHORISED_KEYS: &str = ".ssh/authorized_keys";
 
 const KINDS: [&str; 3] = ["ed25519", "ecdsa", "rsa"];
+/// The public half follows it, as it can be worked out from a real private key.
 const PRIVATE_KEY: &str = "A simulated private key. A real one is never shared.\n";
+const RULE: &str = "@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@";
 
 pub fn ssh_keygen(context: &mut Context) -> u8 {
     let words = context.arguments.clone();
@@ -32,7 +34,7 @@ pub fn ssh_keygen(context: &mut Context) -> u8 {
     let saved = context.with_files(|files, caller| {
         let secretive = Caller { umask: 0o077, ..caller };
         files.create_folders(secretive, path::folder_name(&file))?;
-        files.write(secretive, &file, PRIVATE_KEY.as_bytes())?;
+        files.write(secretive, &file, format!("{PRIVATE_KEY}{public}").as_bytes())?;
         files.write(caller, &format!("{file}.pub"), public.as_bytes())
     });
     if let Err(error) = saved {
@@ -56,7 +58,7 @@ pub fn ssh_copy_id(context: &mut Context) -> u8 {
         return context.fail("ssh-copy-id: ERROR: No identities found. Make one with ssh-keygen.");
     };
     let user = match connect(context, destination, options) {
-        Ok(user) => user,
+        Ok(reached) => reached.user,
         Err(status) => return status,
     };
     if let Err(error) = append_privately(context, &user, AUTHORISED_KEYS, &key) {
@@ -67,13 +69,63 @@ pub fn ssh_copy_id(context: &mut Context) -> u8 {
 }
 
 /// The public half of `identity`, or of the first of the usual keys that exists.
-pub fn own_public_key(context: &mut Context, identity: Option<&str>) -> Option<String> {
-    let files = match identity.map(|file| file.trim_end_matches(".pub")) {
+fn own_public_key(context: &mut Context, identity: Option<&str>) -> Option<String> {
+    let files = key_files(context, identity);
+    files.iter().find_map(|file| context.read_file(file).and(context.read_file(&format!("{file}.pub"))).ok())
+}
+
+/// Whether the process holds a private key, fit to use, that `user` has authorised.
+pub fn has_authorised_key(context: &mut Context, user: &str, identity: Option<&str>) -> bool {
+    let home = super::home(context, user);
+    let (owner, files) = (Caller::new(user, &home, context.now()), &mut context.cluster.system.files);
+    // The server distrusts a list that others could have added to.
+    let is_trusted = files.metadata(owner, AUTHORISED_KEYS).is_ok_and(|list| list.mode & 0o022 == 0);
+    let authorised = String::from_utf8_lossy(&files.read(owner, AUTHORISED_KEYS).unwrap_or_default()).into_owned();
+    let mut keys = key_files(context, identity).into_iter().filter_map(|file| load_key(context, &file, identity.is_some()));
+    keys.any(|key| is_trusted && authorised.split_whitespace().any(|word| word == key))
+}
+
+/// The part of its public half that tells it from others. Says why if the file cannot be used.
+fn load_key(context: &mut Context, file: &str, is_named: bool) -> Option<String> {
+    let text = context.read_file(file);
+    if let (Err(error), true) = (&text, is_named) {
+        context.eprintln(&format!("Warning: Identity file {file} not accessible: {error}."));
+    }
+    let (text, metadata) = (text.ok()?, context.with_files(|files, caller| files.metadata(caller, file)).ok()?);
+    if *metadata.owner == context.process.user && metadata.mode & 0o077 != 0 {
+        context.eprintln(&format!(
+            "{RULE}\n@         WARNING: UNPROTECTED PRIVATE KEY FILE!          @\n{RULE}\n\
+             Permissions {:04o} for '{file}' are too open.\n\
+             It is required that your private key files are NOT accessible by others.\n\
+             This private key will be ignored.\nLoad key \"{file}\": bad permissions",
+            metadata.mode & 0o777
+        ));
+        return None;
+    }
+    let key = text.strip_prefix(PRIVATE_KEY).and_then(|public| public.split_whitespace().nth(1));
+    if key.is_none() {
+        context.eprintln(&format!("Load key \"{file}\": invalid format"));
+    }
+    key.map(str::to_owned)
+}
+
+/// Puts a key in `file` that `user`, whose home is `home`, has authorised.
+pub fn issue_key(files: &mut FileSystem, holder: Caller, file: &str, user: &str, home: &str) -> Result<(), FileError> {
+    let public = format!("{} {user}\n", public_key(file));
+    let (holder, owner) = (Caller { umask: 0o077, ..holder }, Caller { umask: 0o077, ..Caller::new(user, home, holder.now) });
+    files.create_folders(holder, path::folder_name(file))?;
+    files.write(holder, file, format!("{PRIVATE_KEY}{public}").as_bytes())?;
+    files.write(holder, &format!("{file}.pub"), public.as_bytes())?;
+    files.create_folders(owner, path::folder_name(AUTHORISED_KEYS))?;
+    files.append(owner, AUTHORISED_KEYS, public.as_bytes())
+}
+
+fn key_files(context: &Context, identity: Option<&str>) -> Vec<String> {
+    match identity.map(|file| file.trim_end_matches(".pub")) {
         Some(file) if file.starts_with('~') => vec![in_home(context, file)],
         Some(file) => vec![file.to_owned()],
         None => KINDS.map(|kind| in_home(context, &format!(".ssh/id_{kind}"))).to_vec(),
-    };
-    files.iter().find_map(|file| context.read_file(file).and(context.read_file(&format!("{file}.pub"))).ok())
+    }
 }
 
 /// Adds a line, unless it is there, to a file in the `.ssh` folder of `user`.

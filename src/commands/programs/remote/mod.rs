@@ -29,7 +29,7 @@ const JOB_SCRIPT: &str =
     "#!/bin/bash\n#SBATCH --job-name=first\n#SBATCH --gpus=1\n#SBATCH --time=00:30:00\n\npython train.py\n";
 
 /// Gives the laptop its user and its files, with a project to upload.
-pub fn add_laptop(files: &mut FileSystem, now: Time) {
+pub fn add_laptop(files: &mut FileSystem, site: &Site, now: Time) {
     files.add_user(User::new(LAPTOP_USER, 1000));
     files.add_machine(LAPTOP_USER, now);
     let project = format!("{LAPTOP_HOME}/project");
@@ -39,6 +39,11 @@ pub fn add_laptop(files: &mut FileSystem, now: Time) {
         .and_then(|()| files.write(caller, "train.py", TRAINING_SCRIPT.as_bytes()))
         .and_then(|()| files.write(caller, "job.sh", JOB_SCRIPT.as_bytes()))
         .expect("a new machine has room");
+    // Where no password will do, each persona has sent in a key already. One whose disk is full has none.
+    for persona in site.about.personas.iter().filter(|_| site.about.access.is_some()) {
+        let (user, file) = (&persona.user, format!("{LAPTOP_HOME}/.ssh/{}-key", persona.user));
+        keys::issue_key(files, caller, &file, user, &home_of(site, user)).ok();
+    }
 }
 
 /// A process that has just been started at the laptop's keyboard.

@@ -1,6 +1,6 @@
 //! `ssh`: a shell or a command on the login node.
 
-use super::connection::connect;
+use super::connection::{Reached, connect};
 use crate::commands::programs::arguments::Arguments;
 use crate::commands::{Context, Lasting, Notice, Outcome, login};
 use crate::shell::{Input, Launch, Output, Pid, Spawn};
@@ -11,7 +11,8 @@ const OPTIONS_WITH_VALUES: &[&str] = &["i", "l", "o", "p", "F", "J", "L", "R", "
 #[derive(Clone)]
 struct Connected {
     remote: Pid,
-    is_login: bool,
+    /// As it was asked for. `None` for a command.
+    login_at: Option<String>,
 }
 
 pub fn ssh(context: &mut Context) -> Outcome {
@@ -25,8 +26,8 @@ pub fn ssh(context: &mut Context) -> Outcome {
     }
     let destination =
         options.value(&["l"]).map_or(destination.clone(), |user| format!("{user}@{destination}"));
-    let user = match connect(context, &destination, options) {
-        Ok(user) => user,
+    let Reached { user, node } = match connect(context, &destination, options) {
+        Ok(reached) => reached,
         Err(status) => return Outcome::Exit(status),
     };
     let mut argv = vec!["bash".to_owned()];
@@ -35,17 +36,20 @@ pub fn ssh(context: &mut Context) -> Outcome {
         let welcome = || format!("Welcome to {} (simulated). Type `help` to begin.\n", about.title);
         context.print(&about.banner_for(&user).unwrap_or_else(welcome));
     } else {
-        argv.extend(["-c".to_owned(), command.join(" ")]);
+        // For a command that comes through ssh, bash reads ~/.bashrc too.
+        argv.extend(["-l".to_owned(), "-c".to_owned(), command.join(" ")]);
     }
+    let about = &context.site().about;
+    let login_at = command.is_empty().then(|| if node == about.login_node() { &about.login_host } else { &node }.clone());
     let spawn = Spawn {
         launch: Launch::Command(argv),
-        context: login(&context.site(), &user),
+        context: crate::shell::Context { host: node, ..login(&context.site(), &user) },
         stdin: Input::Inherit,
         stdout: Output::Inherit,
         stderr: Output::Inherit,
     };
     match context.spawn_child(spawn) {
-        Ok(remote) => Outcome::Stay(Box::new(Connected { remote, is_login: command.is_empty() })),
+        Ok(remote) => Outcome::Stay(Box::new(Connected { remote, login_at })),
         Err(error) => Outcome::Exit(context.fail(&format!("ssh: {}: {}", error.path, error.reason))),
     }
 }
@@ -54,8 +58,8 @@ impl Lasting for Connected {
     fn hear(self: Box<Self>, context: &mut Context, notice: Notice) -> Outcome {
         match notice {
             Notice::ChildExited { ending, .. } => {
-                if self.is_login {
-                    context.eprintln(&format!("Connection to {} closed.", context.site().about.login_host));
+                if let Some(host) = &self.login_at {
+                    context.eprintln(&format!("Connection to {host} closed."));
                 }
                 Outcome::Exit(ending.status())
             }
