@@ -42,7 +42,7 @@ const DEVICE_LISTS: [&str; 4] =
 pub struct Environment(BTreeMap<String, String>);
 
 pub fn home_of(site: &Site, user: &str) -> String {
-    if user == crate::shell::files::ROOT && site.about.access.is_some() {
+    if user == crate::shell::files::ROOT {
         return "/root".to_owned();
     }
     let area = site.about.storage.iter().find(|area| area.kind == StorageKind::Home);

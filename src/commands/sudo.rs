@@ -30,7 +30,9 @@ pub fn run(context: &mut Context) -> Outcome {
     let (site, name) = (context.site(), options.value("user").unwrap_or(ROOT));
     if !site.may_sudo(context.user, &context.process.host) {
         let caller = &site.accounts.user(context.user).name;
-        return Outcome::Exit(context.fail(&format!("{caller} is not in the sudoers file.  This incident will be reported.")));
+        return Outcome::Exit(
+            context.fail(&format!("{caller} is not in the sudoers file.  This incident will be reported.")),
+        );
     }
     let Some(user) = site.accounts.user_named(name).filter(|&user| site.has_login(user)) else {
         return Outcome::Exit(context.fail(&format!("sudo: unknown user {name}")));

@@ -68,7 +68,8 @@ impl Switch {
 impl About {
     /// What `user` is shown on logging in, in whole lines.
     pub fn banner_for(&self, user: &str) -> Option<String> {
-        let for_owner = self.access.as_ref().filter(|_| user == "root").and_then(|access| access.banner.as_ref());
+        let for_owner =
+            self.access.as_ref().filter(|_| user == "root").and_then(|access| access.banner.as_ref());
         Some(format!("{}\n", for_owner.or(self.banner.as_ref())?.trim_end().replace("{user}", user)))
     }
 }

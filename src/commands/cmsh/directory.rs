@@ -40,7 +40,13 @@ impl Entry {
     }
 
     /// A table of all its parameters, or the value of the one that is `wanted`.
-    pub fn describe(&self, site: &Site, mode: Mode, name: &str, wanted: Option<&str>) -> Result<String, String> {
+    pub fn describe(
+        &self,
+        site: &Site,
+        mode: Mode,
+        name: &str,
+        wanted: Option<&str>,
+    ) -> Result<String, String> {
         let number = |id: Option<u32>| id.map(|id| id.to_string()).unwrap_or_default();
         let uid = logins(site).find(|(user, _)| user.name == name).map(|(user, _)| user.uid);
         let rows = match mode {
@@ -53,14 +59,19 @@ impl Entry {
                 ("Profile", self.login.profile.clone()),
             ],
             Mode::Group => {
-                vec![("ID", number(gid(site, name))), ("Members", self.members.join(",")), ("Name", name.to_owned())]
+                vec![
+                    ("ID", number(gid(site, name))),
+                    ("Members", self.members.join(",")),
+                    ("Name", name.to_owned()),
+                ]
             }
         };
         let Some(wanted) = wanted else {
             let rows = rows.into_iter().map(|(parameter, value)| vec![parameter.to_owned(), value]);
             return Ok(table(&["Parameter", "Value"], rows));
         };
-        let found = rows.into_iter().find(|(parameter, _)| parameter.replace(' ', "").eq_ignore_ascii_case(wanted));
+        let found =
+            rows.into_iter().find(|(parameter, _)| parameter.replace(' ', "").eq_ignore_ascii_case(wanted));
         found.map(|(_, value)| value).ok_or_else(|| format!("Unable to find parameter: {wanted}"))
     }
 
@@ -73,10 +84,16 @@ impl Entry {
         match mode {
             Mode::User => self.save_user(&mut site, name),
             Mode::Group => {
-                if let Some(stranger) = self.members.iter().find(|name| Self::load(&site, Mode::User, name).is_none()) {
+                if let Some(stranger) =
+                    self.members.iter().find(|name| Self::load(&site, Mode::User, name).is_none())
+                {
                     return Err(format!("The user {stranger} must be committed before the group {name}"));
                 }
-                site.about.access.iter_mut().filter(|_| is_new).for_each(|access| access.groups.push(name.to_owned()));
+                site.about
+                    .access
+                    .iter_mut()
+                    .filter(|_| is_new)
+                    .for_each(|access| access.groups.push(name.to_owned()));
                 set_members(&mut site, name, &self.members);
             }
         }
@@ -131,10 +148,17 @@ pub fn list(site: &Site, mode: Mode) -> String {
         let row = |(user, login): (&User, &Login)| {
             vec![user.name.clone(), user.uid.to_string(), user.name.clone(), login.groups.join(",")]
         };
-        return table(&["Name (key)", "ID (key)", "Primary group", "Secondary groups"], logins(site).map(row));
+        return table(
+            &["Name (key)", "ID (key)", "Primary group", "Secondary groups"],
+            logins(site).map(row),
+        );
     }
     let row = |name: &String| {
-        Some(vec![name.clone(), gid(site, name)?.to_string(), Entry::load(site, mode, name)?.members.join(",")])
+        Some(vec![
+            name.clone(),
+            gid(site, name)?.to_string(),
+            Entry::load(site, mode, name)?.members.join(","),
+        ])
     };
     table(&["Name (key)", "ID (key)", "Members"], groups(site).filter_map(row))
 }
@@ -147,7 +171,9 @@ pub fn check_new_name(site: &Site, name: &str) -> Result<(), String> {
         || gid(site, name).is_some()
         || logins(site).any(|(user, _)| user.name == name);
     if !is_valid {
-        Err(format!("{name} is not a valid name: use up to 32 letters, digits, dots, - and _, a letter first"))
+        Err(format!(
+            "{name} is not a valid name: use up to 32 letters, digits, dots, - and _, a letter first"
+        ))
     } else if is_taken {
         Err(format!("The name {name} is taken"))
     } else if site.accounts.users.len() >= MAX_USERS || groups(site).count() >= MAX_GROUPS {
@@ -159,7 +185,8 @@ pub fn check_new_name(site: &Site, name: &str) -> Result<(), String> {
 
 pub fn profile_named(site: &Site, name: &str) -> Result<String, String> {
     let access = site.about.access.iter();
-    let known: Vec<&str> = access.flat_map(|access| [&*access.admin_profile, &*access.user_profile]).collect();
+    let known: Vec<&str> =
+        access.flat_map(|access| [&*access.admin_profile, &*access.user_profile]).collect();
     match known.contains(&name) {
         true => Ok(name.to_owned()),
         false => Err(format!("Unable to find profile: {name}. There are {}", known.join(" and "))),
@@ -174,7 +201,9 @@ impl Cluster {
             let Some(mut known) = self.system.files.user(&user.name).cloned() else { continue };
             known.groups.retain(|group| !(FIRST_GID..FIRST_GID + MAX_GROUPS as u32).contains(&group.gid));
             let names = user.login.iter().flat_map(|login| &login.groups);
-            known.groups.extend(names.filter_map(|name| Some(Group { name: name.as_str().into(), gid: gid(site, name)? })));
+            known.groups.extend(
+                names.filter_map(|name| Some(Group { name: name.as_str().into(), gid: gid(site, name)? })),
+            );
             self.system.files.add_user(known);
         }
     }
@@ -218,7 +247,9 @@ fn remove_tree(files: &mut FileSystem, root: Caller, top: &str) {
     let mut next = 0;
     while let Some(folder) = found.get(next).cloned() {
         if files.link_metadata(root, &folder).is_ok_and(|file| file.kind == Kind::Folder) {
-            found.extend(files.list(root, &folder).unwrap_or_default().iter().map(|name| path::join(&folder, name)));
+            found.extend(
+                files.list(root, &folder).unwrap_or_default().iter().map(|name| path::join(&folder, name)),
+            );
         }
         next += 1;
     }
@@ -228,7 +259,10 @@ fn remove_tree(files: &mut FileSystem, root: Caller, top: &str) {
 }
 
 fn table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
-    let line = |cells: Vec<String>| cells.iter().map(|cell| format!("{cell:<16} ")).collect::<String>().trim_end().to_owned();
-    let top = [headings.iter().map(|heading| heading.to_string()).collect(), vec!["-".repeat(16); headings.len()]];
+    let line = |cells: Vec<String>| {
+        cells.iter().map(|cell| format!("{cell:<16} ")).collect::<String>().trim_end().to_owned()
+    };
+    let top =
+        [headings.iter().map(|heading| heading.to_string()).collect(), vec!["-".repeat(16); headings.len()]];
     top.into_iter().chain(rows).map(line).collect::<Vec<_>>().join("\n")
 }

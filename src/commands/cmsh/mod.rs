@@ -45,7 +45,10 @@ enum Asking {
 pub fn run(context: &mut Context) -> Outcome {
     let Some(access) = context.site().about.access.clone() else { return Outcome::NotFound };
     if context.process.host != access.head_node {
-        context.eprintln(&format!("cmsh is on the head node, {}, which is the owner's alone.", access.head_node));
+        context.eprintln(&format!(
+            "cmsh is on the head node, {}, which is the owner's alone.",
+            access.head_node
+        ));
         return Outcome::NotFound;
     } else if context.process.user != ROOT {
         return Outcome::Exit(context.fail("cmsh: only root may manage the cluster from here"));
@@ -90,7 +93,8 @@ impl Session {
     /// Runs what is queued, and asks for more.
     fn carry_on(mut self: Box<Self>, context: &mut Context) -> Outcome {
         while let Some(command) = self.queued.pop_front_if(|_| self.asking.is_none()) {
-            let words: Vec<&str> = command.split_whitespace().map(|word| word.trim_matches(['"', '\''])).collect();
+            let words: Vec<&str> =
+                command.split_whitespace().map(|word| word.trim_matches(['"', '\''])).collect();
             if words == ["quit"] || words == ["exit"] && self.mode.is_none() {
                 return self.leave(context);
             }
@@ -109,7 +113,8 @@ impl Session {
 
     fn leave(&self, context: &mut Context) -> Outcome {
         if !self.drafts.is_empty() {
-            context.eprintln(&format!("These changes were not committed, and are lost:\n{}", self.modified()));
+            context
+                .eprintln(&format!("These changes were not committed, and are lost:\n{}", self.modified()));
         }
         Outcome::Exit((self.is_scripted && self.has_failed).into())
     }
@@ -129,9 +134,10 @@ impl Session {
             (Some(Asking::Repetition(_)), _) => "retype new password: ".into(),
             (None, None) => format!("[{host}]% "),
             (None, Some(mode)) => {
-                let object = self.selected.as_ref().map(|name| {
-                    format!("[{name}{}]", star(self.drafts.contains_key(&(mode, name.clone()))))
-                });
+                let object = self
+                    .selected
+                    .as_ref()
+                    .map(|name| format!("[{name}{}]", star(self.drafts.contains_key(&(mode, name.clone())))));
                 let changed = star(self.drafts.keys().any(|(kind, _)| *kind == mode));
                 format!("[{host}->{}{changed}{}]% ", mode.name().to_lowercase(), object.unwrap_or_default())
             }
@@ -160,7 +166,9 @@ impl Session {
             }
             (_, Some(mode)) => return self.obey_in(context, mode, words),
             ([other, ..], None) => {
-                return Err(format!("Command not found: {other}. The playground has the modes user and group; try help"));
+                return Err(format!(
+                    "Command not found: {other}. The playground has the modes user and group; try help"
+                ));
             }
         }
         Ok(String::new())
@@ -184,14 +192,18 @@ impl Session {
                 let wanted = if let ["get", parameter] = words { Some(*parameter) } else { None };
                 return self.find(context, &name)?.describe(&site, mode, &name, wanted);
             }
-            ["set", "password"] if mode == Mode::User => self.asking = self.selection().map(|_| Some(Asking::Password))?,
+            ["set", "password"] if mode == Mode::User => {
+                self.asking = self.selection().map(|_| Some(Asking::Password))?
+            }
             ["set", parameter, value] if mode == Mode::User => return self.set(context, parameter, value),
             [verb @ ("append" | "removefrom" | "set"), "members", names @ ..] if mode == Mode::Group => {
                 let mut group = self.find(context, &self.selection()?)?;
                 let is_user = |name: &str| self.find_in(context, Mode::User, name).map(drop);
                 names.iter().try_for_each(|name| is_user(name))?;
                 group.members.retain(|member| *verb != "set" && !names.contains(&member.as_str()));
-                group.members.extend(names.iter().filter(|_| *verb != "removefrom").map(|name| name.to_string()));
+                group
+                    .members
+                    .extend(names.iter().filter(|_| *verb != "removefrom").map(|name| name.to_string()));
                 self.drafts.insert((mode, self.selection()?), Some(group));
             }
             ["remove", rest @ ..] => {

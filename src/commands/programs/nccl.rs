@@ -51,7 +51,10 @@ pub fn run(context: &mut Context) -> Option<Outcome> {
     if context.variable(pyxis::IMAGE).is_none() && !context.is_forgiving() {
         return None;
     }
-    Some(start(context, &fabric, operation, crossings).unwrap_or_else(|cause| Outcome::Exit(context.fail(&cause))))
+    Some(
+        start(context, &fabric, operation, crossings)
+            .unwrap_or_else(|cause| Outcome::Exit(context.fail(&cause))),
+    )
 }
 
 fn start(context: &mut Context, fabric: &Fabric, operation: &str, crossings: f64) -> Result<Outcome, String> {
@@ -63,7 +66,8 @@ fn start(context: &mut Context, fabric: &Fabric, operation: &str, crossings: f64
     // A task that is bound to its own GPUs sees no others.
     let held = context.cards().len() as u64;
     if each > cards.len() as u64 || used_here > held {
-        let fault = if cards.is_empty() { "no CUDA-capable device is detected" } else { "invalid device ordinal" };
+        let fault =
+            if cards.is_empty() { "no CUDA-capable device is detected" } else { "invalid device ordinal" };
         return Err(format!("{}: Test CUDA failure common.cu '{fault}'", context.process.host));
     }
     let mut heading = settings.heading() + &devices(&members, each, &cards[0]);
@@ -94,7 +98,8 @@ fn members(context: &Context) -> (Vec<Member>, bool) {
     let site = context.site();
     let mpi = context.variable("SLURM_MPI_TYPE").or(site.written_setting("MpiDefault"));
     let is_joined = context.name().ends_with("_mpi") && mpi.is_some_and(|kind| kind != "none");
-    let step = context.place().and_then(|(run, step)| context.cluster.jobs.step(run, step)).filter(|_| is_joined);
+    let step =
+        context.place().and_then(|(run, step)| context.cluster.jobs.step(run, step)).filter(|_| is_joined);
     let Some(step) = step else {
         return (vec![Member { pid: context.pid.0, host: context.process.host.clone() }], true);
     };
@@ -106,9 +111,13 @@ fn members(context: &Context) -> (Vec<Member>, bool) {
 
 fn devices(members: &[Member], each: u64, card: &Card) -> String {
     let on_nodes = members.chunk_by(|a, b| a.host == b.host);
-    let ranks = on_nodes.flat_map(|node| node.iter().flat_map(|member| vec![member; each as usize]).enumerate());
+    let ranks =
+        on_nodes.flat_map(|node| node.iter().flat_map(|member| vec![member; each as usize]).enumerate());
     let line = |(rank, (device, Member { pid, host })): (usize, (usize, &Member))| {
-        format!("#  Rank {rank:2} Group  0 Pid {pid:6} on {host:>10} device {device:2} [0x00] {}\n", card.name)
+        format!(
+            "#  Rank {rank:2} Group  0 Pid {pid:6} on {host:>10} device {device:2} [0x00] {}\n",
+            card.name
+        )
     };
     "#\n# Using devices\n".to_owned() + &ranks.enumerate().map(line).collect::<String>()
 }
@@ -127,7 +136,10 @@ fn measure(settings: &Settings, link: Link, operation: &str, crossings: f64, ran
         let speed = size as f64 / microseconds / 1e3;
         let decimals = usize::from(microseconds < 10_000.0) + usize::from(microseconds < 100.0);
         let timing = format!("  {microseconds:7.decimals$}  {speed:6.2}  {:6.2}      0", speed * traffic);
-        table += &format!("{size:12}  {:12}     float  {reduction:>6}      -1{timing}{timing}\n", size / 4 / parts);
+        table += &format!(
+            "{size:12}  {:12}     float  {reduction:>6}      -1{timing}{timing}\n",
+            size / 4 / parts
+        );
         seconds += 2.0 * (settings.warm_ups + settings.iterations) as f64 * microseconds / 1e6;
         bandwidths.push(speed * traffic);
     }
@@ -153,19 +165,27 @@ impl Settings {
             iterations: count(["n", "iters"], 20),
         };
         match (settings.least, settings.most) {
-            (least, most) if least > most => Err(format!("invalid sizes for 'minbytes' and 'maxbytes': {least} > {most}")),
+            (least, most) if least > most => {
+                Err(format!("invalid sizes for 'minbytes' and 'maxbytes': {least} > {most}"))
+            }
             _ => Ok(settings),
         }
     }
 
     fn sizes(&self) -> impl Iterator<Item = u64> {
-        let next = |&size: &u64| if self.factor > 1 { size.max(1).checked_mul(self.factor) } else { size.checked_add(self.step) };
+        let next = |&size: &u64| {
+            if self.factor > 1 { size.max(1).checked_mul(self.factor) } else { size.checked_add(self.step) }
+        };
         std::iter::successors(Some(self.least), next).take_while(|&size| size <= self.most).take(MAX_ROWS)
     }
 
     fn heading(&self) -> String {
         let Self { threads, gpus, least, most, warm_ups, iterations, .. } = self;
-        let step = if self.factor > 1 { format!("{}(factor)", self.factor) } else { format!("{}(bytes)", self.step) };
+        let step = if self.factor > 1 {
+            format!("{}(factor)", self.factor)
+        } else {
+            format!("{}(bytes)", self.step)
+        };
         format!(
             "# nThread {threads} nGpus {gpus} minBytes {least} maxBytes {most} step: {step} warmup iters: {warm_ups} \
              iters: {iterations} agg iters: 1 validation: 1 graph: 0\n"
@@ -175,8 +195,13 @@ impl Settings {
 
 fn parse_size(text: &str) -> Option<u64> {
     let number = text.trim_end_matches(char::is_alphabetic);
-    let power = ["", "K", "M", "G"].iter().position(|unit| unit.eq_ignore_ascii_case(&text[number.len()..]))?;
-    number.parse::<f64>().ok().filter(|size| *size >= 0.0).map(|size| (size * (1u64 << (10 * power)) as f64) as u64)
+    let power =
+        ["", "K", "M", "G"].iter().position(|unit| unit.eq_ignore_ascii_case(&text[number.len()..]))?;
+    number
+        .parse::<f64>()
+        .ok()
+        .filter(|size| *size >= 0.0)
+        .map(|size| (size * (1u64 << (10 * power)) as f64) as u64)
 }
 
 impl Lasting for Measuring {

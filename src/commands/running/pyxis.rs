@@ -54,7 +54,8 @@ impl Cluster {
         let mut start = Start { cluster: self, process, environment, said: String::new() };
         start.option("image").or(start.option("name"))?;
         let outcome = start.find_image().and_then(|image| Ok((start.set_up(&image)?, image)));
-        let (mut said, mounts) = (std::mem::take(&mut start.said), start.option("mounts").unwrap_or_default());
+        let (mut said, mounts) =
+            (std::mem::take(&mut start.said), start.option("mounts").unwrap_or_default());
         let is_first_here = start.environment.get("SLURM_LOCALID") == Some("0");
         match &outcome {
             Ok((folder, image)) => {
@@ -63,7 +64,8 @@ impl Cluster {
                 process.cwd = folder.clone();
             }
             Err(lines) if is_first_here => {
-                let lines = lines.iter().map(|line| format!("pyxis: {line}")).chain(FAILURE.map(str::to_owned));
+                let lines =
+                    lines.iter().map(|line| format!("pyxis: {line}")).chain(FAILURE.map(str::to_owned));
                 said.extend(lines.map(|line| node_error(&process.host, &line)));
             }
             Err(_) => {}
@@ -102,7 +104,9 @@ impl Start<'_> {
         }
         let Some(image) = self.option("image") else {
             let name = self.option("name").unwrap_or_default();
-            return Err(vec![format!("a container with name \"{name}\" does not exist, and --container-image is not set")]);
+            return Err(vec![format!(
+                "a container with name \"{name}\" does not exist, and --container-image is not set"
+            )]);
         };
         if image.starts_with(['/', '.']) {
             let missing = || start_failed(&format!("[ERROR] No such file or directory: {image}"));
@@ -118,18 +122,25 @@ impl Start<'_> {
     fn authenticate(&mut self, image: &str) -> Result<(), Vec<String>> {
         let site = self.cluster.simulation.site().clone();
         let name = image.trim_start_matches("docker://");
-        let name = name.split_once('@').filter(|(user, _)| !user.contains(['/', '#'])).map_or(name, |(_, rest)| rest);
+        let name = name
+            .split_once('@')
+            .filter(|(user, _)| !user.contains(['/', '#']))
+            .map_or(name, |(_, rest)| rest);
         let (Some((registry, rest)), Some(pyxis)) = (name.split_once(['#', '/']), &site.about.pyxis) else {
             return Ok(());
         };
         let file = path::join(&home_of(&site, &self.process.user), CREDENTIALS);
         let credentials = self.read(&file).unwrap_or_default();
         let words: Vec<&str> = credentials.split_whitespace().collect();
-        let entry = words.windows(2).position(|pair| pair == ["machine", registry]).map(|at| &words[at + 2..]);
-        let is_public = pyxis.public_images.iter().any(|start| format!("{registry}#{rest}").starts_with(start));
+        let entry =
+            words.windows(2).position(|pair| pair == ["machine", registry]).map(|at| &words[at + 2..]);
+        let is_public =
+            pyxis.public_images.iter().any(|start| format!("{registry}#{rest}").starts_with(start));
         let user = match entry {
             _ if pyxis.private_registries.iter().all(|private| private != registry) => return Ok(()),
-            Some(["login", KEY_USER, "password", key, ..]) if !key.starts_with('<') && *key != "machine" => return Ok(()),
+            Some(["login", KEY_USER, "password", key, ..]) if !key.starts_with('<') && *key != "machine" => {
+                return Ok(());
+            }
             None if is_public || self.process.lenient => return Ok(()),
             Some(["login", user, ..]) => user,
             _ => "<anonymous>",
@@ -140,16 +151,22 @@ impl Start<'_> {
             "    [INFO] Querying registry for permission grant".into(),
             format!("    [INFO] Authenticating with user: {user}"),
             format!("    [ERROR] URL https://{registry}/proxy_auth returned error code: 401 Unauthorized"),
-            format!("    (Playground: ~/{CREDENTIALS} needs `machine {registry} login {KEY_USER} password KEY`. Make a key up.)"),
+            format!(
+                "    (Playground: ~/{CREDENTIALS} needs `machine {registry} login {KEY_USER} password KEY`. Make a key up.)"
+            ),
         ])
     }
 
     /// Gives the folder in which the program starts.
     fn set_up(&mut self, image: &str) -> Result<String, Vec<String>> {
         let mounts = self.option("mounts").unwrap_or_default();
-        let sources = mounts.split(',').filter_map(|mount| mount.split(':').next()).filter(|source| !source.is_empty());
+        let sources =
+            mounts.split(',').filter_map(|mount| mount.split(':').next()).filter(|source| !source.is_empty());
         if let Some(source) = sources.into_iter().find(|source| !self.exists(source)) {
-            return Err(start_failed(&format!("enroot-mount: failed to mount: {source}: {}", FileError::NotFound)));
+            return Err(start_failed(&format!(
+                "enroot-mount: failed to mount: {source}: {}",
+                FileError::NotFound
+            )));
         }
         let (process, now) = (self.process, self.cluster.simulation.now());
         let (kept, saved) = (self.keeping_place(), self.option("save"));
@@ -160,11 +177,14 @@ impl Start<'_> {
             _ = files.write(Caller::root(now), &file, image.as_bytes());
         }
         if let Some(file) = saved {
-            let written = files.set_virtual_size(Caller::new(&process.user, &process.cwd, now), &file, SAVED_BYTES);
+            let written =
+                files.set_virtual_size(Caller::new(&process.user, &process.cwd, now), &file, SAVED_BYTES);
             written.map_err(|error| vec![format!("failed to export container to {file}: {error}")])?;
         }
         // A folder of the image's own is not among the cluster's files.
-        let folder = self.option("workdir").map(|folder| path::absolute(&process.cwd, &through_mounts(&mounts, &folder)));
+        let folder = self
+            .option("workdir")
+            .map(|folder| path::absolute(&process.cwd, &through_mounts(&mounts, &folder)));
         let folder = folder.filter(|folder| self.cluster.system.files.is_folder(self.caller(), folder));
         Ok(folder.unwrap_or_else(|| process.cwd.clone()))
     }
@@ -188,5 +208,9 @@ pub fn through_mounts(mounts: &str, file: &str) -> String {
 }
 
 fn start_failed(cause: &str) -> Vec<String> {
-    vec!["container start failed with error code: 1".into(), "printing enroot log file:".into(), format!("    {cause}")]
+    vec![
+        "container start failed with error code: 1".into(),
+        "printing enroot log file:".into(),
+        format!("    {cause}"),
+    ]
 }

@@ -43,6 +43,12 @@ impl Cluster {
         let user = site.accounts.user(id).name.as_str();
         let is_first = self.settled_users.insert(id);
         if user == ROOT {
+            // Like other homes it is open to all, unless the site keeps its owner apart.
+            let umask = if site.about.access.is_some() { 0o077 } else { 0 };
+            _ = self
+                .system
+                .files
+                .create_folders(Caller { umask, ..Caller::root(now) }, &home_of(&site, ROOT));
             return;
         }
         let joined = join_projects(&mut self.system.files, &site, user);

@@ -76,7 +76,7 @@ fn node_line(resource: &Resource, group: &Group) -> String {
         resource.has_one_type.then_some(resource.instance.name.as_str()),
         Some(resource.name.as_str()),
         resource.has_efa.then_some("efa"),
-        gpus.map(|_| "gpu"),
+        gpus.filter(|_| resource.name != "gpu").map(|_| "gpu"),
     ];
     format!(
         "NodeName={} CPUs={} RealMemory={} State=CLOUD Feature={} Weight={}{}{}\n",

@@ -105,6 +105,6 @@ fn assumed(cluster: &Configuration) -> Vec<String> {
 
 fn skipped(root: &Value) -> Vec<String> {
     let (mut unread, mut budget) = (BTreeSet::new(), MOST_KEYS);
-    root.find_unread(&mut unread, &mut budget);
+    root.find_unread("", &mut unread, &mut budget);
     unread.into_iter().map(|(line, key)| format!("{key} (line {line})")).collect()
 }

@@ -36,7 +36,9 @@ fn the_built_in_site_is_what_its_yaml_makes() {
         (own.instance_of(NodeId(99)), own.boot_time())
     );
     assert!(is_parallelcluster(BUILT_IN) && !is_parallelcluster(&files.0["slurm.conf"]));
-    check_report(&conversion, expect![[r#"
+    check_report(
+        &conversion,
+        expect![[r#"
         Queue cpu: 0 static and 100 dynamic hpc6a.48xlarge nodes, with CPUs=96 RealMemory=334233.
         Memory scheduling is off.
         mem.sh leaves 85% of each node's memory to jobs.
@@ -45,11 +47,12 @@ fn the_built_in_site_is_what_its_yaml_makes() {
         An instance boots in 4 min.
         Prices are on-demand list prices of July 2026 in the eastern United States, without the head node, disks or traffic.
         --
-        Networking (line 13)
-        InstanceType (line 22)
-        Networking (line 23)
+        SlurmQueues.Networking (line 13)
+        HeadNode.InstanceType (line 22)
+        HeadNode.Networking (line 23)
         --
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -99,11 +102,13 @@ Scheduling:
         NodeName=work-dy-b-[1-3] CPUs=4 RealMemory=15000 State=CLOUD Feature=dynamic,c5.2xlarge,b Weight=1000
         PartitionName=work Nodes=work-st-a-[1-2],work-dy-a-[1-1],work-dy-b-[1-3] MaxTime=INFINITE State=UP Default=YES MaxTime=60
 
-        NodeName=cheap-dy-gpu-[1-10] CPUs=96 RealMemory=1120665 State=CLOUD Feature=dynamic,p4d.24xlarge,gpu,gpu Weight=1000 Gres=gpu:a100:8
+        NodeName=cheap-dy-gpu-[1-10] CPUs=96 RealMemory=1120665 State=CLOUD Feature=dynamic,p4d.24xlarge,gpu Weight=1000 Gres=gpu:a100:8
         NodeName=cheap-dy-any-[1-1] CPUs=16 RealMemory=62259 State=CLOUD Feature=dynamic,any Weight=1000
         PartitionName=cheap Nodes=cheap-dy-gpu-[1-10],cheap-dy-any-[1-1] MaxTime=INFINITE State=UP OverSubscribe=EXCLUSIVE
     "#]].assert_eq(&conversion.files.0["slurm.conf"]);
-    check_report(&conversion, expect![[r#"
+    check_report(
+        &conversion,
+        expect![[r#"
         Queue work: 2 static and 1 dynamic c5.2xlarge nodes, with CPUs=8 RealMemory=15000.
         Queue work: 0 static and 3 dynamic c5.2xlarge nodes, with CPUs=4 RealMemory=15000.
         Queue cheap: 0 static and 10 dynamic spot p4d.24xlarge nodes, with CPUs=96 RealMemory=1120665.
@@ -116,9 +121,10 @@ Scheduling:
         A spot instance costs 35% of the on-demand price, and is taken back after 48 hours on average.
         The CPUs, memory and price of m6a.4xlarge are scaled from those of m5.2xlarge.
         --
-        Colour (line 14)
+        ComputeResources.Colour (line 14)
         --
-    "#]]);
+    "#]],
+    );
     let idle_times = [1, 2].map(|node| site.idle_time_of(NodeId(node)));
     assert_eq!((idle_times, site.about.personas[0].user.as_str()), ([None, Some(300)], "ubuntu"));
     assert!(site.instance_of(NodeId(6)).is_some_and(|instance| instance.spot && instance.price < 8.0));

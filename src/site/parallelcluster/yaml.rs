@@ -175,14 +175,14 @@ impl Value {
     }
 
     /// Adds the line and the name of each key that nobody asked for, looking only inside those that were.
-    pub fn find_unread(&self, found: &mut BTreeSet<(usize, String)>, budget: &mut usize) {
+    pub fn find_unread(&self, within: &str, found: &mut BTreeSet<(usize, String)>, budget: &mut usize) {
         for table in self.items() {
             for field in table.fields() {
                 let Some(left) = budget.checked_sub(1) else { return };
                 *budget = left;
                 match field.is_read.get() {
-                    true => field.value.find_unread(found, budget),
-                    false => _ = found.insert((field.line, field.key.clone())),
+                    true => field.value.find_unread(&format!("{}.", field.key), found, budget),
+                    false => _ = found.insert((field.line, format!("{within}{}", field.key))),
                 }
             }
         }

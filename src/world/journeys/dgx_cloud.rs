@@ -55,7 +55,10 @@ fn the_owner_onboards_an_admin() {
             [root@head01 ~]# sudo su - ann
         "#]],
     );
-    assert_eq!([role(&owner, "ann"), role(&owner, "alice"), role(&owner, "root")], [Role::Admin, Role::User, Role::Owner]);
+    assert_eq!(
+        [role(&owner, "ann"), role(&owner, "alice"), role(&owner, "root")],
+        [Role::Admin, Role::User, Role::Owner]
+    );
     paste_key(&mut owner, "ann");
     owner.check(
         "module initadd slurm\nexit\nmodule load slurm
@@ -230,8 +233,7 @@ fn only_the_owner_reaches_the_head_node_from_outside() {
         expect![[r#"
             [me@laptop ~]$ try() { ssh -o StrictHostKeyChecking=no -i ~/.ssh/$1-key $2 hostname 2>&1 | grep -v Permanently; }
             [me@laptop ~]$ try root root@head01; try admin admin@head01; try admin root@head01; try root root@slogin001
-            root@head01: Permission denied (publickey,gssapi-with-mic).
-            (Playground: no usable key of yours is in the ~/.ssh/authorized_keys of root; choose one with -i.)
+            head01
             admin@head01: Permission denied (publickey,gssapi-with-mic).
             (Playground: only the owner, as root, may log in to the head node.)
             root@head01: Permission denied (publickey,gssapi-with-mic).
@@ -327,13 +329,17 @@ fn a_team_is_needed_once_accounts_are_enforced() {
 #[test]
 fn the_nccl_runs_agree_with_the_published_ones() {
     let mut alice = cluster("alice");
-    alice.check("sinfo\nmodule load slurm", expect![[r#"
+    alice.check(
+        "sinfo\nmodule load slurm",
+        expect![[r#"
         [alice@slogin001 ~]$ sinfo
         bash: sinfo: command not found
         [alice@slogin001 ~]$ module load slurm
-    "#]]);
+    "#]],
+    );
     let published = [[8215.7, 16274.0, 32231.0], [12870.0, 23848.0, 46598.0]];
-    let shown = [expect![[r#"
+    let shown = [
+        expect![[r#"
         [alice@slogin001 ~]$ chmod +x $HOME/run.sh; ./run.sh
         pyxis: importing docker image: nvcr.io#nvidia/pytorch:23.12-py3
         pyxis: imported docker image: nvcr.io#nvidia/pytorch:23.12-py3
@@ -358,7 +364,8 @@ fn the_nccl_runs_agree_with_the_published_ones() {
         # Out of bounds values : 0 OK
         # Avg bus bandwidth    : 231.162
         #
-    "#]], expect![[r#"
+    "#]],
+        expect![[r#"
         [alice@slogin001 ~]$ chmod +x $HOME/run.sh; ./run.sh
         pyxis: importing docker image: nvcr.io#nvidia/pytorch:23.12-py3
         pyxis: imported docker image: nvcr.io#nvidia/pytorch:23.12-py3
@@ -391,7 +398,8 @@ fn the_nccl_runs_agree_with_the_published_ones() {
         # Out of bounds values : 0 OK
         # Avg bus bandwidth    : 165.438
         #
-    "#]]];
+    "#]],
+    ];
     for ((nodes, times), expected) in (1..).zip(published).zip(shown) {
         let script = format!(
             "#/bin/bash\nexport NCCL_TOPO_FILE=/cm/shared/etc/ndv4-topo.xml\n\
@@ -402,7 +410,8 @@ fn the_nccl_runs_agree_with_the_published_ones() {
         let output = alice.types("chmod +x $HOME/run.sh; ./run.sh");
         expected.assert_eq(&output);
         let rows = output.lines().filter(|line| line.contains("float"));
-        let modelled: Vec<f64> = rows.map(|row| row.split_whitespace().nth(5).unwrap().parse().unwrap()).collect();
+        let modelled: Vec<f64> =
+            rows.map(|row| row.split_whitespace().nth(5).unwrap().parse().unwrap()).collect();
         assert!((0..3).all(|row| (modelled[row] / times[row] - 1.0f64).abs() < 0.015), "{modelled:?}");
     }
 }
@@ -478,9 +487,12 @@ fn pyxis_asks_for_a_key_and_keeps_named_containers() {
             inside
         "#]],
     );
-    Visitor::at("aisurrey", "alice", &[]).check("srun --container-image=ubuntu true", expect![[r#"
+    Visitor::at("aisurrey", "alice", &[]).check(
+        "srun --container-image=ubuntu true",
+        expect![[r#"
         [alice@aisurrey-submit01 ~]$ srun --container-image=ubuntu true
         srun: unrecognized option '--container-image=ubuntu'
         Try "srun --help" for more information
-    "#]]);
+    "#]],
+    );
 }

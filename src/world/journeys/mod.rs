@@ -57,13 +57,24 @@ impl Visitor {
     }
 
     fn question(&self, script: &str) -> Question {
-        Question { script: script.into(), file_name: "job.sh".into(), options: Vec::new(), user: self.world.persona() }
+        Question {
+            script: script.into(),
+            file_name: "job.sh".into(),
+            options: Vec::new(),
+            user: self.world.persona(),
+        }
     }
 
     fn findings(&self, script: &str) -> String {
         let found = FullCheck::start(&self.site(), &self.question(script)).finish();
         let line = |found: &crate::diagnostic::Diagnostic| {
-            format!("{:?} {}: {} {}\n", found.severity, found.code, found.message, found.help.as_deref().unwrap_or(""))
+            format!(
+                "{:?} {}: {} {}\n",
+                found.severity,
+                found.code,
+                found.message,
+                found.help.as_deref().unwrap_or("")
+            )
         };
         found.iter().map(line).collect()
     }
@@ -77,10 +88,18 @@ fn every_template_completes_and_draws_no_warning() {
             let findings = visitor.findings(&template.script);
             assert!(findings.lines().all(|line| line.starts_with("Note")), "{}: {findings}", template.file);
             let text = template.script.clone();
-            visitor.world.submit_script(&ScriptSubmission { text, file_name: "job.sh".into(), ..Default::default() }).unwrap();
+            visitor
+                .world
+                .submit_script(&ScriptSubmission { text, file_name: "job.sh".into(), ..Default::default() })
+                .unwrap();
             let output = visitor.types("sleep 1d; tail *.out");
-            let ends: Vec<JobState> = visitor.world.simulation().controller().history().map(|job| job.state).collect();
-            assert!(!ends.is_empty() && ends.iter().all(|&end| end == JobState::Completed), "{}: {output}", template.file);
+            let ends: Vec<JobState> =
+                visitor.world.simulation().controller().history().map(|job| job.state).collect();
+            assert!(
+                !ends.is_empty() && ends.iter().all(|&end| end == JobState::Completed),
+                "{}: {output}",
+                template.file
+            );
         }
     }
 }

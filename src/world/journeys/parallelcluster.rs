@@ -46,10 +46,13 @@ fn the_workshop_session_works() {
             sbatch: error: Batch job submission failed: Requested node configuration is not available
         "#]],
     );
-    cluster(&["mem.sh"]).check("sinfo -ho %m", expect![[r#"
+    cluster(&["mem.sh"]).check(
+        "sinfo -ho %m",
+        expect![[r#"
         [ec2-user@head-node ~]$ sinfo -ho %m
         373555
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -149,7 +152,8 @@ fn memory_scheduling_changes_the_outcome() {
         3|OUT_OF_MEMORY|cpu-dy-cpu-hpc6a48xlarge-1
         4|COMPLETED|cpu-dy-cpu-hpc6a48xlarge-1
         5|COMPLETED|cpu-dy-cpu-hpc6a48xlarge-2
-    "#]].assert_eq(&outcomes.concat());
+    "#]]
+    .assert_eq(&outcomes.concat());
 }
 
 #[test]

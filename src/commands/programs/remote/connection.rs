@@ -28,7 +28,11 @@ pub fn connect(context: &mut Context, destination: &str, options: Arguments) -> 
         let advice = "compute nodes are reached through Slurm here: try `srun --pty bash` on the login node";
         return Err(refuse(context, &format!("ssh: {host}: {advice}")));
     }
-    let others = site.about.access.iter().flat_map(|access| access.other_login_nodes.iter().chain([&access.head_node]));
+    let others = site
+        .about
+        .access
+        .iter()
+        .flat_map(|access| access.other_login_nodes.iter().chain([&access.head_node]));
     let hosts: Vec<&str> = [&site.about.login_host].into_iter().chain(others).map(String::as_str).collect();
     if !hosts.contains(&host) && host != site.about.login_node() {
         context.eprintln(&format!("ssh: Could not resolve hostname {host}: Name or service not known"));
@@ -47,7 +51,10 @@ pub fn connect(context: &mut Context, destination: &str, options: Arguments) -> 
         confirm_host(context, host, options)?;
     }
     let identity = options.value(&["i"]).or(configured(&config, alias, "IdentityFile"));
-    if site.about.access.is_none() && super::is_on_laptop(context) && !has_authorised_key(context, &user, identity) {
+    if site.about.access.is_none()
+        && super::is_on_laptop(context)
+        && !has_authorised_key(context, &user, identity)
+    {
         context.eprint(&format!("{user}@{host}'s password (simulated: just press Enter): "));
         context.read_line().ok_or(FAILURE)?;
     }
@@ -70,19 +77,29 @@ pub fn connect(context: &mut Context, destination: &str, options: Arguments) -> 
 }
 
 /// Why a cluster that takes only keys turns the user away, if it does. A real one would not say.
-fn obstacle(context: &mut Context, access: &Access, user: &str, host: &str, identity: Option<&str>) -> Option<String> {
+fn obstacle(
+    context: &mut Context,
+    access: &Access,
+    user: &str,
+    host: &str,
+    identity: Option<&str>,
+) -> Option<String> {
     let (site, head) = (context.site(), &access.head_node);
     let login = site.accounts.user_named(user).and_then(|id| site.accounts.user(id).login.as_ref());
     let is_from_head = context.process.host == *head;
     // Between the cluster's own nodes, users stay themselves with a key that the cluster gave them.
     let is_trusted = context.process.user == user && identity.is_none() && (is_from_head || host != head);
     match login {
-        _ if user != ROOT && host == head => Some("only the owner, as root, may log in to the head node".into()),
+        _ if user != ROOT && host == head => {
+            Some("only the owner, as root, may log in to the head node".into())
+        }
         _ if user == ROOT && host != head && !is_from_head => Some(format!("root comes in through {head}")),
         None if user != ROOT => Some(format!("the cluster has no user {user}")),
         Some(login) if !login.has_password => Some(format!("{user} is locked until `set password` in cmsh")),
         _ if is_trusted || has_authorised_key(context, user, identity) => None,
-        _ => Some(format!("no usable key of yours is in the ~/.ssh/authorized_keys of {user}; choose one with -i")),
+        _ => Some(format!(
+            "no usable key of yours is in the ~/.ssh/authorized_keys of {user}; choose one with -i"
+        )),
     }
 }
 

@@ -80,8 +80,11 @@ pub fn has_authorised_key(context: &mut Context, user: &str, identity: Option<&s
     let (owner, files) = (Caller::new(user, &home, context.now()), &mut context.cluster.system.files);
     // The server distrusts a list that others could have added to.
     let is_trusted = files.metadata(owner, AUTHORISED_KEYS).is_ok_and(|list| list.mode & 0o022 == 0);
-    let authorised = String::from_utf8_lossy(&files.read(owner, AUTHORISED_KEYS).unwrap_or_default()).into_owned();
-    let mut keys = key_files(context, identity).into_iter().filter_map(|file| load_key(context, &file, identity.is_some()));
+    let authorised =
+        String::from_utf8_lossy(&files.read(owner, AUTHORISED_KEYS).unwrap_or_default()).into_owned();
+    let mut keys = key_files(context, identity)
+        .into_iter()
+        .filter_map(|file| load_key(context, &file, identity.is_some()));
     keys.any(|key| is_trusted && authorised.split_whitespace().any(|word| word == key))
 }
 
@@ -91,7 +94,8 @@ fn load_key(context: &mut Context, file: &str, is_named: bool) -> Option<String>
     if let (Err(error), true) = (&text, is_named) {
         context.eprintln(&format!("Warning: Identity file {file} not accessible: {error}."));
     }
-    let (text, metadata) = (text.ok()?, context.with_files(|files, caller| files.metadata(caller, file)).ok()?);
+    let (text, metadata) =
+        (text.ok()?, context.with_files(|files, caller| files.metadata(caller, file)).ok()?);
     if *metadata.owner == context.process.user && metadata.mode & 0o077 != 0 {
         context.eprintln(&format!(
             "{RULE}\n@         WARNING: UNPROTECTED PRIVATE KEY FILE!          @\n{RULE}\n\
@@ -110,9 +114,16 @@ fn load_key(context: &mut Context, file: &str, is_named: bool) -> Option<String>
 }
 
 /// Puts a key in `file` that `user`, whose home is `home`, has authorised.
-pub fn issue_key(files: &mut FileSystem, holder: Caller, file: &str, user: &str, home: &str) -> Result<(), FileError> {
+pub fn issue_key(
+    files: &mut FileSystem,
+    holder: Caller,
+    file: &str,
+    user: &str,
+    home: &str,
+) -> Result<(), FileError> {
     let public = format!("{} {user}\n", public_key(file));
-    let (holder, owner) = (Caller { umask: 0o077, ..holder }, Caller { umask: 0o077, ..Caller::new(user, home, holder.now) });
+    let (holder, owner) =
+        (Caller { umask: 0o077, ..holder }, Caller { umask: 0o077, ..Caller::new(user, home, holder.now) });
     files.create_folders(holder, path::folder_name(file))?;
     files.write(holder, file, format!("{PRIVATE_KEY}{public}").as_bytes())?;
     files.write(holder, &format!("{file}.pub"), public.as_bytes())?;

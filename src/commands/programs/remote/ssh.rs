@@ -40,7 +40,9 @@ pub fn ssh(context: &mut Context) -> Outcome {
         argv.extend(["-l".to_owned(), "-c".to_owned(), command.join(" ")]);
     }
     let about = &context.site().about;
-    let login_at = command.is_empty().then(|| if node == about.login_node() { &about.login_host } else { &node }.clone());
+    let login_at = command
+        .is_empty()
+        .then(|| if node == about.login_node() { &about.login_host } else { &node }.clone());
     let spawn = Spawn {
         launch: Launch::Command(argv),
         context: crate::shell::Context { host: node, ..login(&context.site(), &user) },
