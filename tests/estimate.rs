@@ -79,3 +79,39 @@ fn the_readable_form_says_that_the_queue_is_simulated() {
         assert!(text.contains(words), "{words} is not in {text}");
     }
 }
+
+#[test]
+fn forecasts_are_given_as_asked() {
+    let options = "--json --load empty --compare --gpu-memory 48 --due 9h --tasks -- --array=1-4%1 -o %a.log";
+    let (status, text) = estimate(ONE_GPU, &options.split(' ').collect::<Vec<_>>());
+    let answer: Value = serde_json::from_str(&text).unwrap();
+    let expected = json!({
+        "wait_high_seconds": 0, "end_seconds": 28800, "gpu_hours": 8.0, "deadline_chance": 1.0,
+        "preemption_chance": null, "array_tasks/3/log": "4.log", "partitions/1/partition": "a100",
+        "partitions/1/break_even_speed": 2.16, "suggestions": [],
+    });
+    for (pointer, value) in expected.as_object().unwrap() {
+        assert_eq!(answer.pointer(&format!("/{pointer}")), Some(value), "{pointer}");
+    }
+    assert_eq!(status, 0);
+    for wrong in ["--due=soon", "--recent-usage=nan", "--compare --speed=a100=0", "--compare --speed=h100=2"]
+    {
+        let arguments: Vec<&str> = wrong.split(' ').chain(["--load", "empty"]).collect();
+        assert_eq!(run_with_a_file(&arguments).status.code(), Some(2), "{wrong}");
+    }
+}
+
+/// For a command that may stop before it reads its script.
+fn run_with_a_file(arguments: &[&str]) -> std::process::Output {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/field/good/01-apptainer-one-gpu.sh");
+    Command::new(env!("CARGO_BIN_EXE_sandbatch")).args(["estimate", script]).args(arguments).output().unwrap()
+}
+
+#[test]
+fn a_reason_is_explained() {
+    let explain =
+        |text| Command::new(env!("CARGO_BIN_EXE_sandbatch")).args(["explain", text]).output().unwrap();
+    let known = explain("(Resources)");
+    assert!(known.status.success() && String::from_utf8_lossy(&known.stdout).contains("first in line"));
+    assert_eq!(explain("all is well").status.code(), Some(1));
+}

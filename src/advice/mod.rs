@@ -3,6 +3,7 @@
 pub mod assist;
 mod checks;
 mod estimate;
+pub mod forecast;
 mod narration;
 pub mod policy;
 mod question;

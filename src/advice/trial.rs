@@ -2,12 +2,15 @@
 
 use std::rc::Rc;
 
-use crate::sched::{Allocation, EventKind, Job, JobId, Refusal, Submission};
+use crate::sched::{Job, JobId, Refusal, Submission};
 use crate::sim::{Simulation, Work};
 use crate::units::{DAY, Seconds};
 
 /// A future is followed no further than this.
 pub const HORIZON: Seconds = 14 * DAY;
+
+/// Far from the seeds that people choose: a future with the simulation's own seed would know its run times.
+const FIRST_FUTURE_SEED: u64 = 0x9e37_79b9_7f4a_7c15;
 
 #[derive(Clone)]
 pub struct Trial {
@@ -15,13 +18,6 @@ pub struct Trial {
     pub simulation: Simulation,
     pub id: JobId,
     work: Option<Work>,
-}
-
-/// A job's first start; for an array, that of its first task.
-#[derive(Clone, Debug, PartialEq)]
-pub struct FirstStart {
-    pub wait: Seconds,
-    pub allocation: Rc<Allocation>,
 }
 
 impl Trial {
@@ -39,31 +35,19 @@ impl Trial {
         records.min_by_key(|job| (job.is_pending(), job.task())).expect("the job was just submitted")
     }
 
-    /// The cluster as it stands, with all that is not yet known drawn from `seed`.
-    pub fn future(&self, seed: u64) -> Simulation {
-        self.simulation.imagine_future(seed, &|job| self.work.filter(|_| job.submitted_id() == self.id))
+    pub fn with_work(&self, work: Work) -> Self {
+        Self { work: Some(work), ..self.clone() }
     }
 
-    /// `None` if it does not start within the [`HORIZON`] of that future.
-    pub fn first_start(&self, seed: u64) -> Option<FirstStart> {
-        if let Some(allocation) = self.job().allocation.clone() {
-            let wait = self.job().configuring.map_or(0, |boot| boot.until - self.simulation.now());
-            return Some(FirstStart { wait, allocation });
+    /// The cluster as it stands, with all that is not yet known drawn afresh. Partitions that cannot
+    /// hold the job up get no new work, which saves most of the time.
+    pub fn future(&self, index: u64) -> Simulation {
+        let work = |job: &Job| self.work.filter(|_| job.submitted_id() == self.id);
+        let mut future = self.simulation.imagine_future(FIRST_FUTURE_SEED + index, &work);
+        let waits_on_others = !self.job().dependencies.is_empty();
+        if !waits_on_others {
+            future.keep_arrivals_near(&self.job().partitions);
         }
-        let (mut future, now) = (self.future(seed), self.simulation.now());
-        while future.now() <= now + HORIZON && future.step() {
-            let mut own =
-                future.take_events().into_iter().filter(|event| event.job.submitted_id() == self.id);
-            match own.find(|event| matches!(event.kind, EventKind::Started { .. } | EventKind::Ended)) {
-                Some(event) => {
-                    return Some(FirstStart {
-                        wait: event.time - now,
-                        allocation: event.job.allocation.clone()?,
-                    });
-                }
-                None => continue,
-            }
-        }
-        None
+        future
     }
 }

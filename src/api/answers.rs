@@ -2,12 +2,11 @@
 
 use serde::Serialize;
 
+use crate::advice::forecast::{Forecast, Inquiry, forecast};
 use crate::advice::{self, Figures, Question, quick_check};
 use crate::diagnostic::{self, Severity, line_of};
 use crate::sim::{Load, Simulation};
-
-/// The start time is the median of this many imagined futures.
-const FUTURES: u64 = 21;
+use crate::units::{Seconds, UNLIMITED};
 
 /// One finding about a script.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -58,6 +57,16 @@ pub struct Estimate {
     pub tasks: Option<u32>,
     /// The median wait in the simulated queue. `None` if it is held or can never start.
     pub wait_seconds: Option<i64>,
+    /// The wait's 10th percentile. This and the next two are also `None` beyond what was simulated.
+    pub wait_low_seconds: Option<i64>,
+    /// The wait's 90th percentile.
+    pub wait_high_seconds: Option<i64>,
+    /// The median time until the job, or an array's last task, has ended.
+    pub end_seconds: Option<i64>,
+    /// For all its tasks, at their run time or else their limit.
+    pub gpu_hours: Option<f64>,
+    /// From 0 to 1, for the job or any of its tasks. `None` where no job is ever preempted.
+    pub preemption_chance: Option<f64>,
     /// Its place in its partition's queue, from 1. `None` if it starts at once.
     pub queue_position: Option<u32>,
     /// Slurm's priority for it.
@@ -96,6 +105,8 @@ impl Estimate {
         let nodes = |figures: &Figures| {
             figures.allocation.nodes().map(|id| figures.site().node(id).name.clone()).collect()
         };
+        let forecast = figures.and_then(|figures| figures.forecast.as_deref());
+        let length = |length: fn(&Forecast) -> Seconds| forecast.map(length).filter(|&it| it < UNLIMITED);
         Self {
             accepted,
             diagnostics,
@@ -112,6 +123,12 @@ impl Estimate {
             weights_date: figures.and_then(|figures| figures.site().about.billing.weights_date.clone()),
             tasks: figures.map(|figures| figures.tasks),
             wait_seconds: figures.and_then(Figures::wait),
+            wait_low_seconds: length(|forecast| forecast.start.low),
+            wait_high_seconds: length(|forecast| forecast.start.high),
+            end_seconds: length(|forecast| forecast.end.median),
+            gpu_hours: forecast.map(|forecast| to_hundredths(forecast.gpu_hours)),
+            preemption_chance: forecast
+                .and_then(|forecast| Some(to_hundredths(forecast.risk.as_ref()?.chance))),
             queue_position: figures.and_then(|figures| figures.place).map(|place| place.position),
             priority: figures.map(|figures| figures.priority.total()),
             assumed: figures.map(|figures| assumptions(figures, load)).unwrap_or_default(),
@@ -126,7 +143,11 @@ pub fn answer(
     encoding: Option<diagnostic::Diagnostic>,
 ) -> advice::Estimate {
     let mut answer = advice::estimate(present, question);
-    answer.figures.iter_mut().for_each(|figures| figures.predict(FUTURES));
+    if let Some(figures) = &mut answer.figures
+        && let Some(forecast) = forecast(present, &Inquiry::new(question.clone())).finish()
+    {
+        figures.adopt(forecast.into());
+    }
     answer.accepted &= encoding.as_ref().is_none_or(|found| found.slurm_says.is_none());
     answer.diagnostics = encoding.into_iter().chain(quick_check(present, question, &answer)).collect();
     answer

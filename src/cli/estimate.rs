@@ -1,33 +1,47 @@
 //! `sandbatch estimate`: whether the cluster takes a job, what it costs, and where and when it starts.
 
+use clap::Args;
 use serde_json::json;
 
 use super::script::ScriptArguments;
-use super::{Outcome, Setting, print};
+use super::{Outcome, Setting, forecast, print};
+use crate::advice::forecast::wait_in_words;
 use crate::advice::{Figures, SettingSource, Start, holdings, reason_in_words};
 use crate::api::{Diagnostic, Estimate, answer, assumptions};
 use crate::sim::Load;
-use crate::units::{Tres, format_duration_words};
+use crate::units::{MINUTE, Tres, format_duration_words};
 
-pub fn run(arguments: &ScriptArguments, setting: &Setting) -> Outcome {
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    forecast: forecast::Arguments,
+    #[command(flatten)]
+    script: ScriptArguments,
+}
+
+pub fn run(arguments: &Arguments, setting: &Setting) -> Outcome {
     let world = setting.world()?;
-    let mut script = arguments.read(world.persona())?;
-    let answer = answer(world.simulation(), &script.question, script.encoding.take());
+    let mut script = arguments.script.read(world.persona())?;
+    let asked = arguments.forecast.read(&script.question, world.simulation())?;
+    let answer = answer(&asked.present, &script.question, script.encoding.take());
     let (accepted, figures) = (answer.accepted, answer.figures.as_ref());
-    print(&if arguments.json {
+    let more = asked.answer(figures, setting)?;
+    print(&if arguments.script.json {
         let diagnostics =
             Diagnostic::all(&script.question.file_name, &script.question.script, &answer.diagnostics);
-        format!("{:#}\n", json!(Estimate::of(accepted, diagnostics, figures, setting.load)))
+        let mut json = json!(Estimate::of(accepted, diagnostics, figures, setting.load));
+        more.add_to_json(&mut json);
+        format!("{json:#}\n")
     } else {
         let verdict =
             if accepted { "ACCEPTED\n" } else { "REFUSED: Slurm would not take this script as it is.\n" };
-        let details = figures.map(|figures| in_words(figures, setting.load)).unwrap_or_default();
-        script.diagnostics_in_words(&answer.diagnostics) + verdict + &details
+        let details = figures.map(|figures| in_words(figures, &more, setting.load)).unwrap_or_default();
+        script.diagnostics_in_words(&answer.diagnostics) + verdict + &details + &more.in_words()
     })?;
     Ok(u8::from(!accepted))
 }
 
-fn in_words(figures: &Figures, load: Load) -> String {
+fn in_words(figures: &Figures, more: &forecast::Answer, load: Load) -> String {
     let site = figures.site();
     let (unit, allocation) = (&site.about.billing.unit, &figures.allocation);
     let mut lines = vec![match figures.cost() {
@@ -86,6 +100,7 @@ fn in_words(figures: &Figures, load: Load) -> String {
         allocation.host_list(site),
         holdings(allocation)
     ));
+    lines.extend(more.outlook());
     lines.push("\nThe request".into());
     for setting in &figures.settings {
         let source = match setting.source {
@@ -105,7 +120,14 @@ fn in_words(figures: &Figures, load: Load) -> String {
 fn start_in_words(figures: &Figures) -> String {
     match figures.start {
         Start::Now => "at once".into(),
-        Start::Predicted(wait) => format!("in about {}", format_duration_words(wait)),
+        Start::Predicted(wait) => {
+            let range =
+                figures.forecast.as_ref().map(|forecast| forecast.start).filter(|start| start.is_wide());
+            let range = range.map(|range| format!(" ({} in 8 futures out of 10)", range.in_words()));
+            let median =
+                if wait < MINUTE { "at once".into() } else { format!("in about {}", wait_in_words(wait)) };
+            median + &range.unwrap_or_default()
+        }
         Start::ByLimits(wait) => format!("in {}, going by time limits", format_duration_words(wait)),
         Start::Unknown(_) => {
             format!(

@@ -4,6 +4,8 @@ mod check;
 mod code_blocks;
 mod convert;
 mod estimate;
+mod explain;
+mod forecast;
 mod limits;
 mod run;
 mod script;
@@ -37,7 +39,9 @@ enum Command {
     /// Turn an HTCondor submit file into an sbatch script
     Convert(convert::Arguments),
     /// Say whether the cluster takes a job script, what it costs, and where and when it starts
-    Estimate(script::ScriptArguments),
+    Estimate(estimate::Arguments),
+    /// Say what a Slurm error or a pending reason means
+    Explain(explain::Arguments),
     /// Run a job script on the simulated cluster, to its end
     Run(script::ScriptArguments),
     /// Open a shell on the simulated login node, or run a script there
@@ -55,6 +59,7 @@ pub fn main() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments, &setting),
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Estimate(arguments) => estimate::run(&arguments, &setting),
+        Command::Explain(arguments) => explain::run(&arguments),
         Command::Run(arguments) => run::run(&arguments, &setting),
         Command::Shell(arguments) => shell::run(&arguments, &setting),
         Command::Tables(arguments) => tables::run(&arguments, &setting),

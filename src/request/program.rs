@@ -26,6 +26,8 @@ pub struct ProgramModel {
     #[serde(default)]
     pub reads: Option<Megabytes>,
     pub exit: Option<u8>,
+    /// In hundredths: how fast this GPU is against the one that was timed. `runtime` already allows for it.
+    pub speed: Option<u32>,
 }
 
 /// A script's `#SIM` lines. Each holds until the next; those with no command between them add up.
@@ -43,7 +45,7 @@ pub struct ProgramKey {
     pub description: &'static str,
 }
 
-pub static PROGRAM_KEYS: [ProgramKey; 10] = [
+pub static PROGRAM_KEYS: [ProgramKey; 11] = [
     key("runtime", "1h30m", "How long the program runs."),
     key("mem", "20G", "The most main memory that it uses."),
     key("gpu-mem", "18G", "The most memory that it uses on each GPU."),
@@ -54,6 +56,7 @@ pub static PROGRAM_KEYS: [ProgramKey; 10] = [
     key("files", "1000", "How many files it writes."),
     key("reads", "500G", "How much data it reads. The time for that is added to its run time."),
     key("exit", "0", "Its exit status, from 0 to 255."),
+    key("speed", "2.2", "How many times as fast this GPU is as the one that the run times are for."),
 ];
 
 const fn key(name: &'static str, example: &'static str, description: &'static str) -> ProgramKey {
@@ -80,6 +83,11 @@ impl ProgramModels {
                     all.diagnostics.push(explain(&setting));
                 }
             }
+            // A speed is the hardware's, so it holds for the lines below too.
+            model.speed = model.speed.or(all.models.last().and_then(|(_, earlier)| earlier.speed));
+            if let (Some(runtime), Some(speed)) = (&mut model.runtime, model.speed) {
+                *runtime = runtime.saturating_mul(100) / Seconds::from(speed);
+            }
             all.models.push((block[0].number, model));
         }
         all
@@ -104,6 +112,10 @@ impl ProgramModel {
             "files" => self.files = Some(value.parse().ok()?),
             "reads" => self.reads = Some(parse_plain_memory(value)?),
             "exit" => self.exit = Some(value.parse().ok()?),
+            "speed" => {
+                let speed = value.parse::<f64>().ok().filter(|speed| (0.01..=100.0).contains(speed))?;
+                self.speed = Some((speed * 100.0).round() as u32);
+            }
             _ => return None,
         }
         Some(())

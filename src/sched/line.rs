@@ -29,6 +29,11 @@ impl Controller {
         lines
     }
 
+    /// Whether a job in one can hold up a job in the other, through nodes, limits or licenses.
+    pub fn compete(&self, one: PartitionId, other: PartitionId) -> bool {
+        self.layout.island(one) == self.layout.island(other)
+    }
+
     /// `None` for a job that could not start there even if there were room.
     pub fn place_in_line(&self, id: JobId, partition: PartitionId) -> Option<QueuePlace> {
         self.lines()[partition.0].iter().find(|(job, _)| job.id == id).map(|&(_, place)| place)

@@ -99,7 +99,7 @@ impl Controller {
     }
 
     /// The reservations that the job must keep clear of. Inside one, only maintenance counts.
-    pub(super) fn reservations_against<'a>(&'a self, job: &'a Job) -> impl Iterator<Item = &'a Reservation> {
+    pub fn reservations_against<'a>(&'a self, job: &'a Job) -> impl Iterator<Item = &'a Reservation> {
         let is_outside = job.request.reservation.is_none();
         self.reservations
             .iter()

@@ -117,6 +117,10 @@ impl Arrivals {
         }
     }
 
+    pub fn retain(&mut self, keep: impl Fn(PartitionId) -> bool) {
+        self.sources.retain(|source| keep(source.profile.partition));
+    }
+
     pub fn next_time(&self) -> Option<Time> {
         self.sources.iter().map(|source| source.next).min()
     }

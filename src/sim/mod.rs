@@ -24,7 +24,7 @@ use self::arrivals::Arrivals;
 use self::modelled::ModelledJobs;
 use self::spot::Interruptions;
 use crate::sched::{Controller, Event, Job, JobId, Refusal, Submission};
-use crate::site::Site;
+use crate::site::{PartitionId, Site};
 use crate::units::{DAY, Seconds, Time};
 
 /// Every simulation opens at 10:00 on Tuesday 13 January 2026.
@@ -48,6 +48,13 @@ pub struct Simulation {
 impl Simulation {
     /// The cluster at [`OPENING`]. Under any load but `Empty`, its site has gained simulated users.
     pub fn new(site: Rc<Site>, load: Load, seed: u64) -> Self {
+        let mut simulation = Self::before_warm_up(site, load, seed);
+        simulation.run_until(OPENING);
+        simulation
+    }
+
+    /// For a caller who brings it to [`OPENING`] a step at a time.
+    pub fn before_warm_up(site: Rc<Site>, load: Load, seed: u64) -> Self {
         let (site, arrivals) = match load {
             Load::Empty => (site, Arrivals::default()),
             _ => Arrivals::populate(&site, load, seed, OPENING - WARM_UP),
@@ -56,16 +63,14 @@ impl Simulation {
         let mut controller = Controller::new(site, start);
         controller.set_usage(arrivals.past_usage(controller.site()));
         let (modelled, journal) = (ModelledJobs::new(seed), Some(Journal::new(start)));
-        let mut simulation = Self {
+        Self {
             controller,
             arrivals,
             modelled,
             interruptions: Interruptions::new(seed),
             journal,
             outbox: Vec::new(),
-        };
-        simulation.run_until(OPENING);
-        simulation
+        }
     }
 
     pub fn controller(&self) -> &Controller {
@@ -171,6 +176,12 @@ impl Simulation {
         future.absorb_events();
         future.outbox.clear();
         future
+    }
+
+    /// Simulated users stop submitting to the partitions that do not compete with one of these.
+    pub fn keep_arrivals_near(&mut self, partitions: &[PartitionId]) {
+        let controller = &self.controller;
+        self.arrivals.retain(|other| partitions.iter().any(|&own| controller.compete(own, other)));
     }
 
     fn absorb_events(&mut self) {

@@ -21,6 +21,7 @@ mod storage;
 mod switches;
 mod terminal;
 mod weights;
+mod why;
 mod words;
 mod worker;
 

@@ -1,6 +1,6 @@
 //! Numbers as the page prints them.
 
-use crate::units::{DAY, HOUR, MINUTE, Seconds, format_duration_words};
+pub use crate::units::format_wait;
 
 /// To two decimal places, with commas between thousands: `12,337.20`.
 pub fn format_cost(cost: f64) -> String {
@@ -12,17 +12,6 @@ pub fn format_cost(cost: f64) -> String {
 /// `1,340`.
 pub fn format_number(number: u64) -> String {
     with_commas(&number.to_string())
-}
-
-/// A predicted wait, with no more precision than a prediction has: `7 min`, `2 h 10 min`, `14 h`.
-pub fn format_wait(wait: Seconds) -> String {
-    let step = match wait {
-        ..HOUR => MINUTE,
-        _ if wait < 6 * HOUR => 10 * MINUTE,
-        _ if wait < 10 * DAY => HOUR,
-        _ => DAY,
-    };
-    format_duration_words(((wait + step / 2) / step).max(1) * step)
 }
 
 /// `1 GPU`, `1,340 nodes`.
@@ -56,6 +45,7 @@ fn with_commas(digits: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::units::{HOUR, MINUTE};
 
     #[test]
     fn costs_have_two_places_and_commas() {

@@ -109,6 +109,17 @@ pub fn format_duration_words(length: Seconds) -> String {
     if parts.is_empty() { "0 s".to_owned() } else { parts.join(" ") }
 }
 
+/// A predicted wait, with no more precision than a prediction has: `7 min`, `2 h 10 min`, `14 h`.
+pub fn format_wait(wait: Seconds) -> String {
+    let step = match wait {
+        ..HOUR => MINUTE,
+        _ if wait < 6 * HOUR => 10 * MINUTE,
+        _ if wait < 10 * DAY => HOUR,
+        _ => DAY,
+    };
+    format_duration_words(((wait + step / 2) / step).max(1) * step)
+}
+
 /// Days, hours, minutes and seconds.
 fn split(length: Seconds) -> [Seconds; 4] {
     [length / DAY, length % DAY / HOUR, length % HOUR / MINUTE, length % MINUTE]

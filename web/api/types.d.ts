@@ -59,6 +59,15 @@ export interface Estimate {
   tasks: number | null;
   /** The median wait in the simulated queue; `null` if it is held or can never start. */
   wait_seconds: number | null;
+  /** The wait's 10th and 90th percentiles. These and `end_seconds` are also `null` beyond what was simulated. */
+  wait_low_seconds: number | null;
+  wait_high_seconds: number | null;
+  /** The median time until the job, or an array's last task, has ended. */
+  end_seconds: number | null;
+  /** For all its tasks, at their run time or else their limit. */
+  gpu_hours: number | null;
+  /** From 0 to 1, for the job or any of its tasks; `null` where no job is ever preempted. */
+  preemption_chance: number | null;
   /** Its place in its partition's queue, from 1; `null` if it starts at once. */
   queue_position: number | null;
   priority: number | null;

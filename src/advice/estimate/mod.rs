@@ -8,7 +8,7 @@ use std::rc::Rc;
 pub use rental::{Rental, instance_assumptions};
 pub use settings::{Setting, SettingSource};
 
-use super::trial::HORIZON;
+use super::forecast::Forecast;
 use super::{Question, ReadScript, Trial, reason_in_words};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::sched::{Allocation, Bill, PriorityFactors, QueuePlace, Reason};
@@ -45,6 +45,8 @@ pub struct Figures {
     /// `None` when it does not join a queue: it starts at once, or is not eligible.
     pub place: Option<QueuePlace>,
     pub priority: PriorityFactors,
+    /// `None` until [`Self::adopt`] is given one.
+    pub forecast: Option<Rc<Forecast>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -124,33 +126,15 @@ impl Figures {
             tasks: job.array.as_ref().map_or(1, |array| array.submitted.len() as u32),
             place: controller.place_in_line(job.id, allocation.partition).filter(|_| start != Start::Now),
             priority: controller.priority_factors(&job, allocation.partition),
+            forecast: None,
             start,
             allocation,
             trial,
         })
     }
 
-    /// Replaces a start by time limits with the median start, and its nodes, of that many futures.
-    pub fn predict(&mut self, futures: u64) {
-        if !matches!(self.start, Start::ByLimits(_))
-            || self.trial.job().eligible_time > Some(self.now() + HORIZON)
-        {
-            return;
-        }
-        let mut starts: Vec<_> = (0..futures).map(|seed| self.trial.first_start(seed)).collect();
-        starts.sort_by_key(|start| start.as_ref().map_or(UNLIMITED, |start| start.wait));
-        if let Some(Some(median)) = starts.into_iter().nth(futures as usize / 2) {
-            self.bill = median.allocation.bill(self.site());
-            (self.start, self.allocation) = (Start::Predicted(median.wait), median.allocation);
-        }
-    }
-
     pub fn site(&self) -> &Site {
         self.trial.simulation.site()
-    }
-
-    fn now(&self) -> crate::units::Time {
-        self.trial.simulation.now()
     }
 
     /// `None` when it is not known.
@@ -174,6 +158,11 @@ impl Figures {
 
     pub fn total_cost(&self) -> Option<f64> {
         self.cost().map(|cost| cost * self.times_charged())
+    }
+
+    /// Of all its tasks, if each runs for `length`.
+    pub fn total_for(&self, length: Seconds) -> f64 {
+        self.cost_for(length) * self.times_charged()
     }
 
     /// Once for each task of an array, or for each lot of tasks that share an instance.

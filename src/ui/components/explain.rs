@@ -22,6 +22,11 @@ impl Jargon {
         meaning: "The part of your priority that falls as you use the cluster, and recovers as that use \
                   fades into the past.",
     };
+    pub const FUTURES: Self = Self {
+        word: "Futures",
+        meaning: "The queue is played forward many times, with new arrivals and run times drawn afresh. The \
+                  large figure is the median wait, and the range is from the 10th to the 90th percentile.",
+    };
     pub const GRACE: Self = Self {
         word: "Grace",
         meaning: "The time between a job being chosen for preemption and being stopped, in which it can \

@@ -6,19 +6,24 @@ use gloo::timers::callback::Timeout;
 use yew::prelude::*;
 
 use super::editor::Findings;
-use crate::advice::{Figures, Question, estimate, quick_check};
+use super::known::Known;
+use crate::advice::forecast::{Forecast, Inquiry};
+use crate::advice::{Estimate, Figures, estimate, quick_check};
 use crate::diagnostic::Diagnostic;
 use crate::ui::state::{State, Store};
 use crate::ui::worker::{Task, use_task};
 
 /// Longer than the gap between two keystrokes, and shorter than anyone notices.
 const PAUSE_MILLISECONDS: u32 = 120;
-const FUTURES: u64 = 5;
 
 #[derive(Clone)]
 pub struct Answer {
     /// `None` if the command line never gets as far as the script.
-    pub question: Option<Question>,
+    pub inquiry: Option<Inquiry>,
+    /// Of the simulation that it was worked out in.
+    revision: u32,
+    /// Whether the forecast is still being refined.
+    pub is_refining: bool,
     pub accepted: bool,
     pub findings: Rc<Findings>,
     pub figures: Option<Figures>,
@@ -26,50 +31,70 @@ pub struct Answer {
 
 /// The first answer comes at once. After a change, the last one stays until the user pauses.
 #[hook]
-pub fn use_answer(store: &Store) -> Rc<Answer> {
-    let answer = use_state(|| Rc::new(Answer::of(store)));
+pub fn use_answer(store: &Store, known: &Rc<Known>) -> Rc<Answer> {
+    let answer = use_state(|| Rc::new(Answer::of(store, known)));
     let is_first = use_mut_ref(|| true);
     let (setter, latest) = (answer.setter(), store.clone());
     use_effect_with(
-        (store.draft.clone(), store.settings.clone(), store.revision, store.is_loaded),
-        move |_| {
-            let refresh = move || setter.set(Rc::new(Answer::of(&latest)));
+        (store.draft.clone(), store.settings.clone(), store.revision, store.is_loaded, known.clone()),
+        move |(.., known)| {
+            let known = known.clone();
+            let refresh = move || setter.set(Rc::new(Answer::of(&latest, &known)));
             let timer = (!is_first.replace(false)).then(|| Timeout::new(PAUSE_MILLISECONDS, refresh));
             move || drop(timer)
         },
     );
-    let check = answer.question.clone().map(|question| Rc::new(Task::Check(question)));
+    let check = answer.task(store, |inquiry| Task::Check(inquiry.question));
     let checked = use_task::<Vec<Diagnostic>>(check).value;
-    let key = (Rc::as_ptr(&answer), checked.clone());
-    let checked = use_memo(key, |_| checked.map(|found| Rc::new(answer.with_findings(&found))));
-    (*checked).clone().unwrap_or_else(|| (*answer).clone())
+    let forecast = use_task::<Forecast>(answer.task(store, Task::Forecast));
+    let findings = use_memo((answer.findings.clone(), checked), |(quick, checked)| match checked {
+        Some(found) => Rc::new(Findings { text: quick.text.clone(), diagnostics: found.to_vec() }),
+        None => quick.clone(),
+    });
+    let key = (Rc::as_ptr(&answer), findings, forecast.value, forecast.is_done);
+    let refined = use_memo(key, |(_, findings, forecast, is_done)| {
+        let is_refining = answer.figures.is_some() && !is_done;
+        let mut refined = Answer { findings: (**findings).clone(), is_refining, ..Answer::clone(&answer) };
+        if let (Some(figures), Some(forecast)) = (&mut refined.figures, forecast) {
+            figures.adopt(forecast.clone());
+        }
+        // While the quick answer is held, no later one can have its address.
+        (Rc::new(refined), (*answer).clone())
+    });
+    refined.0.clone()
 }
 
 impl Answer {
-    fn with_findings(&self, diagnostics: &[Diagnostic]) -> Self {
-        let findings = Findings { text: self.findings.text.clone(), diagnostics: diagnostics.to_vec() };
-        Self { findings: Rc::new(findings), ..self.clone() }
+    /// `None` while the answer is about a simulation that has since changed, and may be of another site.
+    pub fn task(&self, state: &State, task: fn(Inquiry) -> Task) -> Option<Rc<Task>> {
+        self.inquiry.clone().filter(|_| self.revision == state.revision).map(task).map(Rc::new)
     }
 
-    fn of(state: &State) -> Self {
-        let findings = |diagnostics| Rc::new(Findings { text: state.draft.script.clone(), diagnostics });
-        match state.draft.question(state.user()) {
+    fn of(state: &State, known: &Known) -> Self {
+        let (inquiry, estimate) = match state.draft.question(state.user()) {
             Ok(question) => {
-                let mut estimate = estimate(state.simulation(), &question);
-                estimate.figures.iter_mut().for_each(|figures| figures.predict(FUTURES));
+                let inquiry = known.inquiry(question);
+                let present = inquiry.charged(state.simulation());
+                let mut estimate = estimate(&present, &inquiry.question);
                 if state.is_loaded {
-                    estimate.diagnostics = quick_check(state.simulation(), &question, &estimate);
+                    estimate.diagnostics = quick_check(&present, &inquiry.question, &estimate);
                 }
-                Self {
-                    question: Some(question),
-                    accepted: estimate.accepted,
-                    findings: findings(estimate.diagnostics),
-                    figures: estimate.figures,
-                }
+                (Some(inquiry), estimate)
             }
             Err(diagnostic) => {
-                Self { question: None, accepted: false, findings: findings(vec![*diagnostic]), figures: None }
+                (None, Estimate { accepted: false, diagnostics: vec![*diagnostic], figures: None })
             }
+        };
+        Self {
+            inquiry,
+            revision: state.revision,
+            is_refining: false,
+            accepted: estimate.accepted,
+            findings: Rc::new(Findings {
+                text: state.draft.script.clone(),
+                diagnostics: estimate.diagnostics,
+            }),
+            figures: estimate.figures,
         }
     }
 }

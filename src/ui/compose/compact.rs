@@ -1,5 +1,7 @@
 //! Compose at the size of a figure in a manual: the main controls, the script, and its cost and start.
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
 use super::answer::use_answer;
@@ -12,7 +14,7 @@ use crate::ui::state::use_store;
 pub fn Estimator() -> Html {
     let store = use_store();
     use_file_drop(&store);
-    let answer = use_answer(&store);
+    let answer = use_answer(&store, &Rc::default());
     use_answer_reports(&store, &answer);
     let findings = answer.findings.clone();
     let are_current = findings.text == store.draft.script;

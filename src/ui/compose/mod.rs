@@ -5,7 +5,9 @@ mod compact;
 mod editor;
 mod estimate;
 mod files;
+mod forecast;
 mod form;
+mod known;
 mod script;
 
 pub use answer::Answer;
@@ -23,7 +25,8 @@ use super::state::{Store, use_store};
 pub fn Compose() -> Html {
     let store = use_store();
     use_file_drop(&store);
-    let answer = use_answer(&store);
+    let (known, tell) = known::use_known(&store);
+    let answer = use_answer(&store, &known);
     super::embed::use_answer_reports(&store, &answer);
     let findings = answer.findings.clone();
     let are_current = findings.text == store.draft.script;
@@ -32,7 +35,7 @@ pub fn Compose() -> Html {
             { estimate::glance(&answer) }
             { form::card(&store, if are_current { &findings.diagnostics } else { &[] }) }
             <Script {findings} />
-            { estimate::card(&store, &answer) }
+            { estimate::card(&store, &answer, &known, &tell) }
         </div>
     }
 }

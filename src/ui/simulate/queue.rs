@@ -8,6 +8,7 @@ use crate::advice::scene::Waiting;
 use crate::sched::Job;
 use crate::ui::components::{Card, Choice, Select};
 use crate::ui::player::{Control, Scope, control};
+use crate::ui::why::WhyWaiting;
 use crate::ui::words::count_of;
 use crate::units::format_duration_words;
 
@@ -97,6 +98,7 @@ fn row(scene: &Scene, job: &Job, position: Option<u32>, words: Option<&str>) -> 
             <span class="faint">{ format!("{tasks}{size}, {}", format_duration_words(job.effective_limit(site))) }</span>
             <strong>{ word }</strong>
             if let Some(words) = words { <p>{ words }</p> }
+            if job.is_pending() { <WhyWaiting id={job.id} /> }
         </li>
     }
 }

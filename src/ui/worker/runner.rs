@@ -86,7 +86,7 @@ impl Runner {
             return Ok(work.poll(TURN));
         }
         if !turn.task.needs_world() || self.catch_up()? {
-            turn.work = Some(turn.task.start(self.session.as_ref().map(Session::world))?);
+            turn.work = Some(turn.task.start(self.session.as_ref())?);
         }
         Ok(false)
     }

@@ -4,28 +4,36 @@ mod cost;
 mod request;
 mod start;
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
 use super::answer::Answer;
+use super::forecast;
+use super::known::Known;
 use crate::advice::{Figures, Start};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::ui::components::{Card, Look, Tone, badge, prose};
 use crate::ui::simulate::submit_button;
 use crate::ui::state::Store;
 
-pub fn card(store: &Store, answer: &Answer) -> Html {
+pub fn card(store: &Store, answer: &Answer, known: &Rc<Known>, tell: &Callback<Known>) -> Html {
     let actions = html! { <>{ verdict(answer) }{ submit_button(store, Look::Primary) }</> };
+    let other_days = |figures| store.is_loaded.then(|| forecast::other_days(store, answer, figures));
     html! {
         <Card title="Estimate" class="estimate" {actions}>
-            <div aria-live="polite">
+            <div aria-live="polite" aria-busy={answer.is_refining.to_string()}>
                 { obstacle(answer).map(explain) }
-                { answer.figures.as_ref().map(|figures| headline(store, figures)) }
+                { answer.figures.as_ref().map(|figures| headline(store, figures, other_days(figures))) }
             </div>
+            if store.is_loaded { { forecast::choices(store, answer, known, tell) } }
             if let Some(figures) = &answer.figures {
                 { cost::breakdown(figures) }
-                { start::queue(figures) }
+                { start::queue(figures, store.is_loaded) }
+                if store.is_loaded { { forecast::fair_share(figures, known, tell) } }
                 { request::effective(figures) }
             }
+            if store.is_loaded { { forecast::explainer() } }
         </Card>
     }
 }
@@ -34,9 +42,9 @@ pub fn card(store: &Store, answer: &Answer) -> Html {
 pub fn brief(store: &Store, answer: &Answer, link: Html) -> Html {
     html! {
         <Card title="Estimate" class="estimate" actions={html! { <>{ verdict(answer) }{ link }</> }}>
-            <div aria-live="polite">
+            <div aria-live="polite" aria-busy={answer.is_refining.to_string()}>
                 { obstacle(answer).map(explain) }
-                { answer.figures.as_ref().map(|figures| headline(store, figures)) }
+                { answer.figures.as_ref().map(|figures| headline(store, figures, None)) }
             </div>
         </Card>
     }
@@ -84,13 +92,14 @@ fn explain(error: &Diagnostic) -> Html {
     }
 }
 
-fn headline(store: &Store, figures: &Figures) -> Html {
+fn headline(store: &Store, figures: &Figures, other_days: Option<Html>) -> Html {
     html! {
         <div class="card-section stack">
             <div class="headline">
                 <div>{ cost::figure(figures) }{ cost::caption(figures) }</div>
                 <div>{ start::figure(figures) }{ start::caption(figures) }</div>
             </div>
+            { other_days }
             <p class="small-print">
                 { cost::small_print(figures) }{ " " }{ start::caveat(store.settings.load) }
             </p>

@@ -2,16 +2,20 @@
 
 use yew::prelude::*;
 
-use crate::advice::{Figures, Start, reason_in_words};
+use crate::advice::forecast::Spread;
+use crate::advice::{Figures, Start};
 use crate::sched::{Factor, Reason};
 use crate::sim::Load;
 use crate::site::Subject;
 use crate::ui::components::{Disclosure, Jargon, assumed, meter, term};
+use crate::ui::why;
 use crate::ui::words::{format_number, format_wait, ordinal};
+use crate::units::MINUTE;
 
 pub fn figure(figures: &Figures) -> Html {
     let (name, value) = match &figures.start {
         Start::Now => ("Starts", "now".to_owned()),
+        Start::Predicted(..MINUTE) => ("Likely starts", "now".to_owned()),
         Start::Predicted(wait) => ("Starts in about", format_wait(*wait)),
         Start::ByLimits(wait) => ("Starts within", format_wait(*wait)),
         Start::Unknown(Reason::HeldByUser | Reason::HeldByAdmin) => ("Starts when", "released".to_owned()),
@@ -25,8 +29,12 @@ pub fn caption(figures: &Figures) -> Html {
     let doubt = allocation.nodes().find_map(|node| site.about.assumed(Subject::Node, &site.node(node).name));
     let partition = &site.partition(allocation.partition).name;
     let certainty = if figures.start == Start::Now { "on" } else { "likely on" };
+    let range = figures.forecast.as_ref().map(|forecast| forecast.start).filter(Spread::is_wide);
     html! {
         <>
+            if let Some(range) = range {
+                <p><strong>{ range.in_words() }</strong>{ " in " }{ term(Jargon::FUTURES, "8 futures of 10") }</p>
+            }
             if let Start::Unknown(reason) = &figures.start {
                 <p>{ "Reason: " }<strong>{ reason.to_string() }</strong></p>
             } else {
@@ -51,7 +59,7 @@ pub fn caveat(load: Load) -> String {
     }
 }
 
-pub fn queue(figures: &Figures) -> Html {
+pub fn queue(figures: &Figures, is_loaded: bool) -> Html {
     let (priority, trial) = (&figures.priority, &figures.trial);
     let factors = [
         (term(Jargon::FAIR_SHARE, "Fair share"), priority.fair_share),
@@ -65,8 +73,8 @@ pub fn queue(figures: &Figures) -> Html {
     let summary = format!("priority {}", format_number(priority.total().into()));
     html! {
         <Disclosure title="Place in the queue" {summary} open=true>
-            if figures.start != Start::Now {
-                <p class="reason">{ reason_in_words(trial.simulation.controller(), trial.job()) }</p>
+            if is_loaded && figures.start != Start::Now {
+                { why::why_waiting(trial.simulation.controller(), trial.job()) }
             }
             <ul class="shares">
                 { for factors.into_iter().filter(|(_, factor)| factor.weight > 0).map(|(name, factor)| line(name, factor)) }

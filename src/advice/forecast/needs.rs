@@ -1,0 +1,127 @@
+//! What a script needs, as far as that is stated and not assumed. A dry run finds it out.
+
+use std::rc::Rc;
+
+use super::working::Pace;
+use crate::advice::assist::Setting;
+use crate::advice::{DryRun, Figures, Question};
+use crate::commands::programs::{Figure, ProgramRun};
+use crate::request::clean;
+use crate::sched::JobState;
+use crate::sim::{Load, Simulation, Work};
+use crate::site::Site;
+use crate::units::{DAY, Megabytes, Seconds, UNLIMITED};
+use crate::world::World;
+
+const MAX_EFFORT: u64 = 300_000;
+pub(super) const TURN: u64 = 500;
+
+/// Options that say when the job may start, and may name what an empty cluster lacks.
+const TIMING_OPTIONS: [&str; 5] = ["hold", "dependency", "begin", "deadline", "reservation"];
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Needs {
+    /// Whether the dry run ended as COMPLETED.
+    pub completes: bool,
+    /// Of the job or its longer task. It may be over the time limit.
+    pub run_time: Option<Seconds>,
+    /// False when the run time was timed on another GPU, or is no more than the script's `sleep`s.
+    pub is_run_time_firm: bool,
+    pub checkpoint: Option<Seconds>,
+    /// The peak on one node.
+    pub memory: Option<Megabytes>,
+    /// Percent, of the busiest program.
+    pub cpu_utilisation: Option<u8>,
+    pub gpu_memory: Option<Megabytes>,
+}
+
+impl Needs {
+    /// Of an array, it runs only the first and the last task.
+    pub async fn of(figures: &Figures, question: &Question, pace: &Pace) -> Self {
+        let stated = Self::as_written(question);
+        let mut question = question.clone();
+        if let Some([first, _, .., last]) = figures.trial.job().array.as_ref().map(|array| &*array.submitted)
+        {
+            question.options.push(format!("--array={first},{last}"));
+        }
+        let Some(mut run) = run_alone(figures.trial.simulation.site(), &question, false) else {
+            return stated;
+        };
+        while !run.poll(TURN) {
+            if run.world.effort() > MAX_EFFORT {
+                return stated;
+            }
+            pace.spend(TURN).await;
+        }
+        stated.refined_by(&run)
+    }
+
+    /// From the `#SIM` lines alone, which do not tell how often a loop comes round.
+    pub fn as_written(question: &Question) -> Self {
+        let models = question.models();
+        let models = || models.iter();
+        let run_time = models().filter_map(|model| model.runtime).reduce(Seconds::saturating_add);
+        Self {
+            run_time,
+            is_run_time_firm: run_time.is_some() && models().all(|model| model.speed.is_none()),
+            checkpoint: models().find_map(|model| model.checkpoint),
+            gpu_memory: models().filter_map(|model| model.gpu_memory).max(),
+            ..Self::default()
+        }
+    }
+
+    fn refined_by(self, run: &DryRun) -> Self {
+        let report = run.report();
+        if report.tasks.iter().any(|task| task.job.state != JobState::Completed) {
+            return self;
+        }
+        let runs = || report.tasks.iter().flat_map(|task| &task.runs);
+        let programs = || runs().flat_map(|(_, usage)| &usage.programs);
+        let is_stated = |figure| programs().all(|program| !program.assumed.contains(&figure));
+        let longest = runs().map(|(job, _)| job.elapsed(run.world.now())).max();
+        let peaks =
+            runs().filter_map(|(_, usage)| peak_on_a_node(&usage.programs.iter().collect::<Vec<_>>()));
+        let busiest = programs().map(|program| program.demand.cpu_utilisation).max();
+        let saves = programs().find_map(|program| program.progress.checkpoint_interval);
+        Self {
+            completes: true,
+            run_time: longest.filter(|&length| length > 0 && is_stated(Figure::RunTime)),
+            checkpoint: self.checkpoint.or(saves),
+            memory: peaks.max().filter(|_| is_stated(Figure::Memory)),
+            cpu_utilisation: busiest.filter(|_| is_stated(Figure::CpuUtilisation)),
+            ..self
+        }
+    }
+
+    /// A job of unknown length is taken to run to its limit.
+    pub fn work(&self, time_limit: Seconds) -> Work {
+        let unknown = if time_limit < UNLIMITED { time_limit } else { DAY };
+        Work {
+            length: self.run_time.unwrap_or(unknown).clamp(1, time_limit.max(1)),
+            checkpoint: self.checkpoint,
+        }
+    }
+}
+
+/// The script on an empty cluster, free to start at once.
+pub(super) fn run_alone(site: &Rc<Site>, question: &Question, traced: bool) -> Option<DryRun> {
+    let mut meant = Question { script: clean(&question.script).text, ..question.clone() };
+    for name in TIMING_OPTIONS {
+        meant = meant.with_setting(Setting::Flag(name), "");
+    }
+    let world = World::around(Simulation::new(site.clone(), Load::Empty, 0), 0, question.user);
+    DryRun::start(&world, &meant, traced).ok()
+}
+
+fn peak_on_a_node(programs: &[&ProgramRun]) -> Option<Megabytes> {
+    let at_start_of = |program: &&ProgramRun| {
+        let is_beside = |other: &&&ProgramRun| {
+            let is_running =
+                other.start <= program.start && other.end.is_none_or(|(end, _)| end > program.start);
+            other.node == program.node && is_running
+        };
+        let together: Megabytes = programs.iter().filter(is_beside).map(|other| other.demand.memory).sum();
+        together.max(program.demand.memory)
+    };
+    programs.iter().map(at_start_of).max()
+}

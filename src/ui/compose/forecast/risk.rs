@@ -1,0 +1,31 @@
+//! The chance of preemption, and what it would waste.
+
+use yew::prelude::*;
+
+use crate::advice::Figures;
+use crate::advice::forecast::percent;
+use crate::ui::components::{Column, Disclosure, Jargon, Row, table, term};
+use crate::ui::words::format_cost;
+
+pub fn risk(figures: &Figures) -> Option<Html> {
+    let forecast = figures.forecast.as_ref()?;
+    let risk = forecast.risk.as_ref()?;
+    let rows = risk.losses().into_iter().enumerate().map(|(index, (way, loss))| Row {
+        cells: vec![way.into(), loss.work_in_words().into(), format_cost(loss.cost).into()],
+        is_mine: index == 0,
+    });
+    let columns = [Column::Text("On average"), Column::Number("Lost work"), Column::Number("Extra cost")];
+    Some(html! {
+        <Disclosure title="Risk of preemption" summary={percent(risk.chance)} open=true>
+            if risk.chance > 0.0 {
+                <p class="sentence">{ risk.in_words(figures.tasks > 1) }</p>
+                <div class="offers">{ table("What preemption costs", &columns, rows.collect()) }</div>
+            } else {
+                <p class="sentence">
+                    { "It could be " }{ term(Jargon::PREEMPTION, "preempted") }
+                    { format!(", but was in none of {} futures.", forecast.futures) }
+                </p>
+            }
+        </Disclosure>
+    })
+}
