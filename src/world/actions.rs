@@ -81,17 +81,21 @@ impl World {
     pub fn run_command(&mut self, line: &str) {
         self.show_command(line, "");
         let script = Script { name: "bash".to_owned(), text: line.to_owned() };
-        // A button works even where Slurm's commands come from a module.
-        let (modules, login) = (&self.simulation().site().about.modules, self.login());
-        let slurm: Vec<String> = modules.providers("sbatch").map(|it| it.name.clone()).take(1).collect();
-        let mut environment = Environment::new(&login.environment);
-        programs::load_modules(modules, &slurm, &mut environment);
         self.spawn(
-            shell::Context { environment: environment.to_list(), ..login },
+            self.login_with_slurm(),
             Launch::Script { script: Rc::new(script), arguments: Vec::new() },
             Input::Null,
             Output::Terminal(self.terminal().id),
         );
+    }
+
+    /// A button works even where Slurm's commands come from a module.
+    pub(super) fn login_with_slurm(&self) -> shell::Context {
+        let (modules, login) = (&self.simulation().site().about.modules, self.login());
+        let slurm: Vec<String> = modules.providers("sbatch").map(|it| it.name.clone()).take(1).collect();
+        let mut environment = Environment::new(&login.environment);
+        programs::load_modules(modules, &slurm, &mut environment);
+        shell::Context { environment: environment.to_list(), ..login }
     }
 
     /// Starts a process as the persona, on the login node. [`Self::ending`] tells when it is over.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::World;
 
 use crate::shell::{Input, Launch, Output, Script, quoted_if_needed};
-use crate::site::{AdminLevel, Site};
+use crate::site::{Role, Site};
 
 /// Saves hold these by name, so a variant is never renamed or removed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,6 +47,13 @@ pub enum Change {
     },
     Resume {
         nodes: String,
+    },
+    /// `limits` are on space, soft then hard, and then on files.
+    Quota {
+        folder: String,
+        holder: String,
+        is_group: bool,
+        limits: [String; 4],
     },
     /// A priority setting of `slurm.conf`.
     Priority {
@@ -106,6 +113,11 @@ impl Change {
             Self::Resume { nodes } => {
                 vec!["scontrol update".into(), pair("NodeName", nodes), "State=RESUME".into()]
             }
+            Self::Quota { folder, holder, is_group, limits } => {
+                let operands = [holder].into_iter().chain(limits).chain([folder]);
+                let command = format!("sudo setquota -{}", if *is_group { 'g' } else { 'u' });
+                [command].into_iter().chain(operands.map(|word| quoted_if_needed(word).to_string())).collect()
+            }
             Self::Priority { key, value } => {
                 vec!["scontrol reconfigure  # slurm.conf has".into(), pair(key, value)]
             }
@@ -125,6 +137,7 @@ impl Change {
             | Self::Association { value, .. }
             | Self::Partition { value, .. }
             | Self::Priority { value, .. } => value.clear(),
+            Self::Quota { limits, .. } => *limits = Default::default(),
             _ => return None,
         }
         Some(subject)
@@ -133,7 +146,7 @@ impl Change {
 
 impl World {
     pub fn may_administer(&self) -> bool {
-        self.simulation().site().accounts.user(self.persona()).admin_level >= AdminLevel::Administrator
+        self.simulation().site().role_of(self.persona()) >= Role::Admin
     }
 
     /// Makes the change as the persona, and shows it in the terminal. `Err` holds the refusal.
@@ -146,6 +159,11 @@ impl World {
             Change::Priority { key, value } => self.set_priority(key, value).map(|()| String::new()),
             _ => self.answer_to(&line),
         };
+        if let Change::AddUser { name, .. } = change
+            && let Some(user) = self.simulation().site().accounts.user_named(name)
+        {
+            self.cluster.add_login(user);
+        }
         let (Ok(printed) | Err(printed)) = &outcome;
         self.show_command(&line, printed);
         outcome.map(drop).map_err(|refusal| refusal.trim().to_owned())
@@ -162,7 +180,7 @@ impl World {
     fn answer_to(&mut self, line: &str) -> Result<String, String> {
         let script = Rc::new(Script { name: "bash".to_owned(), text: line.to_owned() });
         let launch = Launch::Script { script, arguments: Vec::new() };
-        let pid = self.spawn(self.login(), launch, Input::Null, Output::Captured);
+        let pid = self.spawn(self.login_with_slurm(), launch, Input::Null, Output::Captured);
         self.endings.insert(pid, None);
         let now = self.now();
         while self.ending(pid).is_none() && self.next_time() == Some(now) {

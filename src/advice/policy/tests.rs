@@ -1,9 +1,10 @@
 use std::rc::Rc;
 
 use super::*;
+use crate::shell::files::Limits;
 use crate::sim::Load;
-use crate::site::{AdminLevel, Site};
-use crate::units::HOUR;
+use crate::site::{AdminLevel, Role, Site, built_in};
+use crate::units::{HOUR, format_bytes};
 use crate::world::ScriptSubmission;
 
 const TWO_NODES: &str = "ClusterName=two\nPriorityType=priority/multifactor\nPriorityWeightFairshare=10000\n\
@@ -66,6 +67,23 @@ fn every_kind_of_change_takes_effect_on_the_copy_alone() {
     );
     assert_eq!(site.node_ids().map(|node| controller.node(node).draining).collect::<Vec<_>>(), [false, true]);
     assert_eq!(**present.simulation().site(), Site::from_conf(TWO_NODES));
+}
+
+#[test]
+fn a_new_user_has_folders_whose_quota_can_be_set_and_read_back() {
+    let site = Site::read(&built_in("aisurrey").unwrap(), &[]).site;
+    let admin = site.persona_with(Role::Admin).unwrap();
+    let mut world = World::new(Rc::new(site), Load::Empty, 1, admin);
+    world.administer(&Change::AddUser { name: "zoe".into(), account: "general".into() }).unwrap();
+    let limited = |world: &World| {
+        world.cluster().allowances("zoe").into_iter().find(|it| it.quota.bytes.limit.hard > 0).unwrap()
+    };
+    for size in ["3T", "50GB", "1536M"] {
+        let (folder, limits) = (limited(&world).folder, ["0", size, "10", "20"].map(Into::into));
+        world.administer(&Change::Quota { folder, holder: "zoe".into(), is_group: false, limits }).unwrap();
+        let Limits { bytes, files } = limited(&world).quota.limits();
+        assert_eq!((format_bytes(bytes.hard).as_str(), files.soft, files.hard), (size, 10, 20));
+    }
 }
 
 #[test]

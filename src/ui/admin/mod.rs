@@ -7,6 +7,7 @@ mod controls;
 mod nodes;
 mod partitions;
 mod priority;
+mod quotas;
 
 use std::rc::Rc;
 
@@ -15,7 +16,7 @@ use yew::prelude::*;
 use super::components::{Button, Tone, callout};
 use super::state::{Action, Settings, Store, on, use_store};
 use crate::advice::policy::Proposal;
-use crate::site::{AdminLevel, Site};
+use crate::site::{Role, Site};
 use crate::world::Change;
 
 /// What each card of the view works from.
@@ -51,6 +52,7 @@ pub fn Admin() -> Html {
                 { partitions::card(&desk) }
                 { priority::card(&desk) }
                 <accounts::Accounts desk={desk.clone()} />
+                <quotas::Quotas desk={desk.clone()} />
                 { nodes::card(&desk) }
             </div>
         </div>
@@ -58,11 +60,9 @@ pub fn Admin() -> Html {
 }
 
 fn refusal(store: &Store) -> Html {
-    let accounts = &store.simulation().site().accounts;
-    let is_admin = |name: &&str| {
-        accounts.user_named(name).is_some_and(|id| accounts.user(id).admin_level == AdminLevel::Administrator)
-    };
-    let admin = store.site.about.personas.iter().map(|each| each.user.as_str()).find(is_admin);
+    let site = store.simulation().site();
+    let accounts = &site.accounts;
+    let admin = site.persona_with(Role::Admin).map(|id| accounts.user(id).name.as_str());
     let switch = admin.map(|admin| {
         let settings = Settings { user: admin.to_owned(), ..Settings::clone(&store.settings) };
         let onclick = on(store, move |()| Action::Configure(settings.clone()));
@@ -73,7 +73,6 @@ fn refusal(store: &Store) -> Html {
             <h2>{ "Access denied" }</h2>
             <p>
                 { format!("This view is for administrators, and {} is not one.", accounts.user(store.user()).name) }
-                if switch.is_none() { { " This site has no administrator to play." } }
             </p>
             { switch }
         </div>
