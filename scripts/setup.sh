@@ -25,6 +25,15 @@ for_wasm() {
     PATH="${wasm_rust:+$wasm_rust:}$PATH" CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$PWD/target}/wasm" "$@"
 }
 
+# Runs Trunk, optimising unless told --release=false. scripts/split tells generic code apart by the types
+# that it was made for, which only names of the v0 kind hold.
+run_trunk() {
+    case " $* " in
+        *" --release=false "*) for_wasm trunk "$@" ;;
+        *) RUSTFLAGS="${RUSTFLAGS:-} -C symbol-mangling-version=v0" TRUNK_BUILD_RELEASE=true for_wasm trunk "$@" ;;
+    esac
+}
+
 need_page_tools() {
     have cargo || fail "Rust is not installed. Get it from https://rustup.rs, then run this again."
     need_wasm_target

@@ -9,11 +9,19 @@ export function parameter(name: string): string | undefined {
 
 export function forgetParameter(name: string): void {
   const address = new URL(location.href);
-  if (!address.searchParams.has(name)) return;
-  address.searchParams.delete(name);
+  if (!parameter(name)) return;
+  // An empty value hides a baked one.
+  if (baked.has(name)) address.searchParams.set(name, "");
+  else address.searchParams.delete(name);
   try {
     history.replaceState(null, "", address);
   } catch {
     // A sandboxed frame may refuse.
   }
+}
+
+/** Where others can open the full page. */
+export function pageAddress(): string | undefined {
+  if (!location.protocol.startsWith("http")) return undefined;
+  return location.origin + location.pathname.replace(/\/(index|frame)\.html$/, "/");
 }

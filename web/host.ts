@@ -1,9 +1,12 @@
-import { forgetParameter, parameter } from "./address";
+import { forgetParameter, pageAddress, parameter } from "./address";
 import { Background } from "./background";
-import { Editor, type EditorOptions } from "./editor/editor";
+import { crash, rememberScript } from "./crash";
+import type { EditorOptions } from "./editor/editor";
+import { LazyEditor } from "./editor/lazy";
+import { saveAs } from "./elements";
 import { embedder } from "./embed/frame";
 import { fetchText } from "./files";
-import { loadRest } from "./rest";
+import { hasRest, loadRest } from "./load";
 
 /**
  * What the page's Rust asks of JavaScript; `src/ui/host.rs` is the other side. It is handed over at
@@ -15,13 +18,18 @@ export const host = {
   embedder,
   parameter,
   forgetParameter,
+  pageAddress,
+  hasRest,
+  rememberScript,
+  crash,
+  download: saveAs,
 
   startBackground(hear: (replies?: string) => void): Background {
     return new Background(hear);
   },
 
-  createEditor(parent: Element, options: EditorOptions): Editor {
-    return new Editor(parent, options);
+  createEditor(parent: Element, options: EditorOptions): LazyEditor {
+    return new LazyEditor(parent, options);
   },
 
   /** Resolves to whether the text reached the clipboard. */
@@ -34,12 +42,12 @@ export const host = {
     }
   },
 
-  download(name: string, text: string): void {
-    const link = document.createElement("a");
-    link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-    link.download = name;
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  showDialog(dialog: HTMLDialogElement): void {
+    dialog.showModal();
+  },
+
+  closeDialog(dialog: HTMLDialogElement): void {
+    dialog.close();
   },
 
   hasSelection(): boolean {
@@ -71,7 +79,8 @@ function copyBySelection(text: string): boolean {
   const area = document.createElement("textarea");
   area.className = "unseen";
   area.value = text;
-  document.body.append(area);
+  // All that is outside an open dialog is inert.
+  (document.querySelector("dialog[open]") ?? document.body).append(area);
   area.select();
   const copied = document.execCommand("copy");
   area.remove();

@@ -1,20 +1,44 @@
-import init, { startPage } from "sandbatch-wasm";
+import { startPage } from "sandbatch-wasm";
+import { watchForTraps } from "./crash";
+import { restOrReconnection } from "./download";
+import { button, element } from "./elements";
 import { embedder } from "./embed/frame";
-import { compileShared } from "./embed/sharing";
 import { host } from "./host";
-import { setFirstPart } from "./rest";
+import { isOneFile } from "./inlined";
+import { loadFirst, loadRest } from "./load";
+import { workOffline } from "./offline";
 
+const STYLES_REST = 1000;
 const root = document.getElementById("page") ?? document.body;
 
 try {
   embedder?.begin();
-  setFirstPart(await init({ module_or_path: await compileShared(new URL("page_bg.wasm", import.meta.url)) }));
+  await Promise.all([loadFirst(), loadStyles()]);
+  // With nothing to download, there is no reason to start with less than all.
+  if (isOneFile || navigator.serviceWorker?.controller) await loadRest();
+  watchForTraps();
   await startPage(root, host);
+  setTimeout(() => loadRest().then(workOffline));
 } catch (error) {
   embedder?.reportFailure(String(error));
-  const message = document.createElement("p");
-  message.className = "boot";
-  message.role = "alert";
-  message.textContent = `Sandbatch could not start (${error}). Check your connection, then reload the page.`;
-  root.replaceChildren(message);
+  const cause = error instanceof Error ? error.message : error;
+  const message = element("p", { role: "alert" }, `Sandbatch could not start: ${cause}.`);
+  const reload = button("Reload", () => location.reload());
+  root.replaceChildren(element("div", { className: "boot stack" }, message, element("div", {}, reload)));
+}
+
+/** A browser does not try again for a stylesheet that a broken connection cut off. */
+async function loadStyles(): Promise<void> {
+  const link = document.querySelector<HTMLLinkElement>("link[rel=stylesheet]");
+  while (link && !getComputedStyle(document.documentElement).getPropertyValue("--canvas")) {
+    const again = element("link", { rel: "stylesheet", href: link.href });
+    document.head.append(again);
+    const hasCome = await new Promise((end) => {
+      again.onload = () => end(true);
+      again.onerror = () => end(false);
+    });
+    if (hasCome) return;
+    again.remove();
+    await restOrReconnection(STYLES_REST);
+  }
 }

@@ -1,53 +1,37 @@
 /**
- * The second part of the Wasm, which `scripts/split` cut off. Until it is linked, each of its functions
- * is a placeholder in the table that the two parts share.
+ * Links the second part of the Wasm, which `scripts/split` cut off. Until then, each of its functions is a
+ * placeholder in the table that the two parts share. Workers and Node use this too, so it knows no DOM.
  */
-import { compileShared } from "./embed/sharing";
-
-const address = new URL("page_rest.wasm", import.meta.url);
 let first: WebAssembly.Exports | undefined;
 let placeholderCount = 0;
 let isLinked = false;
+let getAtOnce: (() => WebAssembly.Module) | undefined;
 
 /** The first part imports these, each named after its place in the table. */
 export const placeholders = new Proxy({}, { get: (_, place: string) => placeholderAt(Number(place)) });
 
-export function setFirstPart(exports: WebAssembly.Exports): void {
+/** `lastResort` gives the second part to a placeholder that is called too soon. */
+export function setFirstPart(exports: WebAssembly.Exports, lastResort?: () => WebAssembly.Module): void {
   first = exports;
+  getAtOnce = lastResort;
 }
 
-/** Resolves to whether the second part is there. */
-export async function loadRest(compile = () => compileShared(address)): Promise<boolean> {
-  // A development build is in one piece.
-  if (isLinked || placeholderCount === 0) return true;
-  try {
-    link(await compile());
-  } catch {
-    // The page says so, and a placeholder tries again if the user carries on.
-  }
-  return isLinked;
+/** A development build is in one piece. */
+export function isWhole(): boolean {
+  return isLinked || placeholderCount === 0;
 }
 
-function link(module: WebAssembly.Module): void {
-  if (isLinked || !first) return;
+export function linkRest(module: WebAssembly.Module): void {
+  if (isWhole() || !first) return;
   new WebAssembly.Instance(module, { primary: first });
   isLinked = true;
-}
-
-/** For a user who gets to the second part before it arrives. Wasm cannot wait, so the page must. */
-function downloadAtOnce(): Uint8Array<ArrayBuffer> {
-  const request = new XMLHttpRequest();
-  request.open("GET", address, false);
-  // A page may ask only for text in this way, and this encoding keeps every byte.
-  request.overrideMimeType("text/plain; charset=x-user-defined");
-  request.send();
-  return Uint8Array.from(request.responseText, (character) => character.charCodeAt(0));
 }
 
 function placeholderAt(place: number): (...values: unknown[]) => unknown {
   placeholderCount += 1;
   return (...values) => {
-    if (!isLinked) link(new WebAssembly.Module(downloadAtOnce()));
+    if (!isLinked && getAtOnce) linkRest(getAtOnce());
+    if (!isLinked) throw new Error("the second part of the Wasm has not been linked");
     const tables = Object.values(first ?? {}).filter((value) => value instanceof WebAssembly.Table);
     return tables.find((table) => table.length === placeholderCount)?.get(place)(...values);
   };

@@ -5,8 +5,10 @@
 
 mod action;
 mod goal;
+mod link;
 mod player;
 mod save;
+mod secrets;
 mod snapshots;
 
 use std::rc::Rc;
@@ -15,8 +17,10 @@ use serde::{Deserialize, Serialize};
 
 pub use action::{Action, Reply};
 pub use goal::{Focus, Goal, Progress};
+pub use link::{BadLink, pack, unpack};
 pub use player::{Player, Setback};
 pub use save::{Divergence, Restoring, Save, Setup};
+pub use secrets::{Secret, remove_secrets};
 
 use self::snapshots::Snapshots;
 use crate::sched::{Event, Origin};

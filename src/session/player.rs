@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::{Action, Divergence, Focus, Goal, Position, Progress, Reply, Restoring, Session, is_mine};
+use super::{Action, Divergence, Focus, Goal, Position, Progress, Reply, Restoring, Save, Session, is_mine};
 use crate::commands::EditRequest;
 use crate::sched::{JobId, Origin};
 use crate::units::{HOUR, MINUTE, Seconds, Time};
@@ -79,6 +79,14 @@ impl Player {
 
     pub fn session(&self) -> &Session {
         &self.session
+    }
+
+    /// Of the whole session, even while it is still being replayed.
+    pub fn save(&self) -> Save {
+        match &self.motion {
+            Some(Motion::Restoring(restoring)) => restoring.save(),
+            _ => self.session.save(),
+        }
     }
 
     pub fn is_moving(&self) -> bool {

@@ -80,6 +80,15 @@ impl Save {
     pub fn setup(&self) -> &Setup {
         &self.setup
     }
+
+    pub fn time(&self) -> Time {
+        self.position.time
+    }
+
+    /// Those that had been rewound are not counted.
+    pub fn action_count(&self) -> usize {
+        self.position.actions
+    }
 }
 
 impl Restoring {
@@ -105,6 +114,11 @@ impl Restoring {
         earlier.restore_before(first_unshared.map(|logged| logged.at).fold(save.position, Position::min));
         earlier.forget_what_follows();
         Ok(Self { session: Session { log: save.log, ..earlier }, target: save.position, divergence: None })
+    }
+
+    /// What is being replayed.
+    pub fn save(&self) -> Save {
+        Save { position: self.target, ..self.session.save() }
     }
 
     /// A session without the saved actions, to show in the meantime.

@@ -21,20 +21,41 @@ pub fn fragment() -> String {
 
 /// The view that the fragment names, and what follows its `/`.
 pub fn place() -> (View, String) {
-    let fragment = fragment();
-    let (name, route) = fragment.split_once('/').unwrap_or((&fragment, ""));
+    place_named(fragment().split('&').next().unwrap_or_default())
+}
+
+pub fn place_named(name: &str) -> (View, String) {
+    let (name, route) = name.split_once('/').unwrap_or((name, ""));
     match View::ALL.iter().find(|view| view.fragment()[1..] == *name) {
         Some(&view) => (view, route.to_owned()),
         None => (View::Compose, String::new()),
     }
 }
 
-pub fn show_place(view: View, route: &str) {
+pub fn name_of(view: View, route: &str) -> String {
+    format!("{}{}{route}", &view.fragment()[1..], if route.is_empty() { "" } else { "/" })
+}
+
+/// The part of the fragment from `share=` or `script=` on.
+pub fn link() -> Option<String> {
+    let fragment = fragment();
+    let after_view = fragment.split_once('&').map(|(_, rest)| rest);
+    let is_link = |part: &&str| part.starts_with("share=") || part.starts_with("script=");
+    // An embed takes `#script=` as its starting text.
+    let link = [fragment.as_str()].into_iter().chain(after_view).find(is_link);
+    link.filter(|link| link.starts_with("share=") || parameter("embed").is_none()).map(String::from)
+}
+
+/// The link that is being visited stays in the address, so that a reload opens it again.
+pub fn show_place(view: View, route: &str, visited: Option<&String>) {
     document().set_title(&format!("{} · Sandbatch", view.title()));
+    let tail = visited.map(|link| format!("&{link}")).unwrap_or_default();
+    let (location, wanted) = (window().location(), format!("#{}{tail}", name_of(view, route)));
+    // A sandboxed frame may refuse, and the view shows all the same.
     if place() != (view, route.to_owned()) {
-        let slash = if route.is_empty() { "" } else { "/" };
-        // A sandboxed frame may refuse, and the view shows all the same.
-        let _ = window().location().set_hash(&format!("{}{slash}{route}", view.fragment()));
+        _ = location.set_hash(&wanted);
+    } else if link().as_ref() != visited {
+        _ = location.replace(&wanted);
     }
 }
 

@@ -36,6 +36,28 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn send(this: &Background, message: &str);
 
+    /// Where others can open this page. There is no such place for a page on disk.
+    #[wasm_bindgen(method, js_name = pageAddress)]
+    pub fn page_address(this: &Host) -> Option<String>;
+
+    /// Whether the part that [`Host::load_rest`] fetches is here already.
+    #[wasm_bindgen(method, js_name = hasRest)]
+    pub fn has_rest(this: &Host) -> bool;
+
+    /// Leaves a copy of the script where a crash of the Wasm cannot take it.
+    #[wasm_bindgen(method, js_name = rememberScript)]
+    pub fn remember_script(this: &Host, name: &str, text: &str);
+
+    /// Replaces the page with an apology and that script.
+    #[wasm_bindgen(method)]
+    pub fn crash(this: &Host, cause: &str);
+
+    #[wasm_bindgen(method, js_name = showDialog)]
+    pub fn show_dialog(this: &Host, dialog: &Element);
+
+    #[wasm_bindgen(method, js_name = closeDialog)]
+    pub fn close_dialog(this: &Host, dialog: &Element);
+
     /// Resolves to whether the text reached the clipboard.
     #[wasm_bindgen(method)]
     pub async fn copy(this: &Host, text: &str) -> JsValue;

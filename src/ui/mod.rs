@@ -15,6 +15,7 @@ mod host;
 mod opening;
 mod place;
 mod player;
+mod share;
 mod simulate;
 mod state;
 mod storage;
@@ -31,6 +32,7 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen(js_name = startPage)]
 pub async fn start_page(root: web_sys::Element, host: host::Host) {
     host.install();
+    std::panic::set_hook(Box::new(|panic| host::host().crash(&panic.to_string())));
     let opening = opening::opening_state().await;
     yew::Renderer::<frame::App>::with_root_and_props(root, frame::AppProps { opening }).render();
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::frame::View;
 use super::host::host;
-use super::state::{Notice, Settings, State};
+use super::state::{Action, Notice, Settings, State};
 use super::{address, assets, storage, weights};
 use crate::site::{DEFAULT_SITE, built_in};
 
@@ -19,8 +19,10 @@ pub async fn opening_state() -> State {
     let is_plain =
         view == View::Compose && address::fragment().len() <= "compose".len() && embedder.is_none();
     // The first part of the Wasm is enough only for a first estimate.
-    let is_loaded = !(is_plain && settings.site == DEFAULT_SITE && !storage::has_session(&settings))
-        && host().load_rest().await.is_truthy();
+    if !(is_plain && settings.site == DEFAULT_SITE && !storage::has_session(&settings)) {
+        host().load_rest().await;
+    }
+    let is_loaded = host().has_rest();
 
     weights.await;
     let mut state = match open(&settings, &mut notice).await {
@@ -41,7 +43,9 @@ pub async fn opening_state() -> State {
         Rc::make_mut(&mut draft).script = script;
     }
     let (theme, notice) = (address::theme().or(work.theme), notice.map(Rc::new).or(state.notice.take()));
-    State { view, route: route.into(), theme, draft, notice, is_loaded, ..state }
+    let mut state = State { view, route: route.into(), theme, draft, notice, is_loaded, ..state };
+    address::link().into_iter().for_each(|link| state.apply(Action::FollowLink(link)));
+    state
 }
 
 /// A saved session holds its site, so it opens even when the site can no longer be fetched.

@@ -9,7 +9,7 @@ use super::player::{Control, Scope};
 use super::state::{Action, Notice, Settings, State, Store};
 use super::{address, assets, storage};
 use crate::session::{self, Player, Session, Setup};
-use crate::site::SiteFiles;
+use crate::site::{SiteFiles, built_in_title};
 
 /// A temporary session, as for a link or a lesson. Nothing that is done in it is saved.
 pub struct Visit {
@@ -26,6 +26,8 @@ pub struct Visit {
 /// A visit that is under way.
 pub struct Visiting {
     pub banner: Option<String>,
+    /// The link that it came from.
+    pub link: Option<String>,
     /// The user's own state, which is what is saved meanwhile and what leaving brings back.
     pub home: State,
 }
@@ -55,6 +57,11 @@ impl State {
     /// The state that holds the user's own work.
     pub fn home(&self) -> &Self {
         self.visit.as_ref().map_or(self, |visit| &visit.home)
+    }
+
+    /// The link that is being visited.
+    pub fn link(&self) -> Option<&String> {
+        self.visit.as_ref()?.link.as_ref()
     }
 
     pub(super) fn configure(&mut self, settings: Settings) {
@@ -101,7 +108,7 @@ impl State {
             self.control(Control::Pause);
         }
         let Visit { site, player, draft, view, banner } = visit;
-        self.visit = Some(Rc::new(Visiting { banner, home: self.home().clone() }));
+        self.visit = Some(Rc::new(Visiting { banner, link: None, home: self.home().clone() }));
         let setup = player.session().setup();
         (self.settings, self.files) = (Rc::new(Settings::of(&site, setup)), Rc::new(setup.site.clone()));
         (self.draft, self.replaced, self.rewrites) = (Rc::new(draft), None, self.rewrites + 1);
@@ -116,6 +123,22 @@ impl State {
         (self.draft, self.replaced, self.rewrites) = (draft, replaced, self.rewrites + 1);
         (self.settings, self.files, self.site) = (settings, files, site);
         (self.player, self.followed, self.scope) = (player, followed, scope);
+        self.control(Control::Tick(0));
+    }
+
+    pub(super) fn keep_visit(&mut self) {
+        let mut settings = Settings::clone(&self.settings);
+        if built_in_title(&settings.site).is_none() {
+            settings.site = storage::name_for_own_site(&self.site.about.title, &self.files);
+        }
+        let is_safe = storage::set_work_aside()
+            && storage::set_session_aside(&settings)
+            && storage::keep_own_site(&settings.site, &self.files);
+        if !is_safe {
+            return self.notify(storage::full_notice());
+        }
+        address::forget_choices();
+        (self.settings, self.visit) = (Rc::new(settings), None);
         self.control(Control::Tick(0));
     }
 

@@ -125,7 +125,7 @@ impl State {
         if let Some(Setback::Diverged(divergence)) =
             player.setback.take_if(|setback| matches!(setback, Setback::Diverged(_)))
         {
-            self.notify(storage::divergence_notice(&self.settings, &divergence));
+            self.notify(storage::divergence_notice(self, &divergence));
         }
         self.world = player.session().world().clone().into();
         self.revision += 1;

@@ -54,6 +54,8 @@ pub struct State {
     pub notice: Option<Rc<Notice>>,
     /// Whether all of the Wasm is here. Until then, calling into its second part blocks the page.
     pub is_loaded: bool,
+    /// The actions that wait for that.
+    pub deferred: Rc<RefCell<Vec<Action>>>,
 }
 
 pub enum Action {
@@ -94,6 +96,14 @@ pub enum Action {
     Visit(Box<Visit>),
     /// Ends a visit, and brings the user's own script and session back.
     Leave,
+    /// Makes the visit the user's own work, and sets aside what that replaces.
+    KeepVisit,
+    /// As [`address::link`](super::address::link) gives it.
+    FollowLink(String),
+    OpenSessionFile {
+        name: String,
+        text: String,
+    },
     Control(Control),
     Propose(Vec<Change>),
     Notify(Notice),
@@ -172,6 +182,7 @@ impl State {
             proposed: Rc::default(),
             revision: 0,
             is_loaded: false,
+            deferred: Rc::default(),
             notice: notice.map(Rc::new),
         })
     }
@@ -188,7 +199,15 @@ impl State {
         self.notice = Some(Rc::new(notice));
     }
 
-    fn apply(&mut self, action: Action) {
+    pub(super) fn apply(&mut self, action: Action) {
+        if self.is_loaded || action.suits_first_part() {
+            self.apply_now(action);
+        } else {
+            self.deferred.borrow_mut().push(action);
+        }
+    }
+
+    fn apply_now(&mut self, action: Action) {
         match action {
             Action::Show(view) => self.show(view),
             Action::Go(view, route) => {
@@ -212,10 +231,16 @@ impl State {
             Action::ChangeSetup(setup) => self.change_setup(*setup),
             Action::Visit(visit) => self.visit(*visit),
             Action::Leave => self.leave(),
+            Action::KeepVisit => self.keep_visit(),
+            Action::FollowLink(link) => self.follow_link(link),
+            Action::OpenSessionFile { name, text } => self.open_session_file(&name, &text),
             Action::Control(control) => self.control(control),
             Action::Propose(changes) => self.proposed = Rc::new(changes),
             Action::Notify(notice) => self.notify(notice),
-            Action::FinishLoading => self.is_loaded = true,
+            Action::FinishLoading => {
+                self.is_loaded = true;
+                self.deferred.take().into_iter().for_each(|action| self.apply_now(action));
+            }
             Action::DismissNotice => self.notice = None,
         }
     }
@@ -252,6 +277,18 @@ impl State {
     pub(super) fn rewrite(&mut self, script: String) {
         self.draft_mut().script = script;
         self.rewrites += 1;
+    }
+}
+
+impl Action {
+    /// Whether the first part of the Wasm is enough for it. Editing the draft must never wait.
+    fn suits_first_part(&self) -> bool {
+        use Action::*;
+        let is_edit = matches!(self, Type(_) | Fill(..) | Nudge(..) | Rewrite { .. } | Open { .. });
+        let is_command_line = matches!(self, SetOverrides(_) | SetArguments(_));
+        let is_frame =
+            matches!(self, Show(_) | Go(..) | SetTheme(_) | Notify(_) | DismissNotice | FinishLoading);
+        is_edit || is_command_line || is_frame
     }
 }
 

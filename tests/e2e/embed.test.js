@@ -138,7 +138,7 @@ hostTest("several elements on another site's page, under a strict policy", async
   await field(far, "Terminal").fill("whoami; sbatch job.sh; squeue --me -ho '%P %l'");
   await field(far, "Terminal").press("Enter");
   await shows(region(far, "Login shell"), /bob\s+Submitted batch job \d+\s+3090 2:00:00/);
-  const wasm = playground.requests.filter((path) => path.endsWith(".wasm"));
+  const wasm = playground.requests.filter((path) => path.includes(".wasm"));
   assert.deepEqual(wasm, [...new Set(wasm)]);
   assert.ok(wasm.length > 0);
 });

@@ -1,5 +1,5 @@
 import init from "sandbatch-wasm";
-import { loadRest, setFirstPart } from "../rest";
+import { isWhole, linkRest, setFirstPart } from "../rest";
 import { readBytes } from "./files";
 
 let started: Promise<void> | undefined;
@@ -16,5 +16,5 @@ export function start(): Promise<void> {
 async function load(): Promise<void> {
   const compile = async (name: string) => WebAssembly.compile(await readBytes(name));
   setFirstPart(await init({ module_or_path: await compile("page_bg.wasm") }));
-  if (!(await loadRest(() => compile("page_rest.wasm")))) throw "page_rest.wasm could not be loaded.";
+  if (!isWhole()) linkRest(await compile("page_rest.wasm"));
 }

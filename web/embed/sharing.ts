@@ -5,12 +5,8 @@ type Downloads = Map<string, Promise<unknown>>;
 const KEY = Symbol.for("sandbatch.downloads");
 const own: Downloads = new Map();
 
-export function compileShared(address: URL): Promise<WebAssembly.Module> {
-  return shared(address, async () => WebAssembly.compile(await (await fetch(address)).arrayBuffer()));
-}
-
 /** What a neighbouring frame has fetched from `address`, or is fetching; otherwise what `download` gives. */
-function shared<Value>(address: URL, download: () => Promise<Value>): Promise<Value> {
+export function shared<Value>(address: URL, download: () => Promise<Value>): Promise<Value> {
   Reflect.set(globalThis, KEY, own);
   const result = borrow<Value>(address.href)?.catch(download) ?? download();
   own.set(address.href, result);

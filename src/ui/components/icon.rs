@@ -21,6 +21,7 @@ impl Icon {
     pub const PAUSE: Self = Self("M5.5 3.5v9m5-9v9");
     pub const PLAY: Self = Self("M4.5 3v10L13 8z");
     pub const PLUS: Self = Self("M4 8h8M8 4v8");
+    pub const SHARE: Self = Self("M8 10V2.5M5 5.5l3-3 3 3M3 9v4.5h10V9");
     pub const STEP: Self = Self("M3.5 3.5v9L10 8zm9 0v9");
     pub const STEP_BACK: Self = Self("M12.5 3.5v9L6 8zm-9 0v9");
     pub const TERMINAL: Self = Self("m3 4.5 3.5 3.5L3 11.5M8.5 12H13");

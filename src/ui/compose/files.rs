@@ -9,6 +9,7 @@ use crate::request::{MAX_SCRIPT_BYTES, decode};
 use crate::ui::components::{Button, Icon, Look, Menu, MenuItem};
 use crate::ui::draft::FILE_NAME;
 use crate::ui::host::host;
+use crate::ui::share;
 use crate::ui::state::{Action, Notice, Store, on, use_store};
 
 const COPIED_MILLISECONDS: u32 = 1500;
@@ -63,6 +64,9 @@ pub fn Toolbar() -> Html {
 /// Puts the first of `files` in the editor, or says why not.
 pub fn open_first(store: &Store, files: Option<FileList>) {
     let Some(file) = files.and_then(|files| files.item(0)) else { return };
+    if file.name().ends_with(share::FILE_ENDING) {
+        return share::open_file(store, file);
+    }
     let dispatcher = store.dispatcher();
     spawn_local(async move {
         let file_name = file.name();

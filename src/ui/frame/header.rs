@@ -8,6 +8,7 @@ use crate::site::{built_in_names, built_in_title};
 use crate::ui::components::{Button, Choice, Icon, Look, Select};
 use crate::ui::host::host;
 use crate::ui::place::choose_site;
+use crate::ui::share::Share;
 use crate::ui::state::{Action, Settings, Store, Theme, on};
 use crate::ui::storage::{OWN_SITE, own_site_names};
 
@@ -22,6 +23,7 @@ pub fn header(store: &Store) -> Html {
                 }
             </nav>
             { pickers(store) }
+            <Share />
             <Button
                 label="Switch between light and dark"
                 icon={Icon::THEME}

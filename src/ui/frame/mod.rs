@@ -14,7 +14,7 @@ use super::host::host;
 use super::state::{Action, Notice, State, Store, Theme};
 use super::terminal::Terminal;
 use super::weights::Repricing;
-use super::{address, player, storage};
+use super::{address, player, share, storage};
 
 #[derive(PartialEq, Properties)]
 pub struct AppProps {
@@ -40,11 +40,20 @@ pub fn App(props: &AppProps) -> Html {
     html! {
         <ContextProvider<Store> context={store.clone()}>
             if embed != Some(Embed::Lesson) { { header::header(&store) } }
+            { share::banner(&store) }
             { notice::notice(&store) }
             if store.is_loaded { <Repricing /> }
-            <main class="view" key={store.view.title()}>{ store.view.html() }</main>
+            <main class="view" key={store.view.title()}>{ view(&store) }</main>
             <Terminal />
         </ContextProvider<Store>>
+    }
+}
+
+/// Only Compose can be drawn from the first part of the Wasm.
+fn view(state: &State) -> Html {
+    match state.is_loaded || state.view == View::Compose {
+        true => state.view.html(),
+        false => html! { <p class="boot" role="status">{ "This view is still downloading…" }</p> },
     }
 }
 
@@ -55,12 +64,16 @@ fn use_address(store: &Store) {
     use_effect_with((), move |()| {
         let follow = move |_: &Event| {
             let (view, route) = address::place();
+            let link = address::link();
             dispatcher.dispatch(Action::Go(view, route));
+            link.into_iter().for_each(|link| dispatcher.dispatch(Action::FollowLink(link)));
         };
         let listener = EventListener::new(&window(), "hashchange", follow);
         move || drop(listener)
     });
-    use_effect_with((store.view, store.route.clone()), |(view, route)| address::show_place(*view, route));
+    use_effect_with((store.view, store.route.clone(), store.link().cloned()), |(view, route, link)| {
+        address::show_place(*view, route, link.as_ref())
+    });
 }
 
 /// Once the first view is drawn, fetches the shell, the checks and the other views.
@@ -69,7 +82,7 @@ fn use_rest_of_page(store: &Store) {
     let dispatcher = store.dispatcher();
     use_effect_with((), move |()| {
         wasm_bindgen_futures::spawn_local(async move {
-            let missing = "Part of Sandbatch did not download. Check your connection, then reload the page.";
+            let missing = "Part of Sandbatch did not download, perhaps since it has just been updated. Reload the page.";
             let has_come = host().load_rest().await.is_truthy();
             dispatcher.dispatch(if has_come {
                 Action::FinishLoading

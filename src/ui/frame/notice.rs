@@ -4,6 +4,7 @@ use yew::prelude::*;
 
 use crate::ui::components::{Button, Icon, Look};
 use crate::ui::host::host;
+use crate::ui::share::download_session;
 use crate::ui::state::{Action, Rescue, Store, on};
 
 pub fn notice(store: &Store) -> Html {
@@ -28,9 +29,17 @@ pub fn notice(store: &Store) -> Html {
 }
 
 fn rescue_button(store: &Store, rescue: Rescue) -> Html {
+    let session = (rescue == Rescue::Script).then(|| store.clone());
     let (label, name, text) = match rescue {
         Rescue::Script => ("Download the script", store.draft.file_name.clone(), store.draft.script.clone()),
         Rescue::UnreadableSave(text) => ("Download what was saved", "sandbatch-saved.json".to_owned(), text),
     };
-    html! { <Button {label} onclick={move |()| host().download(&name, &text)} /> }
+    html! {
+        <>
+            <Button {label} onclick={move |()| host().download(&name, &text)} />
+            if let Some(store) = session {
+                <Button label="Download the session" onclick={move |()| download_session(&store)} />
+            }
+        </>
+    }
 }

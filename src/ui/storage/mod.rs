@@ -1,11 +1,13 @@
 //! Keeps the user's work in the browser between visits. `docs/sharing.md` lists the keys.
 
+mod aside;
 mod session;
 mod sites;
 mod tabs;
 
 use std::rc::Rc;
 
+pub use aside::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 pub use session::*;
@@ -16,6 +18,7 @@ use yew::prelude::*;
 use self::tabs::Written;
 use super::address;
 use super::draft::Draft;
+use super::host::host;
 use super::state::{Action, Notice, Rescue, Settings, Store, Theme};
 
 /// Raise it when an older page could misread what a newer one saves.
@@ -34,7 +37,7 @@ pub struct Work {
 }
 
 #[derive(Debug, PartialEq)]
-enum Unreadable {
+pub enum Unreadable {
     Damaged,
     Newer,
 }
@@ -58,7 +61,9 @@ pub fn saved_work() -> (Work, Option<Notice>) {
 #[hook]
 pub fn use_saving(store: &Store) {
     let was_saved = use_mut_ref(|| true);
+    let last_draft = use_mut_ref(|| store.home().draft.clone());
     let dispatcher = store.dispatcher();
+    use_effect_with(store.draft.clone(), |draft| host().remember_script(&draft.file_name, &draft.script));
     let (draft, settings) = (store.home().draft.clone(), store.home().settings.clone());
     use_effect_with(Work { format: FORMAT, theme: store.theme, draft, settings }, move |work| {
         let written = tabs::write(KEY, Some(json(work)));
@@ -66,7 +71,20 @@ pub fn use_saving(store: &Store) {
         if was_saved.replace(is_saved) && !is_saved {
             dispatcher.dispatch(Action::Notify(full_notice()));
         }
+        let known = [last_draft.replace(work.draft.clone()), work.draft.clone()];
+        if let Written::Displacing(text) = written
+            && parse::<Work>(&text).is_ok_and(|theirs| !known.contains(&theirs.draft))
+        {
+            let message =
+                "Another tab has a different script. Each tab keeps its own, and Share lists the other's.";
+            dispatcher.dispatch(Action::Notify(Notice::new(message)));
+        }
     });
+}
+
+/// For a script that another is about to replace. False if there is no room.
+pub fn set_work_aside() -> bool {
+    tabs::set_aside(KEY)
 }
 
 pub fn full_notice() -> Notice {
@@ -105,11 +123,12 @@ fn storage() -> Option<Storage> {
     gloo::utils::window().local_storage().ok()?.filter(|_| !is_embedded())
 }
 
-fn json(value: &impl Serialize) -> String {
+pub fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("plain data is always valid JSON")
 }
 
-fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Unreadable> {
+/// Reads JSON that has a format version.
+pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Unreadable> {
     #[derive(Deserialize)]
     struct Header {
         format: u32,

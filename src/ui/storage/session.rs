@@ -5,6 +5,7 @@ use yew::prelude::*;
 use super::tabs::{self, Written};
 use super::{OWN_SITE, UNREADABLE_KEY, full_notice, json, parse};
 use crate::session::{Divergence, Player, Restoring, Save, Session, Setup};
+use crate::sim::Load;
 use crate::site::{Site, SiteFiles};
 use crate::ui::state::{Action, Notice, Rescue, Settings, State, Store};
 use crate::units::format_moment_brief;
@@ -62,14 +63,17 @@ pub fn set_session_aside(settings: &Settings) -> bool {
     tabs::set_aside(&key(settings))
 }
 
-pub fn divergence_notice(settings: &Settings, divergence: &Divergence) -> Notice {
+pub fn divergence_notice(state: &State, divergence: &Divergence) -> Notice {
     let message = format!(
-        "This version of Sandbatch schedules differently from the one that saved your simulation, so the \
-         replay stopped at {} with {} of your actions left.",
+        "This version of Sandbatch schedules differently from the one that saved this simulation, so the \
+         replay stopped at {} with {} of its actions left.",
         format_moment_brief(divergence.time),
         divergence.not_replayed.len()
     );
-    set_aside(message, saved_text(settings).unwrap_or_default())
+    match state.visit {
+        Some(_) => Notice::new(message),
+        None => set_aside(message, saved_text(&state.settings).unwrap_or_default()),
+    }
 }
 
 #[hook]
@@ -78,7 +82,7 @@ pub fn use_session_saving(store: &Store) {
     let is_moving = store.player.borrow().is_moving();
     let occasion = store.revision / if is_moving { FRAMES_BETWEEN_SAVES } else { 1 };
     let store = store.clone();
-    use_effect_with((occasion, is_moving), move |_| {
+    use_effect_with((occasion, is_moving, store.visit.is_some()), move |_| {
         let is_saved = write(store.home()) != Written::Failed;
         if was_saved.replace(is_saved) && !is_saved {
             store.dispatch(Action::Notify(full_notice()));
@@ -114,4 +118,9 @@ fn key(settings: &Settings) -> String {
         key += &format!(" seed={}", settings.seed);
     }
     settings.overrides.iter().fold(key, |key, line| key + " " + line)
+}
+
+pub(super) fn site_in_key(key: &str, load: Load) -> Option<&str> {
+    let (key, load) = (key.strip_prefix(PREFIX)?, load.name());
+    key.split_once(&format!(".{load} ")).map(|(site, _)| site).or(key.strip_suffix(&format!(".{load}")))
 }

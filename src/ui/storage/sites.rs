@@ -26,6 +26,13 @@ pub fn own_site(name: &str) -> Option<Result<SiteFiles, String>> {
     Some(kept.map(|kept| kept.files.into_owned()).map_err(|problem| format!("The site {name} {problem}.")))
 }
 
+/// A name from `title` that no other site has.
+pub fn name_for_own_site(title: &str, files: &SiteFiles) -> String {
+    let numbered = (2..).map(|number| format!("{OWN_SITE}{title} {number}"));
+    let mut names = [format!("{OWN_SITE}{title}")].into_iter().chain(numbered);
+    names.find(|name| own_site(name).is_none_or(|kept| kept.as_ref() == Ok(files))).unwrap_or_default()
+}
+
 /// False if it is an imported site and there is no room for it.
 pub fn keep_own_site(name: &str, files: &SiteFiles) -> bool {
     !name.starts_with(OWN_SITE)

@@ -12,7 +12,7 @@ use web_sys::Storage;
 
 use super::remove;
 
-const ASIDE: &str = "sandbatch.aside.";
+pub const ASIDE: &str = "sandbatch.aside.";
 /// Before a key, names the tab that last wrote it.
 const WRITER: &str = "sandbatch.writer.";
 /// In the tab's own storage.
