@@ -21,15 +21,18 @@ export const TYPES = {
   ".js": "text/javascript",
   ".svg": "image/svg+xml",
   ".wasm": "application/wasm",
+  ".webmanifest": "application/manifest+json",
 };
 export const PATIENCE = 30_000;
 
 const server = createServer(serve).listen(0, "127.0.0.1");
 await once(server, "listening");
 const origin = `http://127.0.0.1:${server.address().port}`;
+export const PAGE = origin + BASE;
 export const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM,
-  args: ["--disable-gpu", "--disable-quic"],
+  // A browser trusts 127.0.0.1 as it does HTTPS, so plain HTTP needs another name for it.
+  args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP classroom.test 127.0.0.1"],
 });
 after(async () => {
   await browser.close();
@@ -45,7 +48,11 @@ export function pageTest(name, ...rest) {
   const body = rest.pop();
   const { before, load, ...options } = rest[0] ?? {};
   test(name, async () => {
-    const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
+    const context = await browser.newContext({
+      viewport: { width: 1440, height: 900 },
+      serviceWorkers: "block",
+      ...options,
+    });
     context.setDefaultTimeout(PATIENCE);
     const problems = [];
     context.on("weberror", (error) => problems.push(error.error().stack));
@@ -58,7 +65,7 @@ export function pageTest(name, ...rest) {
       if (load) await page.addInitScript(saveLoad, load);
       await before?.(page);
       await page.goto(origin + BASE);
-      await page.getByRole("navigation").waitFor();
+      await whenLoaded(page);
       await body(page);
     } finally {
       await context.close();
@@ -66,6 +73,12 @@ export function pageTest(name, ...rest) {
       assert.deepEqual(problems, []);
     }
   });
+}
+
+/** Waits for the page, and for CodeMirror to take over from the plain text area. */
+export async function whenLoaded(page) {
+  await page.getByRole("navigation", { name: "Views" }).waitFor();
+  await page.locator(".editor > textarea").waitFor({ state: "detached" });
 }
 
 export const EMPTY = { load: "empty" };
@@ -82,6 +95,7 @@ export async function showView(page, name) {
 
 /** Replaces the script through the clipboard's event, which keeps its bytes as they are. */
 export async function pasteScript(page, script) {
+  await page.locator(".cm-editor").first().waitFor();
   await editor(page).press("ControlOrMeta+a");
   await editor(page).evaluate((element, text) => {
     const clipboardData = new DataTransfer();

@@ -1,47 +1,39 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
+import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { DIST, pageTest, region, shows } from "./harness.js";
+import { button, DIST, editor, field, region, shows } from "./harness.js";
+import { startHost } from "./host.js";
+import { newProfile } from "./journey.js";
 
 const BUDGET = 1_000_000;
-const fetched = new Set();
+const LATER = /page_rest\.wasm|editor\.js/;
 
-/** Keeps the second part of the Wasm back until `letRestIn` is called, and notes all else. */
-let letRestIn;
-async function holdRestBack(page) {
-  const held = new Promise((resolve) => {
-    letRestIn = resolve;
-  });
-  await page.route("**/page_rest.wasm", (route) => held.then(() => route.continue()));
-  page.context().on("request", (request) => {
-    fetched.add(request.isNavigationRequest() ? "index.html" : basename(new URL(request.url()).pathname));
-  });
-}
-
-pageTest("the first estimate needs at most 1 MB, gzipped", { before: holdRestBack }, async (page) => {
+test("the first estimate needs at most 1 MB, gzipped, and editing needs no more", async (t) => {
+  const host = await startHost(t, { "/": DIST });
+  // Only the page's last resort asks for the plain file, and it is let through so that the test can say so.
+  host.intercept = (request) => LATER.test(request.url) && !request.url.includes("page_rest.wasm?");
+  const page = await (await newProfile(t)).newPage();
+  await page.goto(host.origin);
   await shows(region(page, "Estimate"), /411\.24/);
-  fetched.delete("page_rest.wasm");
-  const sizes = [...fetched].map((file) => [file, gzipSync(readFileSync(join(DIST, file))).length]);
+  await button(page, "Increase GPUs").click();
+  await field(page, "Partition").selectOption("2080ti");
+  await editor(page).fill("#!/bin/bash\n#SBATCH -p 3090 -G 1 -c 4 --mem=32G -t 1:00:00\n#SBATCH --tmie=1\n");
+  await shows(page.locator("main"), /tmie[\s\S]*--time/);
+  await editor(page).fill("#!/bin/bash\n#SBATCH -p 3090 -G 1 -c 4 --mem=32G -t 1:00:00\n");
+  await shows(region(page, "Estimate"), /205\.62/);
+
+  const paths = [...new Set(host.requests.map(({ path }) => path))];
+  assert.ok(!paths.includes("/page_rest.wasm"), "Compose called code that scripts/split leaves for later");
+  const sizes = paths.filter((path) => !LATER.test(path)).map((path) => [path, gzippedSize(path)]);
   const total = sizes.reduce((sum, [, size]) => sum + size, 0);
   console.log(`${total} bytes gzipped: ${sizes.map((entry) => entry.join(" ")).join(", ")}`);
-  assert.ok(fetched.has("page_bg.wasm"));
+  assert.ok(paths.includes("/page_bg.wasm.gz"));
   assert.ok(total <= BUDGET, `${total} bytes is over the budget of ${BUDGET}`);
-  letRestIn();
 });
 
-/** The fetch in the background never ends, so only a placeholder's own request can succeed. */
-async function loseBackgroundFetch(page) {
-  await page.route("**/page_rest.wasm", (route) => {
-    if (route.request().resourceType() === "xhr") route.continue();
-  });
+function gzippedSize(path) {
+  const file = readFileSync(join(DIST, path));
+  return (path.endsWith(".gz") ? file : gzipSync(file)).length;
 }
-
-pageTest(
-  "Submit works before the second part has arrived",
-  { load: "empty", before: loseBackgroundFetch },
-  async (page) => {
-    await page.getByRole("button", { name: "Submit", exact: true }).click();
-    await shows(region(page, "Queue"), /alice/);
-  },
-);

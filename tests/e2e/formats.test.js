@@ -1,0 +1,67 @@
+/** Opens what earlier releases wrote. See tests/formats/README.md. */
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { button, DIST, eventually, field, region, scriptText, shows, showView } from "./harness.js";
+import { startHost } from "./host.js";
+import { enter, newProfile, openShare, openTab, ROOT } from "./journey.js";
+
+const FORMATS = join(ROOT, "tests/formats");
+const fixture = (name) => readFileSync(join(FORMATS, name), "utf8");
+
+/** All three fixtures hold this session on the site of `site-1`, in which two users submit, type and edit. */
+async function assertWhole(page) {
+  await showView(page, "Compose");
+  await eventually(() => scriptText(page), /--job-name=kept[\s\S]*# naïve ✓\n$/);
+  assert.equal(await field(page, "sbatch options").inputValue(), "--time=60");
+  assert.equal(await field(page, "Script arguments").inputValue(), "first second");
+  await eventually(() => field(page, "User").inputValue(), "bob");
+  await shows(region(page, "Estimate"), /38\.00\s+crates/);
+  await enter(page, "clear; date +%T; sacct -a -X -n -P -o JobName,State; cat ~/note; scontrol show part");
+  await shows(page.getByRole("log"), /10:\d\d:\d\d\nkept\|COMPLETED\nwrap\|RUNNING\nwritten in nano/);
+  assert.equal(await page.getByRole("alert").count(), 0);
+}
+
+test("a link and a session file of format 1 open whole", async (t) => {
+  const { origin } = await startHost(t, { "/": DIST });
+  const page = await openTab(await newProfile(t), `${origin}/?load=empty${fixture("link-1.txt").trim()}`);
+  await assertWhole(page);
+  await button(page, "Back to my work").click();
+  const chooser = (await openShare(page)).locator("input[type=file]");
+  await chooser.setInputFiles(join(FORMATS, "session-1.sandbatch.json"));
+  await shows(region(page, "Visit"), /session-1/);
+  await assertWhole(page);
+});
+
+test("browser storage of format 1 opens whole", async (t) => {
+  const { origin } = await startHost(t, { "/": DIST });
+  const localStorage = Object.entries(JSON.parse(fixture("storage-1.json"))).map(([name, value]) => ({
+    name,
+    value,
+  }));
+  const profile = await newProfile(t, { storageState: { cookies: [], origins: [{ origin, localStorage }] } });
+  const page = await openTab(profile, origin);
+  await assertWhole(page);
+  assert.equal(await page.locator("html").getAttribute("data-theme"), "dark");
+  assert.equal(await field(page, "Site").inputValue(), "own:Harbour");
+  await shows(await openShare(page), /Set aside in this browser\s+Script job\.sh, 2 lines/);
+});
+
+test("a site folder of format 1 opens whole from a URL, and a newer or missing one says so", async (t) => {
+  const host = await startHost(t, { "/harbour/": join(FORMATS, "site-1"), "/": DIST });
+  const page = await openTab(await newProfile(t), `${host.origin}/?site=./harbour/&load=empty`);
+  await eventually(() => scriptText(page), fixture("site-1/templates/unload.sh"));
+  await shows(region(page, "Estimate"), /114\.00\s+crates/);
+  await enter(page, "sinfo -h -o '%N %G'; sacctmgr -nP show user bob format=defaultaccount");
+  await shows(page.getByRole("log"), /Welcome aboard, alice\.[\s\S]*crane\[1-2\] gpu:l4:2\ncrew/);
+  await showView(page, "Cluster");
+  await shows(page.locator("main"), /Two cranes on one dock[\s\S]*Loading and unloading/);
+
+  host.texts["/harbour/site.toml"] = "format = 2\n";
+  await page.reload();
+  await shows(page.getByRole("alert"), /site\.toml.*reads `format = 1`.*as it was saved/);
+  await page.goto(`${host.origin}/?site=./nowhere`);
+  await shows(page.getByRole("alert"), /nowhere cannot be used.*needs a file named slurm\.conf/);
+  assert.equal(await field(page, "Site").inputValue(), "aisurrey");
+});
