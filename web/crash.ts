@@ -21,6 +21,7 @@ export function watchForTraps(): void {
 export function crash(cause: string): void {
   if (hasCrashed) return;
   hasCrashed = true;
+  console.error(cause);
   const text = script.text || savedScript();
   const page = element(
     "main",

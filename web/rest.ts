@@ -30,7 +30,10 @@ export function linkRest(module: WebAssembly.Module): void {
 function placeholderAt(place: number): (...values: unknown[]) => unknown {
   placeholderCount += 1;
   return (...values) => {
-    if (!isLinked && getAtOnce) linkRest(getAtOnce());
+    if (!isLinked && getAtOnce) {
+      console.warn(`The page must wait for late function ${place}.`);
+      linkRest(getAtOnce());
+    }
     if (!isLinked) throw new Error("the second part of the Wasm has not been linked");
     const tables = Object.values(first ?? {}).filter((value) => value instanceof WebAssembly.Table);
     return tables.find((table) => table.length === placeholderCount)?.get(place)(...values);

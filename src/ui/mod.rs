@@ -32,7 +32,7 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen(js_name = startPage)]
 pub async fn start_page(root: web_sys::Element, host: host::Host) {
     host.install();
-    std::panic::set_hook(Box::new(|panic| host::host().crash(&panic.to_string())));
+    yew::set_custom_panic_hook(Box::new(|panic| host::host().crash(&panic.to_string())));
     let opening = opening::opening_state().await;
     yew::Renderer::<frame::App>::with_root_and_props(root, frame::AppProps { opening }).render();
 }

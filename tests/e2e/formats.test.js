@@ -56,7 +56,7 @@ test("a site folder of format 1 opens whole from a URL, and a newer or missing o
   await enter(page, "sinfo -h -o '%N %G'; sacctmgr -nP show user bob format=defaultaccount");
   await shows(page.getByRole("log"), /Welcome aboard, alice\.[\s\S]*crane\[1-2\] gpu:l4:2\ncrew/);
   await showView(page, "Cluster");
-  await shows(page.locator("main"), /Two cranes on one dock[\s\S]*Loading and unloading/);
+  await shows(page.locator("main"), /Two cranes on one dock[\s\S]*The tide is not modelled/);
 
   host.texts["/harbour/site.toml"] = "format = 2\n";
   await page.reload();

@@ -39,7 +39,7 @@ test("one visit installs the page, which then works offline and updates without 
   await page.reload();
   await whenLoaded(page);
   await field(page, "Site").selectOption("parallelcluster");
-  await shows(region(page, "Estimate"), /\$/);
+  await shows(region(page, "Estimate"), /USD/);
   await field(page, "Site").selectOption("aisurrey");
   await shows(region(page, "Estimate"), /411\.24/);
   await pasteScript(page, SCRIPT);

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { button, DIST, editor, field, region, shows } from "./harness.js";
 import { startHost } from "./host.js";
-import { newProfile } from "./journey.js";
+import { newProfile, ROOT } from "./journey.js";
 
 const BUDGET = 1_000_000;
 const LATER = /page_rest\.wasm|editor\.js/;
@@ -15,6 +15,8 @@ test("the first estimate needs at most 1 MB, gzipped, and editing needs no more"
   // Only the page's last resort asks for the plain file, and it is let through so that the test can say so.
   host.intercept = (request) => LATER.test(request.url) && !request.url.includes("page_rest.wasm?");
   const page = await (await newProfile(t)).newPage();
+  const tooSoon = [];
+  page.on("console", (message) => tooSoon.push(...(message.text().match(/(?<=late function )\d+/) ?? [])));
   await page.goto(host.origin);
   await shows(region(page, "Estimate"), /411\.24/);
   await button(page, "Increase GPUs").click();
@@ -25,7 +27,7 @@ test("the first estimate needs at most 1 MB, gzipped, and editing needs no more"
   await shows(region(page, "Estimate"), /205\.62/);
 
   const paths = [...new Set(host.requests.map(({ path }) => path))];
-  assert.ok(!paths.includes("/page_rest.wasm"), "Compose called code that scripts/split leaves for later");
+  assert.deepEqual(tooSoon.map(nameOfPlaceholder), [], "web/build/split.js leaves these for later");
   const sizes = paths.filter((path) => !LATER.test(path)).map((path) => [path, gzippedSize(path)]);
   const total = sizes.reduce((sum, [, size]) => sum + size, 0);
   console.log(`${total} bytes gzipped: ${sizes.map((entry) => entry.join(" ")).join(", ")}`);
@@ -36,4 +38,9 @@ test("the first estimate needs at most 1 MB, gzipped, and editing needs no more"
 function gzippedSize(path) {
   const file = readFileSync(join(DIST, path));
   return (path.endsWith(".gz") ? file : gzipSync(file)).length;
+}
+
+function nameOfPlaceholder(place) {
+  const lines = readFileSync(join(ROOT, "target/page-placeholders.txt"), "utf8").split("\n");
+  return lines.find((line) => line.startsWith(`${place}:`))?.replace(/\\5b\w+\\5d/g, "");
 }
