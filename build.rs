@@ -23,6 +23,10 @@ fn main() -> io::Result<()> {
         }
     }
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo runs this"));
+    if env::var("CARGO_CFG_TARGET_ARCH").is_ok_and(|arch| arch == "wasm32") {
+        // For scripts/split. It goes beside `page.wasm`, so the two are always of one build.
+        println!("cargo::rustc-link-arg-bin=page=--Map={}", out.join("../../../page.map").display());
+    }
     fs::write(out.join("assets.rs"), format!("&[{assets}]"))?;
     fs::write(out.join("sites.rs"), format!("&[{sites}]"))
 }

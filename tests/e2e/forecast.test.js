@@ -36,7 +36,10 @@ pageTest("a dry run finds a mistake, a fix mends one, and partitions are compare
   await becomes(page, script("32G"));
   await findings(page).waitFor({ state: "detached" });
 
-  await shows(offers(page), /3090\s+24 GB\s+308\.43\s+now\s+1\.5 h.*a100\s+80 GB\s+302\.\d\d\s+now\s+41 min/s);
+  await shows(
+    offers(page),
+    /3090\s+24 GB\s+308\.43\s+now\s+1\.5 h.*a100\s+80 GB\s+302\.\d\d\s+now\s+41 min/s,
+  );
   assert.doesNotMatch(await offers(page).innerText(), /2080ti/);
   await field(page, "GPU memory needed, GB").fill("50");
   await eventually(() => offers(page).getByRole("button").allInnerTexts(), ["3090", "a100"]);
@@ -55,7 +58,10 @@ pageTest("a dry run finds a mistake, a fix mends one, and partitions are compare
 
   const sweep = `#SIM runtime=90m\n${TRAIN} --seed $((100 + SLURM_ARRAY_TASK_ID))`;
   await pasteScript(page, job("-p 3090 --gpus=1 -c 4 --mem=32G -t 120 -a 1-40%8 -o run-%a.log", sweep));
-  await shows(estimate(page), /40 tasks.*Last task ends\s+in about 8 h.*12,337\.20 units.*GPU hours\s+60\.0/s);
+  await shows(
+    estimate(page),
+    /40 tasks.*Last task ends\s+in about 8 h.*12,337\.20 units.*GPU hours\s+60\.0/s,
+  );
   await field(page, "Needed within, or by").fill("17:00");
   await shows(estimate(page), /\b0% chance that every task is done by Tue 17:00/);
   await field(page, "Needed within, or by").fill("8h");
@@ -76,7 +82,10 @@ pageTest("a job that waits is told why, and what would start it now", EMPTY, asy
   await shows(page.locator(".terminal"), /not HTCondor\. Use: scancel 7/);
   const script = (limit) => job(`-p rtx8000 --gpus=1 --nice=50 -t ${limit}`, `#SIM runtime=2h\n${TRAIN}`);
   await pasteScript(page, script("12:00:00"));
-  await shows(estimate(page), /Starts in about.*Ask for 3 h\s+It starts now, not in.*1500001 of alice: \d+ points more/s);
+  await shows(
+    estimate(page),
+    /Starts in about.*Ask for 3 h\s+It starts now, not in.*1500001 of alice: \d+ points more/s,
+  );
   await button(page, "Apply: Ask for 3 h").click();
   await becomes(page, script("03:00:00"));
   await shows(estimate(page), /Starts\s+now/);
@@ -100,7 +109,8 @@ pageTest("on a simulated queue the worker gives ranges, and the newest script wi
   await shows(estimate(page), /Starts in about.*\d (min|h) to \d.* in 8 futures of 10.*illustration/s);
   await shows(estimate(page), /quiet day\s+(now|\d).*typical day\s+(now|\d).*busy day\s+(now|\d)/s);
 
-  const priority = async () => Number(/priority ([\d,]+)/.exec(await estimate(page).innerText())[1].replace(",", ""));
+  const priority = async () =>
+    Number(/priority ([\d,]+)/.exec(await estimate(page).innerText())[1].replace(",", ""));
   const before = await priority();
   await open(page, "Your fair share");
   await shows(estimate(page), /After this job\s+0\.\d\d.*28 d later/s);

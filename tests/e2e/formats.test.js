@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { startHost } from "./breakable.js";
 import { button, DIST, eventually, field, region, scriptText, shows, showView } from "./harness.js";
-import { startHost } from "./host.js";
 import { enter, newProfile, openShare, openTab, ROOT } from "./journey.js";
 
 const FORMATS = join(ROOT, "tests/formats");

@@ -23,7 +23,7 @@ export const TYPES = {
   ".wasm": "application/wasm",
   ".webmanifest": "application/manifest+json",
 };
-export const PATIENCE = 30_000;
+export const PATIENCE = Number(process.env.PATIENCE ?? 30_000);
 
 const server = createServer(serve).listen(0, "127.0.0.1");
 await once(server, "listening");

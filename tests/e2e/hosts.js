@@ -32,7 +32,11 @@ export const htmlPage = (head, body) =>
 export function hostTest(name, ...rest) {
   const body = rest.pop();
   test(name, async () => {
-    const context = await browser.newContext({ viewport: { width: 1100, height: 800 }, ...rest[0] });
+    const context = await browser.newContext({
+      viewport: { width: 1100, height: 800 },
+      serviceWorkers: "block",
+      ...rest[0],
+    });
     context.setDefaultTimeout(PATIENCE);
     const [sites, problems] = [[], []];
     context.on("weberror", (error) => problems.push(error.error().stack));

@@ -3,16 +3,15 @@ import assert from "node:assert/strict";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { browser, button, shows, whenLoaded } from "./harness.js";
+import { browser, button, PATIENCE, shows, whenLoaded } from "./harness.js";
 
-export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export { ROOT } from "./hosts.js";
 
 /** A fresh browser profile, which fails the test on an uncaught error unless `mayThrow`. */
 export async function newProfile(test, { mayThrow, ...options } = {}) {
   const defaults = { viewport: { width: 1440, height: 900 }, serviceWorkers: "block" };
   const profile = await browser.newContext({ ...defaults, ...options });
-  profile.setDefaultTimeout(30_000);
+  profile.setDefaultTimeout(PATIENCE);
   const errors = [];
   profile.on("weberror", (error) => mayThrow || errors.push(error.error().stack));
   test.after(async () => {

@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { cutOff, startHost } from "./breakable.js";
 import {
   button,
   DIST,
@@ -14,7 +15,6 @@ import {
   shows,
   whenLoaded,
 } from "./harness.js";
-import { cutOff, startHost } from "./host.js";
 import { enter, linkIn, newProfile, openShare, openTab, ROOT, temporaryFolder } from "./journey.js";
 
 const SCRIPT = "#!/bin/bash\n#SBATCH -p 3090 -G 1 -c 4 --mem=32G -t 2:00:00\n# mine\n";

@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
+import { startHost } from "./breakable.js";
 import { button, DIST, editor, field, region, shows } from "./harness.js";
-import { startHost } from "./host.js";
 import { newProfile, ROOT } from "./journey.js";
 
 const BUDGET = 1_000_000;

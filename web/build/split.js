@@ -18,7 +18,7 @@ const EARLY = [
   "world::(?!admin|progress)",
   "advice::(assist::(form|site_values|utf16|editor::[fF]inding)|estimate|narration|question|trial)",
   "session::(Session|Position|player|save::Setup|snapshots)",
-  "ui::(_|address|assets|components|compose|draft|frame|host|opening|place|player|start_page|state|storage|words)",
+  "ui::(_|address|assets|components|compose|draft|embed::(?!library)|frame|host|opening|place|player|start_page|state|storage|weights|words)",
   "ui::(terminal|share::(Share\\b|banner)|simulate::submit|worker::(use_task|Progress|task::Task))",
 ];
 /** Parts of those that are still late, most of them since `State::apply` holds back what leads to them. */
