@@ -186,9 +186,9 @@ test("full storage offers the work as files, and so does the page after a panic"
   // Yew panics when the browser will not make an element.
   await page.evaluate(() => {
     const make = document.createElement.bind(document);
-    document.createElement = (tag) => make(tag === "table" ? "not a tag" : tag);
+    document.createElement = (tag) => make(tag === "dialog" ? "not a tag" : tag);
   });
-  await page.getByRole("link", { name: "Cluster", exact: true }).click();
+  await button(page, "Share").click();
   await shows(page.locator("body"), /Sandbatch has stopped[\s\S]*panicked at/);
   await assertAccessible(page);
   assert.equal(await field(page, "Your script").inputValue(), unsaved);
