@@ -9,7 +9,9 @@ pub mod policy;
 mod question;
 mod run;
 pub mod scene;
+pub mod sizing;
 mod trial;
+pub mod usage;
 
 pub use checks::{FullCheck, quick_check, with_all_fixes};
 pub use estimate::{

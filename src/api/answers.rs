@@ -51,6 +51,10 @@ pub struct Estimate {
     pub total_cost: Option<f64>,
     /// Of one job or array task at its `#SIM` run time, if it states one.
     pub expected_cost: Option<f64>,
+    /// The simulated energy of all its tasks at their expected run time, in kilowatt-hours.
+    pub energy_kwh: Option<f64>,
+    /// What that energy emits, in grams of CO₂ equivalent.
+    pub co2_grams: Option<f64>,
     /// When the site's billing weights were last set, in the site's words.
     pub weights_date: Option<String>,
     /// 1, or the number of array tasks.
@@ -107,6 +111,7 @@ impl Estimate {
         };
         let forecast = figures.and_then(|figures| figures.forecast.as_deref());
         let length = |length: fn(&Forecast) -> Seconds| forecast.map(length).filter(|&it| it < UNLIMITED);
+        let energy = figures.map(Figures::expected_energy);
         Self {
             accepted,
             diagnostics,
@@ -120,6 +125,8 @@ impl Estimate {
             cost: cost(Figures::cost),
             total_cost: cost(Figures::total_cost),
             expected_cost: cost(|figures| figures.expected_run_time.map(|length| figures.cost_for(length))),
+            energy_kwh: energy.as_ref().map(|energy| to_kilowatt_hours(energy.joules)),
+            co2_grams: energy.map(|energy| to_hundredths(energy.grams)),
             weights_date: figures.and_then(|figures| figures.site().about.billing.weights_date.clone()),
             tasks: figures.map(|figures| figures.tasks),
             wait_seconds: figures.and_then(Figures::wait),
@@ -162,4 +169,9 @@ pub fn assumptions(figures: &Figures, load: Load) -> Vec<String> {
 /// Costs are given in JSON as they are shown.
 pub fn to_hundredths(cost: f64) -> f64 {
     (cost * 100.0).round() / 100.0
+}
+
+/// To a tenth of a watt-hour.
+pub fn to_kilowatt_hours(joules: f64) -> f64 {
+    (joules / crate::site::JOULES_PER_KWH * 1e4).round() / 1e4
 }

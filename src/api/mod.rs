@@ -11,7 +11,7 @@ use std::fmt;
 use std::rc::Rc;
 
 pub use answers::{Diagnostic, Estimate};
-pub(crate) use answers::{answer, assumptions, to_hundredths};
+pub(crate) use answers::{answer, assumptions, to_hundredths, to_kilowatt_hours};
 
 use crate::advice::{FullCheck, Question};
 use crate::request::decode;

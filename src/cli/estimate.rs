@@ -6,6 +6,7 @@ use serde_json::json;
 use super::script::ScriptArguments;
 use super::{Outcome, Setting, forecast, print};
 use crate::advice::forecast::wait_in_words;
+use crate::advice::usage::{format_energy, format_grams};
 use crate::advice::{Figures, SettingSource, Start, holdings, reason_in_words};
 use crate::api::{Diagnostic, Estimate, answer, assumptions};
 use crate::sim::Load;
@@ -85,6 +86,12 @@ fn in_words(figures: &Figures, more: &forecast::Answer, load: Load) -> String {
     site.about.billing.weights_date.iter().for_each(|date| detail(format!("Weights as of {date}")));
     detail(site.about.billing.meaning.clone());
 
+    let energy = figures.expected_energy();
+    lines.push(format!(
+        "Energy    about {} and {} of CO₂e, simulated",
+        format_energy(energy.joules),
+        format_grams(energy.grams)
+    ));
     lines.push(format!("Start     {}", start_in_words(figures)));
     if let Some(place) = figures.place {
         lines.push(format!(

@@ -7,6 +7,7 @@ mod estimate;
 mod explain;
 mod forecast;
 mod limits;
+mod right_size;
 mod run;
 mod script;
 mod setting;
@@ -42,6 +43,8 @@ enum Command {
     Estimate(estimate::Arguments),
     /// Say what a Slurm error or a pending reason means
     Explain(explain::Arguments),
+    /// Say what a real job should ask for, from what seff or sacct -P printed about it
+    RightSize(right_size::Arguments),
     /// Run a job script on the simulated cluster, to its end
     Run(script::ScriptArguments),
     /// Open a shell on the simulated login node, or run a script there
@@ -60,6 +63,7 @@ pub fn main() -> ExitCode {
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Estimate(arguments) => estimate::run(&arguments, &setting),
         Command::Explain(arguments) => explain::run(&arguments),
+        Command::RightSize(arguments) => right_size::run(&arguments, &setting),
         Command::Run(arguments) => run::run(&arguments, &setting),
         Command::Shell(arguments) => shell::run(&arguments, &setting),
         Command::Tables(arguments) => tables::run(&arguments, &setting),

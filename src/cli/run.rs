@@ -3,9 +3,12 @@
 use serde_json::{Value, json};
 
 use super::script::{Script, ScriptArguments};
-use super::{Outcome, Setting, print};
+use super::{Outcome, Setting, print, right_size};
+use crate::advice::sizing::{Measured, Sizing};
+use crate::advice::usage::{format_energy, format_grams};
 use crate::advice::{DryRun, RunReport, TaskReport, event_in_words};
-use crate::api::to_hundredths;
+use crate::api::{to_hundredths, to_kilowatt_hours};
+use crate::commands::metering::{JobUsage, Totals};
 use crate::diagnostic::Diagnostic;
 use crate::sched::JobState;
 use crate::site::Site;
@@ -28,10 +31,22 @@ pub fn run(arguments: &ScriptArguments, setting: &Setting) -> Outcome {
         return Err("stopped: too much work (is there an endless loop in the script?)".to_owned());
     }
     let (report, site) = (run.report(), run.world.simulation().site());
+    let cluster = run.world.cluster();
+    let used: Totals =
+        JobUsage::all(cluster, &|job| job.submitted_id() == run.id).iter().map(JobUsage::totals).sum();
+    let sizing = Measured::of_job(cluster, &report.worst().job).map(|job| Sizing::of(site, job));
     print(&if arguments.json {
-        format!("{:#}\n", in_json(&report, site, script.diagnostics_in_json(&run.diagnostics)))
+        let mut json = in_json(&report, site, script.diagnostics_in_json(&run.diagnostics));
+        json["energy_kwh"] = to_kilowatt_hours(used.joules).into();
+        json["co2_grams"] = to_hundredths(used.grams).into();
+        json["right_size"] = sizing.as_ref().map(right_size::in_json).into();
+        format!("{json:#}\n")
     } else {
-        script.diagnostics_in_words(&run.diagnostics) + &in_words(&report, site)
+        let usage = sizing.map(|sizing| {
+            let (energy, grams) = (format_energy(used.joules), format_grams(used.grams));
+            format!("\nSimulated usage: {energy}, {grams} of CO₂e\n{}", right_size::in_words(&sizing, site))
+        });
+        script.diagnostics_in_words(&run.diagnostics) + &in_words(&report, site, usage)
     })?;
     Ok(u8::from(report.worst().job.state != JobState::Completed))
 }
@@ -71,7 +86,7 @@ fn in_json(report: &RunReport, site: &Site, diagnostics: Value) -> Value {
     })
 }
 
-fn in_words(report: &RunReport, site: &Site) -> String {
+fn in_words(report: &RunReport, site: &Site, usage: Option<String>) -> String {
     let task = report.worst();
     let mut lines = Vec::new();
     for event in &task.events {
@@ -90,6 +105,7 @@ fn in_words(report: &RunReport, site: &Site) -> String {
         lines.push("\nAssumed (a #SIM line states what a program needs):".to_owned());
         lines.extend(assumptions.iter().map(|sentence| format!("    {sentence}")));
     }
+    lines.extend(usage.map(|text| text.trim_end().to_owned()));
     lines.push(format!("\n{}", verdict(task, site)));
     if report.tasks.len() > 1 {
         let completed = report.tasks.iter().filter(|task| task.job.state == JobState::Completed).count();

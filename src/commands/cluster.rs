@@ -66,6 +66,9 @@ impl Cluster {
         for user in site.about.personas.iter().filter_map(|persona| site.accounts.user_named(&persona.user)) {
             cluster.add_login(user);
         }
+        // A site may have put storage of its own there, and then does without.
+        let (site, now) = (cluster.simulation.site(), cluster.simulation.now());
+        _ = super::jobtab::add_script_folder(&mut cluster.system.files, site, now);
         programs::add_starting_files(
             &mut cluster.system.files,
             cluster.simulation.site(),

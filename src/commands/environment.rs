@@ -71,6 +71,7 @@ impl Environment {
         environment.become_user(site, user);
         environment.set("SHELL", &"/bin/bash");
         environment.set("PATH", &"/usr/local/bin:/usr/bin:/usr/sbin");
+        environment.set("LSF_BINDIR", &super::jobtab::SCRIPT_FOLDER);
         environment.set("LANG", &"C.UTF-8");
         environment.set("TZ", &"UTC");
         environment.add_site_settings(site);

@@ -56,6 +56,10 @@ pub struct Run {
     pub usage: super::programs::Usage,
     /// The line of the batch script that is being run, or was run last.
     pub line: Option<u32>,
+    /// When it came to that line.
+    pub line_since: Time,
+    /// The time that it has spent on each line that it has left.
+    pub time_by_line: RedBlackTreeMap<u32, Seconds>,
     /// How many times the script has come to a line.
     pub lines_run: u64,
     /// How the batch script, or the command that held the allocation, ended.

@@ -6,7 +6,10 @@ use crate::shell::files::path;
 
 /// In order of name.
 const COMMANDS: &[(&str, Command)] = &[
+    ("bacct", Command::Report(super::metering::bacct)),
+    ("bhist", Command::Report(super::metering::bhist)),
     ("cmsh", Command::Lasting(super::cmsh::run)),
+    ("jobtab", Command::Lasting(super::jobtab::run)),
     ("mail", Command::Report(super::mail::run)),
     ("nano", Command::Simple(super::editor::run)),
     ("sacct", Command::Simple(super::queue::sacct)),
@@ -15,6 +18,7 @@ const COMMANDS: &[(&str, Command)] = &[
     ("sbatch", Command::Lasting(super::sbatch::run)),
     ("scancel", Command::Simple(super::queue::scancel)),
     ("scontrol", Command::Report(super::scontrol::run)),
+    ("seff", Command::Report(super::metering::seff)),
     ("sinfo", Command::Report(super::sinfo::run)),
     ("sprio", Command::Report(super::sprio::run)),
     ("squeue", Command::Lasting(super::queue::squeue)),

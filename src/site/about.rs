@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::{Modules, StorageArea, Switch, Template};
+use super::{EnergyModel, JobTabs, Modules, Monitoring, StorageArea, Switch, Template};
 use crate::diagnostic::Severity;
 use crate::units::expand_hosts;
 
@@ -37,6 +37,11 @@ pub struct About {
     pub cloud: super::Cloud,
     pub pyxis: Option<super::Pyxis>,
     pub fabric: Option<super::Fabric>,
+    pub energy: EnergyModel,
+    pub monitoring: Monitoring,
+    /// From `tabs.toml`.
+    #[serde(skip)]
+    pub job_tabs: JobTabs,
     /// Whom one can play: every user but root, if the file names none.
     #[serde(rename = "persona")]
     pub personas: Vec<Persona>,
@@ -129,6 +134,8 @@ pub struct GpuSpecification {
     pub memory_gb: u32,
     /// The most that the card draws.
     pub watts: u32,
+    /// What it draws with nothing to do.
+    pub idle_watts: Option<u32>,
     /// How fast it trains, against the site's other cards. It is always an assumption.
     #[serde(default = "ordinary_speed")]
     pub relative_speed: f64,

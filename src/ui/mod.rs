@@ -21,6 +21,7 @@ mod state;
 mod storage;
 mod switches;
 mod terminal;
+mod usage;
 mod weights;
 mod why;
 mod words;

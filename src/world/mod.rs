@@ -2,6 +2,7 @@
 
 mod actions;
 mod admin;
+mod aside;
 #[cfg(test)]
 mod journeys;
 mod progress;
@@ -15,6 +16,7 @@ use std::rc::Rc;
 
 pub use actions::ScriptSubmission;
 pub use admin::Change;
+pub use aside::Printed;
 pub use progress::{JobProgress, OutputFile};
 pub use transcript::{Transcript, TranscriptEntry, as_shown};
 

@@ -11,6 +11,7 @@ pub use settings::{Setting, SettingSource};
 use super::forecast::Forecast;
 use super::{Question, ReadScript, Trial, reason_in_words};
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::request::ProgramModel;
 use crate::sched::{Allocation, Bill, PriorityFactors, QueuePlace, Reason};
 use crate::sim::Simulation;
 use crate::site::{Site, Subject};
@@ -39,6 +40,8 @@ pub struct Figures {
     pub time_limit: Seconds,
     /// From the `#SIM` lines, and no longer than the limit.
     pub expected_run_time: Option<Seconds>,
+    /// What each `#SIM` line states.
+    pub programs: Vec<ProgramModel>,
     /// 1, or the number of array tasks.
     pub tasks: u32,
     pub start: Start,
@@ -123,6 +126,7 @@ impl Figures {
             rental: Rental::of(site, &job, &allocation, now),
             time_limit,
             expected_run_time: script.stated_work().map(|work| work.length.min(time_limit)),
+            programs: script.programs.models.iter().map(|&(_, model)| model).collect(),
             tasks: job.array.as_ref().map_or(1, |array| array.submitted.len() as u32),
             place: controller.place_in_line(job.id, allocation.partition).filter(|_| start != Start::Now),
             priority: controller.priority_factors(&job, allocation.partition),

@@ -26,6 +26,7 @@ mod usage;
 
 pub use arguments::Arguments;
 pub use facts::{Fact, FactKind, Launched};
+pub use model::{ASSUMED_PERCENT, CPU_UTILISATION_ALONE, CPU_UTILISATION_BESIDE_GPU, GPU_UTILISATION};
 pub use modules::load_modules;
 pub use remote::{add_laptop, laptop_lacks, laptop_login};
 pub use site_commands::{needs_module, site_commands};

@@ -9,7 +9,6 @@ use crate::units::{Megabytes, format_moment_ctime};
 
 const DRIVER_VERSION: &str = "550.127.05";
 const NO_DEVICES_STATUS: u8 = 6;
-const IDLE_POWER_PERCENT: u32 = 8;
 const UNKNOWN: &str = "N/A";
 
 /// A card at this moment.
@@ -79,7 +78,6 @@ impl Reading {
 
     /// A field of `--query-gpu` and its unit.
     fn field(&self, name: &str) -> Option<(String, &'static str)> {
-        let percent = IDLE_POWER_PERCENT + self.utilisation * (100 - IDLE_POWER_PERCENT) / 100;
         Some(match name {
             "index" => (self.number.to_string(), ""),
             "name" | "gpu_name" => (self.card.name.clone(), ""),
@@ -91,8 +89,8 @@ impl Reading {
             "memory.free" => ((self.card.memory? - self.used).to_string(), "MiB"),
             "utilization.gpu" => (self.utilisation.to_string(), "%"),
             "temperature.gpu" => ((30 + self.utilisation * 2 / 5).to_string(), ""),
-            "power.draw" => ((self.card.watts? * percent / 100).to_string(), "W"),
-            "power.limit" => (self.card.watts?.to_string(), "W"),
+            "power.draw" => (format!("{:.0}", self.card.power.at(self.utilisation.into())), "W"),
+            "power.limit" => (self.card.power.most.to_string(), "W"),
             _ => return None,
         })
     }

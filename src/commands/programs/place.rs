@@ -7,7 +7,7 @@ use crate::commands::{Context, Outcome, RunId, StepId};
 use crate::sched::{Job, Share};
 use crate::shell::files::{Caller, FileSystem, path};
 use crate::shell::{self, Launch, Position};
-use crate::site::{NodeId, Site};
+use crate::site::{GpuPower, NodeId, Site};
 use crate::units::Megabytes;
 
 /// A process's part of a job.
@@ -28,7 +28,7 @@ pub struct Card {
     pub name: String,
     /// `None` where the site does not say.
     pub memory: Option<Megabytes>,
-    pub watts: Option<u32>,
+    pub power: GpuPower,
 }
 
 impl Place {
@@ -46,7 +46,7 @@ impl Card {
             index,
             name: format!("NVIDIA {}", site.gpu_label(kind)),
             memory: specification.map(|card| Megabytes::from(card.memory_gb) * 1024),
-            watts: specification.map(|card| card.watts),
+            power: site.gpu_power(kind),
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::shell::files::path;
 const CHORES: &str = "git tar unzip zip gzip gunzip pigz zcat curl wget make cmake gcc g++ gfortran nvcc mpicc \
     wandb huggingface-cli hf aws jq lscpu lsblk lsb_release ldd ldconfig ip ifconfig ss netstat nslookup getent \
     host ps top htop uptime sync sendmail md5sum sha256sum shuf tree sq diskusage_report spack nvidia-cuda-mps-control \
-    ulimit umask pkill killall setfacl flock seff dcgmi deactivate";
+    ulimit umask pkill killall setfacl flock dcgmi deactivate";
 
 const OPTIONS_WITH_VALUES: &[&str] = &[
     "r",

@@ -17,6 +17,8 @@ pub struct Usage {
     pub programs: Vector<ProgramRun>,
     /// Without repeats.
     pub facts: Vector<Fact>,
+    /// Whether it has exported the variable that asks for a flame graph.
+    pub is_profiled: bool,
     /// The places in `programs` of those that have not ended.
     unfinished: Vec<usize>,
     /// The time set aside for the programs that have yet to start.
@@ -36,6 +38,8 @@ pub struct ProgramRun {
     pub node: NodeId,
     pub start: Time,
     pub end: Option<(Time, ProgramEnd)>,
+    /// When it was stopped and when it continued, in turn.
+    pub pauses: Vec<Time>,
     pub progress: Progress,
     pub demand: Demand,
     /// The figures that no `#SIM` line states.
@@ -55,7 +59,8 @@ pub struct Demand {
     pub gpu_utilisation: u8,
     /// On each GPU.
     pub gpu_memory: Megabytes,
-    /// To disk, over the whole of its work.
+    /// From disk and to it, over the whole of its work.
+    pub reads: Megabytes,
     pub writes: Megabytes,
 }
 

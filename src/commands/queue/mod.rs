@@ -17,6 +17,7 @@ mod tests;
 pub use sacct::sacct;
 pub use scancel::scancel;
 pub use scontrol::{Verb, act, show_job, show_step, update_job, write_script};
+pub use selector::Selector;
 pub use squeue::squeue;
 pub use sstat::sstat;
 

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::job_view::JobView;
-use crate::commands::{Context, Jobs};
+use crate::commands::{Cluster, Context, Jobs};
 use crate::sched::{Controller, Job, JobId, Plan, Plans};
 use crate::site::Site;
 use crate::units::{DAY, Megabytes, Time, format_memory, format_memory_in, format_moment, format_moment_as};
 
 pub struct Scene<'a> {
+    pub cluster: &'a Cluster,
     pub controller: &'a Controller,
     pub jobs: &'a Jobs,
     pub site: &'a Site,
@@ -30,6 +31,7 @@ impl<'a> Scene<'a> {
     pub fn of(context: &'a Context) -> Self {
         let controller = context.controller();
         Self {
+            cluster: context.cluster,
             controller,
             jobs: &context.cluster.jobs,
             site: controller.site(),

@@ -56,7 +56,19 @@ impl Cluster {
     /// A watched batch shell is about to run a line of its script.
     pub fn reach_line(&mut self, shell: Pid, line: u32) {
         if let Some(run) = self.batch_shells.get(&shell).and_then(|&run| self.jobs.run_mut(run)) {
-            run.line = Some(line);
+            let now = self.simulation.now();
+            if let Some(left) = run.line.filter(|_| now > run.line_since) {
+                let before = run.time_by_line.get(&left).copied().unwrap_or(0);
+                run.time_by_line.insert_mut(left, before + now - run.line_since);
+            }
+            if let Some(name) = &self.simulation.site().about.monitoring.flame_graph_variable
+                && !run.usage.is_profiled
+                && self.system.variable(shell, name).is_some_and(|value| value == "1")
+            {
+                let exported = self.system.context(shell).unwrap_or_default().environment;
+                run.usage.is_profiled = exported.iter().any(|(known, _)| known == name);
+            }
+            (run.line, run.line_since) = (Some(line), now);
             run.lines_run += 1;
         }
     }

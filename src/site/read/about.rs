@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::Report;
 use crate::diagnostic::Diagnostic;
-use crate::site::{About, AdminLevel, FIRST_UID, Login, Persona, Role, Site, Subject};
+use crate::site::{About, AdminLevel, FIRST_UID, Login, Monitoring, Persona, Role, Site, Subject};
 
 const FORMAT: u32 = 1;
 
@@ -40,7 +40,7 @@ fn parse(text: &str) -> Result<About, Box<Diagnostic>> {
         }
     }
     let storage = about.storage.iter_mut().find_map(|area| area.settle().err());
-    match storage.or(about.modules.fault()).or(out_of_range(&about)) {
+    match storage.or(about.modules.fault()).or(out_of_range(&about)).or(about.energy.out_of_range()) {
         Some((key, range)) => Err(problem(place_of(text, key), &format!("`{key}` must be {range}"))),
         None => Ok(about),
     }
@@ -70,6 +70,7 @@ fn out_of_range(about: &About) -> Option<(&'static str, &'static str)> {
             "from 1 to 1000",
             about.slow_storage_ratio.is_none_or(|it| (1.0..=1000.0).contains(&it)),
         ),
+        ("idle_watts", "at most `watts`", about.gpus.values().all(|gpu| gpu.idle_watts <= Some(gpu.watts))),
         ("demand", "from 0 to 10", loads().all(|load| (0.0..=10.0).contains(&load.demand))),
         (
             "median_hours",
@@ -105,6 +106,15 @@ fn drop_unknown_names(site: &mut Site, text: &str) -> Vec<Diagnostic> {
         .load
         .partitions
         .retain(|load| keep("partition", &load.name, site.partition_named(&load.name).is_some()));
+    let Monitoring { gpu_profiling, io, flame_graph, .. } = &about.monitoring;
+    for rule in [gpu_profiling, io, flame_graph] {
+        for name in &rule.gpus {
+            keep("GPU type", name, site.gpu_type_named(name).is_some());
+        }
+        for name in &rule.operating_systems {
+            keep("operating system", name, about.operating_systems.iter().any(|system| system.name == *name));
+        }
+    }
     for assumption in &about.assumptions {
         for name in &assumption.names {
             match assumption.subject {

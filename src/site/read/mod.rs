@@ -19,7 +19,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use self::syntax::{Entry, Line, read_lines};
-use super::{SettingError, Site};
+use super::{JobTabs, SettingError, Site, TABS_TOML};
 use crate::diagnostic::{Diagnostic, Severity, line_of};
 
 const SLURM_CONF: &str = "slurm.conf";
@@ -150,6 +150,11 @@ fn read_site(files: &SiteFiles, overrides: &str, report: &mut Report) -> Site {
     about::read(&mut site, files.find(SITE_TOML), report);
     cloud::read(&mut site, &lines, files, report);
     templates::read(&mut site, files, report);
+    match files.find(TABS_TOML).map(|(name, text)| (name, JobTabs::parse(text))) {
+        Some((_, Ok(tabs))) => site.about.job_tabs = tabs,
+        Some((name, Err(problem))) => report.add(name, *problem),
+        None => {}
+    }
     if let Some(file) = files.find(WEIGHTS_TOML) {
         weights::read(&mut site, file, &lines, report);
     }

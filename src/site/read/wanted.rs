@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use toml::de::{DeTable, DeValue};
 
-use super::{ACCOUNTS_CFG, GRES_CONF, SITE_TOML, SLURM_CONF, SiteFiles, WEIGHTS_TOML};
+use super::{ACCOUNTS_CFG, GRES_CONF, SITE_TOML, SLURM_CONF, SiteFiles, TABS_TOML, WEIGHTS_TOML};
 
 impl SiteFiles {
     /// The usual files, and those that the files so far name in `Include` lines and `file` keys.
     pub fn wanted(&self) -> BTreeSet<String> {
-        let mut names: Vec<&str> = vec![SLURM_CONF, GRES_CONF, ACCOUNTS_CFG, SITE_TOML, WEIGHTS_TOML];
+        let mut names: Vec<&str> =
+            vec![SLURM_CONF, GRES_CONF, ACCOUNTS_CFG, SITE_TOML, TABS_TOML, WEIGHTS_TOML];
         for line in
             self.0.iter().filter(|(name, _)| name.ends_with(".conf")).flat_map(|(_, text)| text.lines())
         {
@@ -69,6 +70,7 @@ mod tests {
             "site.toml",
             "slurm.conf",
             "t/a.sh",
+            "tabs.toml",
             "weights.toml",
         ];
         assert_eq!(Vec::from_iter(files.wanted()), wanted);

@@ -54,6 +54,7 @@ pub fn Admin() -> Html {
                 <accounts::Accounts desk={desk.clone()} />
                 <quotas::Quotas desk={desk.clone()} />
                 { nodes::card(&desk) }
+                <super::usage::TabEditor />
             </div>
         </div>
     }

@@ -57,6 +57,11 @@ pub fn assumed(why: &str) -> Html {
     html! { <Explained class="assumed" text="assumed" title="Assumed" explanation={why.to_owned()} /> }
 }
 
+/// Marks the figures after it as the model's, and says `how` they come about.
+pub fn simulated(how: &str) -> Html {
+    html! { <Explained class="assumed" text="simulated" title="Simulated" explanation={how.to_owned()} /> }
+}
+
 #[derive(PartialEq, Properties)]
 struct ExplainedProps {
     class: &'static str,

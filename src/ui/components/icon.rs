@@ -19,6 +19,7 @@ impl Icon {
     pub const NEXT_LINE: Self = Self("M4 3v6.5h8.5M10 7l2.5 2.5L10 12");
     pub const OPEN: Self = Self("M2 3.5h4l1.5 2H14v7H2z");
     pub const PAUSE: Self = Self("M5.5 3.5v9m5-9v9");
+    pub const PENCIL: Self = Self("M3 13v-2.5L10.5 3 13 5.5 5.5 13zm6-8.5L11.5 7");
     pub const PLAY: Self = Self("M4.5 3v10L13 8z");
     pub const PLUS: Self = Self("M4 8h8M8 4v8");
     pub const SHARE: Self = Self("M8 10V2.5M5 5.5l3-3 3 3M3 9v4.5h10V9");

@@ -26,6 +26,7 @@ pub fn App(props: &AppProps) -> Html {
     let store = use_reducer(|| props.opening.clone());
     storage::use_saving(&store);
     storage::use_session_saving(&store);
+    storage::use_job_tab_saving(&store);
     player::use_ticking(&store);
     use_address(&store);
     use_rest_of_page(&store);

@@ -6,24 +6,27 @@ use crate::ui::admin::Admin;
 use crate::ui::cluster::Cluster;
 use crate::ui::compose::Compose;
 use crate::ui::simulate::Simulate;
+use crate::ui::usage::Usage;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum View {
     Compose,
     Simulate,
     Cluster,
+    Usage,
     Admin,
 }
 
 impl View {
     /// In the order of the navigation.
-    pub const ALL: &[Self] = &[Self::Compose, Self::Simulate, Self::Cluster, Self::Admin];
+    pub const ALL: &[Self] = &[Self::Compose, Self::Simulate, Self::Cluster, Self::Usage, Self::Admin];
 
     pub fn title(self) -> &'static str {
         match self {
             Self::Compose => "Compose",
             Self::Simulate => "Simulate",
             Self::Cluster => "Cluster",
+            Self::Usage => "Usage",
             Self::Admin => "Admin",
         }
     }
@@ -33,6 +36,7 @@ impl View {
             Self::Compose => html! { <Compose /> },
             Self::Simulate => html! { <Simulate /> },
             Self::Cluster => html! { <Cluster /> },
+            Self::Usage => html! { <Usage /> },
             Self::Admin => html! { <Admin /> },
         }
     }

@@ -10,7 +10,7 @@ use yew::prelude::*;
 
 use super::ink::Ink;
 use crate::ui::host::host;
-use crate::units::{DAY, HOUR, Seconds, Time, format_moment_as};
+use crate::units::{DAY, HOUR, MINUTE, Seconds, Time, format_moment_as};
 
 /// Plotters rounds to whole units, so a pixel is several.
 const UNITS_PER_PIXEL: i32 = 4;
@@ -77,10 +77,15 @@ pub fn Chart(ChartProps { plot }: &ChartProps) -> Html {
 }
 
 impl Plot {
+    /// The pixels that the labels take.
+    pub fn left_margin(&self) -> i32 {
+        let longest_label = self.labels.iter().map(|(_, label)| label.chars().count()).max().unwrap_or(0);
+        (longest_label as f64 * LETTER_WIDTH) as i32 + 2 * LABEL_GAP
+    }
+
     /// `None` if there is no room. Plotters escapes all text.
     fn svg(&self, (width, height): (i32, i32)) -> Option<String> {
-        let longest_label = self.labels.iter().map(|(_, label)| label.chars().count()).max().unwrap_or(0);
-        let left = (longest_label as f64 * LETTER_WIDTH) as i32 + 2 * LABEL_GAP;
+        let left = self.left_margin();
         if width < 2 * left || height < 2 * AXIS_HEIGHT {
             return None;
         }
@@ -154,7 +159,10 @@ fn colour(ink: Ink) -> RGBColor {
 fn ticks(times: &Range<Time>, pixels: i32) -> impl Iterator<Item = Time> {
     let least = (times.end - times.start) * LEAST_TICK_SPACING / i64::from(pixels);
     let steps: [Seconds; 8] = [HOUR, 2 * HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR, DAY, 2 * DAY, 4 * DAY];
-    let step = steps.into_iter().find(|&step| step >= least).unwrap_or(7 * DAY);
+    let minutes = [1, 2, 5, 10, 15, 30].map(|count| count * MINUTE);
+    let is_short = times.end - times.start < 3 * HOUR;
+    let step =
+        minutes.into_iter().filter(|_| is_short).chain(steps).find(|&step| step >= least).unwrap_or(7 * DAY);
     ((times.start + least / 4) / step + 1..=(times.end - least / 3) / step).map(move |count| count * step)
 }
 

@@ -37,6 +37,7 @@ pub fn card(scene: &Scene) -> Html {
                 { grace(scene, report).unwrap_or_default() }
                 if job.is_finished() {
                     <div class="commands">{ command(submit_button(scene.store, Look::Plain), &scene.store.draft.command_line()) }</div>
+                    if job.allocation.is_some() { <p><a href={crate::ui::usage::address_of(job.id)}>{ "See what it used, and what to ask for next time" }</a></p> }
                 } else {
                     { commands(scene, job) }
                     { reclaim::offer(scene, job).unwrap_or_default() }

@@ -3,8 +3,8 @@
 //! Yew matches children by position, so one that comes and goes sits in an `if` or a fragment. Otherwise
 //! its siblings would be made anew, and lose the focus.
 
-mod chart;
-mod ink;
+pub(super) mod chart;
+pub(super) mod ink;
 mod job;
 mod node_map;
 mod queue;

@@ -1,6 +1,7 @@
 //! Keeps the user's work in the browser between visits. `docs/sharing.md` lists the keys.
 
 mod aside;
+mod job_tabs;
 mod session;
 mod sites;
 mod tabs;
@@ -8,6 +9,7 @@ mod tabs;
 use std::rc::Rc;
 
 pub use aside::*;
+pub use job_tabs::use_job_tab_saving;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 pub use session::*;

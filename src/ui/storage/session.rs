@@ -2,11 +2,12 @@
 
 use yew::prelude::*;
 
+use super::job_tabs::with_job_tabs;
 use super::tabs::{self, Written};
 use super::{OWN_SITE, UNREADABLE_KEY, full_notice, json, parse};
 use crate::session::{Divergence, Player, Restoring, Save, Session, Setup};
 use crate::sim::Load;
-use crate::site::{Site, SiteFiles};
+use crate::site::{Site, SiteFiles, TABS_TOML};
 use crate::ui::state::{Action, Notice, Rescue, Settings, State, Store};
 use crate::units::format_moment_brief;
 
@@ -35,13 +36,13 @@ pub fn saved_player(settings: &Settings, files: &SiteFiles) -> Result<(Player, O
 
 /// A session may have files that its site's folder lacks, such as a queue to start from.
 fn is_of_other_site(save: &Save, files: &SiteFiles) -> bool {
-    files.0.iter().any(|(name, text)| save.setup().site.0.get(name) != Some(text))
+    files.0.iter().any(|(name, text)| name != TABS_TOML && save.setup().site.0.get(name) != Some(text))
 }
 
 /// A site that lacks the chosen user opens as its first.
 pub fn fresh_player(settings: &Settings, files: &SiteFiles) -> Result<Player, String> {
     let Settings { load, seed, overrides, user, .. } = settings.clone();
-    let setup = Setup { site: files.clone(), overrides, load, seed, user };
+    let setup = Setup { site: with_job_tabs(settings, files), overrides, load, seed, user };
     let session = Session::new(setup.clone()).or_else(|_| {
         let personas = Site::read(files, &setup.overrides).site.about.personas;
         let user = personas.into_iter().next().map_or("root".into(), |persona| persona.user);
@@ -97,8 +98,9 @@ fn write(state: &State) -> Written {
     }
     let session = player.session();
     // An untouched session is not kept, so it opens with the site as the page has it then.
-    let is_touched =
-        session.can_step_back() || session.has_rewound_actions() || session.setup().site != *state.files;
+    let is_touched = session.can_step_back()
+        || session.has_rewound_actions()
+        || session.setup().site != with_job_tabs(&state.settings, &state.files);
     tabs::write(&key(&state.settings), is_touched.then(|| json(&session.save())))
 }
 

@@ -2,15 +2,15 @@
 
 use super::plan::ASSUMED_PERCENT;
 use super::{Device, Profile};
-use crate::commands::Context;
 use crate::commands::programs::place::{Card, Place};
 use crate::commands::programs::{Demand, Figure, ProgramRun};
+use crate::commands::{Context, StepId};
 use crate::request::ProgramModel;
 use crate::units::Megabytes;
 
-const CPU_UTILISATION_BESIDE_GPU: u8 = 60;
-const CPU_UTILISATION_ALONE: u8 = 90;
-const GPU_UTILISATION: u8 = 80;
+pub const CPU_UTILISATION_BESIDE_GPU: u8 = 60;
+pub const CPU_UTILISATION_ALONE: u8 = 90;
+pub const GPU_UTILISATION: u8 = 80;
 
 /// Memory that a program cannot have.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,13 +38,21 @@ pub fn settle(
     let smallest_card = cards.iter().filter_map(|card| card.memory).min().unwrap_or(0);
     let cpu_utilisation = if cards.is_empty() { CPU_UTILISATION_ALONE } else { CPU_UTILISATION_BESIDE_GPU };
 
+    let cpus = |place: Place| {
+        // A step's task has its CPUs to itself, whatever starts with it on other nodes or in other steps.
+        let step = context.cluster.jobs.step(place.run, place.step).filter(|step| step.id != StepId::Batch);
+        let is_task = step.is_some_and(|step| step.running_tasks.contains(&context.pid));
+        (place.share.cpus / if is_task { place.tasks() } else { sharers }).max(1)
+    };
+
     let demand = Demand {
-        cpus: place.map_or(1, |place| (place.share.cpus / sharers).max(1)),
+        cpus: place.map_or(1, cpus),
         cpu_utilisation: stated.cpu_utilisation.unwrap_or(cpu_utilisation),
         memory: stated.memory.unwrap_or(memory),
         gpus: cards.iter().map(|card| card.index).collect(),
         gpu_utilisation: stated.gpu_utilisation.unwrap_or(if cards.is_empty() { 0 } else { GPU_UTILISATION }),
         gpu_memory: stated.gpu_memory.unwrap_or(part_of(smallest_card)),
+        reads: stated.reads.unwrap_or(0),
         writes: stated.writes.unwrap_or(0),
     };
     let gaps = [

@@ -11,8 +11,9 @@ mod running;
 
 use std::rc::Rc;
 
+pub use demand::{CPU_UTILISATION_ALONE, CPU_UTILISATION_BESIDE_GPU, GPU_UTILISATION};
 pub use messages::{no_gpu, traceback};
-pub use plan::{Allotment, Description};
+pub use plan::{ASSUMED_PERCENT, Allotment, Description};
 pub use profile::{Device, Language, Profile};
 
 use self::plan::Part;
@@ -70,11 +71,18 @@ pub fn start(context: &mut Context, profile: Profile) -> Outcome {
         node: place.as_ref().map_or(NodeId(0), |place| place.share.node),
         start: now,
         end: None,
+        pauses: Vec::new(),
         progress: Progress::start(allotment.length.unwrap_or(0).min(LONGEST) + reading, 0, interval, now),
         demand,
         assumed,
     };
     program.progress = resume::progress(context, &profile, &program);
+
+    let variable = context.site().about.monitoring.flame_graph_variable.clone();
+    let is_profiled = variable.is_some_and(|name| context.variable(&name) == Some("1"));
+    if let Some(usage) = context.usage_mut() {
+        usage.is_profiled |= is_profiled;
+    }
 
     let needs_gpu =
         profile.device == Device::Gpu || stated.gpu_memory > Some(0) || stated.gpu_utilisation > Some(0);

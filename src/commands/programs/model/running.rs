@@ -139,9 +139,11 @@ impl Running {
         let now = context.now();
         let is_warning = signal.name() == "USR1";
         if signal.is_stop() {
+            self.program.pauses.extend((!self.program.progress.is_paused()).then_some(now));
             self.program.progress.pause(now);
             context.wake_at(None);
         } else if signal == Signal::CONT && self.program.progress.is_paused() {
+            self.program.pauses.push(now);
             self.program.progress.proceed(now);
             self.record(context);
             return self.carry_on(context);

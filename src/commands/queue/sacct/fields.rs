@@ -44,8 +44,8 @@ pub const FIELDS: &[Column] = &[
     column("Cluster", 10, |it| it.job.scene.site.config.cluster_name.clone()),
     column("Comment", 14, comment),
     column("Constraints", 19, |it| it.of_job(|job| job.request.constraint.clone())),
-    column("ConsumedEnergy", 14, energy),
-    column("ConsumedEnergyRaw", 17, energy),
+    column("ConsumedEnergy", 14, |it| usage::energy(it, usage::with_prefix)),
+    column("ConsumedEnergyRaw", 17, |it| usage::energy(it, |joules| format!("{joules:.0}"))),
     column("Container", 19, blank),
     column("CPUTime", 10, |it| format_duration(it.cpu_time())),
     column("CPUTimeRAW", 10, |it| it.cpu_time().to_string()),
@@ -302,10 +302,6 @@ fn flags(record: &Record) -> String {
         };
         Some(format!("{scheduler}StartReceived"))
     })
-}
-
-fn energy(record: &Record) -> String {
-    if record.step.is_some() || record.job.allocation.is_none() { "0" } else { "" }.into()
 }
 
 fn frequency(record: &Record) -> String {

@@ -2,7 +2,9 @@
 
 use super::fields::Record;
 use crate::commands::RunId;
+use crate::commands::metering::RunUsage;
 use crate::commands::queue::step_view::StepView;
+use crate::sched::Origin;
 use crate::units::{HOUR, MINUTE, Megabytes, Seconds, format_duration, format_memory_in};
 
 struct Used {
@@ -51,6 +53,32 @@ pub fn total_cpu_time(record: &Record) -> String {
     match ended.filter_map(used).map(|used| used.cpu_time).sum() {
         total @ 1..HOUR => format!("{:02}:{:02}.000", total / MINUTE, total % MINUTE),
         total => format_duration(total),
+    }
+}
+
+/// In joules. A step is charged with all that the job drew on the step's nodes while it lasted.
+pub fn energy(record: &Record, show: fn(f64) -> String) -> String {
+    let (job, scene) = (&record.job, record.job.scene);
+    let is_known = scene.site.accounts_for_energy() && job.origin != Origin::Background;
+    let run = is_known.then(|| RunUsage::of(scene.cluster, &job.job)).flatten();
+    match (run, &record.step) {
+        (Some(run), Some(step)) if record.is_live || !step.is_running() => show(run.joules_on(
+            scene.site,
+            &step.shares,
+            &(step.start_time..step.end_time.unwrap_or(scene.now)),
+        )),
+        (Some(run), None) if job.is_finished() => show(run.totals.joules),
+        (_, None) if job.allocation.is_some() => String::new(),
+        _ => "0".into(),
+    }
+}
+
+/// `950`, `1.25K`, `2.10M`.
+pub fn with_prefix(amount: f64) -> String {
+    let prefixes = [(1e12, 'T'), (1e9, 'G'), (1e6, 'M'), (1e3, 'K')];
+    match prefixes.into_iter().find(|&(scale, _)| amount >= scale) {
+        Some((scale, prefix)) => format!("{:.2}{prefix}", amount / scale),
+        None => format!("{amount:.0}"),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use yew::prelude::*;
 
+use crate::advice::usage::{format_energy, format_grams};
 use crate::advice::{Figures, Rental, instance_assumptions};
 use crate::sched::BillItem;
 use crate::ui::components::{Disclosure, Jargon, assumed, meter, term};
@@ -49,6 +50,21 @@ pub fn small_print(figures: &Figures) -> String {
 }
 
 pub fn breakdown(figures: &Figures) -> Html {
+    html! { <>{ by_resource(figures) }{ energy(figures) }</> }
+}
+
+fn energy(figures: &Figures) -> Html {
+    let energy = figures.expected_energy();
+    let summary = format!("about {} · {} CO₂e", format_energy(energy.joules), format_grams(energy.grams));
+    let subject = if figures.tasks > 1 { "each task runs" } else { "it runs" };
+    html! {
+        <Disclosure title="Energy" {summary}>
+            <p class="small-print">{ format!("Simulated, if {subject} for {}. {}", format_duration_words(energy.length), energy.basis) }</p>
+        </Disclosure>
+    }
+}
+
+fn by_resource(figures: &Figures) -> Html {
     if let Some(rental) = figures.rental {
         return rented(figures, rental);
     }

@@ -1,0 +1,43 @@
+//! The Usage view: a summary of recent jobs, and at `#usage/ID` one job's page.
+
+mod chart;
+mod examples;
+mod gpu_accounting;
+mod history;
+mod job;
+mod metrics;
+mod pasted;
+mod site_tab;
+mod sizing;
+mod summary;
+mod tab_editor;
+mod totals;
+
+pub use tab_editor::TabEditor;
+use yew::prelude::*;
+
+use super::components::{Button, Icon};
+use super::frame::View;
+use super::host::host;
+use super::state::use_store;
+use crate::sched::JobId;
+
+#[component]
+pub fn Usage() -> Html {
+    let store = use_store();
+    html! {
+        <div class="document stack usage">
+            if store.route.is_empty() { <summary::Summary /> } else { <job::JobPage key={store.route.as_str()} /> }
+        </div>
+    }
+}
+
+/// Of a job's page.
+pub fn address_of(job: JobId) -> String {
+    format!("{}/{job}", View::Usage.fragment())
+}
+
+fn export_button(file_name: String, text: impl Fn() -> String + 'static) -> Html {
+    let onclick = Callback::from(move |()| host().download(&file_name, &text()));
+    html! { <Button label="Export CSV" icon={Icon::DOWNLOAD} {onclick} /> }
+}

@@ -1,0 +1,125 @@
+//! The jobs of the past week, with their totals.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::pasted::Pasted;
+use super::totals::{assumed_mark, percent, simulated_mark, tiles};
+use super::{address_of, export_button};
+use crate::advice::usage::{format_energy, format_grams, jobs_in_csv, oversized_example, recent_jobs};
+use crate::commands::metering::JobUsage;
+use crate::session::{self, Goal};
+use crate::site::Site;
+use crate::ui::components::{Button, Card, Column, Look, Row, checkbox, state_badge, table};
+use crate::ui::frame::View;
+use crate::ui::player::Control;
+use crate::ui::state::{Action, Notice, Store, use_store};
+use crate::ui::words::{count_of, format_cost};
+use crate::units::{format_duration_words, format_moment_brief};
+use crate::world::ScriptSubmission;
+
+const ROWS_AT_A_TIME: usize = 50;
+
+#[component]
+pub fn Summary() -> Html {
+    let (store, shown, wants_all) = (use_store(), use_state(|| ROWS_AT_A_TIME), use_state(|| true));
+    // An administrator has few jobs of their own, and needs one to see a tab at work.
+    let is_administrator = store.world.may_administer();
+    let user = (!(is_administrator && *wants_all)).then(|| store.user());
+    let jobs = use_memo((store.revision, user), |_| recent_jobs(store.world.cluster(), user));
+    let site = store.simulation().site();
+
+    let whose =
+        user.map_or("Every persona’s".into(), |user| format!("{}’s", site.accounts.user(user).name));
+    let title =
+        site.about.monitoring.title.as_ref().map_or("Usage".into(), |title| format!("{title}: usage"));
+    let export = {
+        let (site, jobs) = (Rc::clone(site), jobs.clone());
+        export_button("jobs.csv".into(), move || jobs_in_csv(&site, &jobs))
+    };
+    let actions = html! {
+        <>
+            if is_administrator { { checkbox("Everyone’s", *wants_all, &{ let all = wants_all.setter(); Callback::from(move |on| all.set(on)) }) } }
+            if !jobs.is_empty() { { export } }
+        </>
+    };
+    let more = {
+        let shown = shown.clone();
+        move |()| shown.set(*shown + 4 * ROWS_AT_A_TIME)
+    };
+    html! {
+        <>
+            <div class="usage-introduction">
+                <h2 class="view-title">{ title }</h2>
+                <p class="faint">{ format!("{whose} jobs of the past 7 days") }{ simulated_mark(site) }</p>
+            </div>
+            if !jobs.is_empty() { { tiles(site, &jobs.iter().map(JobUsage::totals).sum()) } }
+            <Card title="Jobs" {actions}>
+                if jobs.is_empty() { { invitation(&store) } } else { { list(site, &jobs[..jobs.len().min(*shown)], user.is_none()) } }
+                if jobs.len() > *shown {
+                    <div class="card-section"><Button label={format!("Show more of the {}", count_of(jobs.len() as u64, "job"))} onclick={more} /></div>
+                }
+            </Card>
+            <Pasted />
+        </>
+    }
+}
+
+fn list(site: &Site, jobs: &[JobUsage], shows_user: bool) -> Html {
+    let texts = ["Job", "State", "Partition", "Started"].map(Column::Text);
+    let numbers = ["Ran for", "Cost", "CPU", "Memory", "GPU", "Energy", "CO₂e"].map(Column::Number);
+    let row = |usage: &JobUsage| {
+        let (job, totals) = (&usage.job, usage.totals());
+        let name = html! {
+            <>
+                <a href={address_of(job.id)}>{ job.label() }{ " " }<span class="usage-name">{ &job.name }</span></a>
+                if shows_user { <span class="faint">{ " " }{ &site.accounts.user(job.user).name }</span> }
+                { assumed_mark(site, usage) }
+            </>
+        };
+        let facts = [
+            site.partition(job.partition()).name.clone(),
+            usage.runs.first().map_or("–".into(), |run| format_moment_brief(run.times.start)),
+            format_duration_words(totals.elapsed),
+            format_cost(totals.cost),
+            percent(totals.cpu),
+            percent(totals.memory),
+            percent(totals.gpu),
+            format_energy(totals.joules),
+            format_grams(totals.grams),
+        ];
+        let cells = [name, state_badge(job.shown_state().0)].into_iter().chain(facts.map(Html::from));
+        Row { cells: cells.collect(), is_mine: false }
+    };
+    table("Jobs of the past 7 days", &[&texts[..], &numbers[..]].concat(), jobs.iter().map(row).collect())
+}
+
+fn invitation(store: &Store) -> Html {
+    let onclick = {
+        let store = store.clone();
+        move |()| run_example(&store)
+    };
+    html! {
+        <div class="card-section stack">
+            <p>
+                { "No jobs yet. Submit one from " }<a href={View::Compose.fragment()}>{ "Compose" }</a>
+                { ", and come back to see what it used, what it wasted and what to ask for instead." }
+            </p>
+            <div><Button label="Run an over-sized example" look={Look::Primary} {onclick} /></div>
+        </div>
+    }
+}
+
+/// Submits it, lets the clock run to its end, and opens its page.
+fn run_example(store: &Store) {
+    let Some(text) = oversized_example(store.simulation(), store.user()) else {
+        return store
+            .dispatch(Action::Notify(Notice::new("This user cannot submit the site's first template.")));
+    };
+    let id = store.simulation().controller().next_job_id();
+    let script = ScriptSubmission { text, file_name: "oversized.sh".into(), ..ScriptSubmission::default() };
+    store.dispatch(Action::Control(Control::Act(session::Action::Submit(script))));
+    store.dispatch(Action::Go(View::Usage, id.to_string()));
+    store.dispatch(Action::Control(Control::Run(Goal::JobEnds(id))));
+}

@@ -1,0 +1,43 @@
+//! Running a command on a copy of the world, to see what it prints.
+
+use std::rc::Rc;
+
+use super::World;
+use crate::shell::{Input, Launch, Output, Script};
+use crate::units::MINUTE;
+
+/// Enough for any report, and little enough that the page does not stall.
+const MOST_EFFORT: u64 = 1_000_000;
+const MOST_BYTES: usize = 200_000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Printed {
+    /// Both streams, in order.
+    pub text: String,
+    /// `None` if it was given up: it worked or printed too much, or was not over in a minute.
+    pub status: Option<u8>,
+}
+
+impl World {
+    /// As the persona, on the login node. Nothing that it does lasts.
+    pub fn run_aside(&self, line: &str) -> Printed {
+        let mut world = self.clone();
+        let script = Rc::new(Script { name: "bash".to_owned(), text: line.to_owned() });
+        let launch = Launch::Script { script, arguments: Vec::new() };
+        world.cluster.system.take_captured();
+        let shell = world.spawn(world.login(), launch, Input::Null, Output::Captured);
+        world.endings.insert(shell, None);
+        let mut bytes = Vec::new();
+        while world.ending(shell).is_none()
+            && world.effort < self.effort + MOST_EFFORT
+            && bytes.len() <= MOST_BYTES
+            && world.next_time().is_some_and(|time| time <= self.now() + MINUTE)
+        {
+            world.step();
+            bytes.extend(world.cluster.system.take_captured().into_iter().flat_map(|(_, piece)| piece));
+        }
+        let status = world.ending(shell).filter(|_| bytes.len() <= MOST_BYTES).map(|ending| ending.status());
+        bytes.truncate(MOST_BYTES);
+        Printed { text: String::from_utf8_lossy(&bytes).into_owned(), status }
+    }
+}
