@@ -45,6 +45,8 @@ mod advice;
 
 mod session;
 
+mod lessons;
+
 mod api;
 
 pub use api::{Cluster, Diagnostic, Error, Estimate, Script};

@@ -17,6 +17,7 @@ const LAYERS: &[&[&str]] = &[
     &["world"],
     &["advice"],
     &["session"],
+    &["lessons"],
     &["api"],
     &["cli", "ui"],
 ];

@@ -6,6 +6,7 @@ import { LazyEditor } from "./editor/lazy";
 import { saveAs } from "./elements";
 import { embedder } from "./embed/frame";
 import { fetchText } from "./files";
+import * as learn from "./learn";
 import { hasRest, loadRest } from "./load";
 
 /**
@@ -23,6 +24,7 @@ export const host = {
   rememberScript,
   crash,
   download: saveAs,
+  ...learn,
 
   startBackground(hear: (replies?: string) => void): Background {
     return new Background(hear);

@@ -6,6 +6,7 @@ mod convert;
 mod estimate;
 mod explain;
 mod forecast;
+mod lesson;
 mod limits;
 mod right_size;
 mod run;
@@ -43,6 +44,8 @@ enum Command {
     Estimate(estimate::Arguments),
     /// Say what a Slurm error or a pending reason means
     Explain(explain::Arguments),
+    /// Work with lesson files
+    Lesson(lesson::Arguments),
     /// Say what a real job should ask for, from what seff or sacct -P printed about it
     RightSize(right_size::Arguments),
     /// Run a job script on the simulated cluster, to its end
@@ -63,6 +66,7 @@ pub fn main() -> ExitCode {
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Estimate(arguments) => estimate::run(&arguments, &setting),
         Command::Explain(arguments) => explain::run(&arguments),
+        Command::Lesson(arguments) => lesson::run(&arguments, &setting),
         Command::RightSize(arguments) => right_size::run(&arguments, &setting),
         Command::Run(arguments) => run::run(&arguments, &setting),
         Command::Shell(arguments) => shell::run(&arguments, &setting),

@@ -14,6 +14,8 @@ pub enum Action {
     Submit(ScriptSubmission),
     /// The command line that a button stands for.
     Command(String),
+    /// A script that sets a scene, out of the terminal's sight.
+    RunUnseen(String),
     /// A line or a paste in the terminal.
     Type(String),
     Interrupt,
@@ -54,6 +56,7 @@ impl Action {
                 return world.submit_script(script).map_or_else(Reply::Failed, Reply::Submitted);
             }
             Self::Command(line) => world.run_command(line),
+            Self::RunUnseen(script) => world.run_unseen(world.persona(), script),
             Self::Type(text) => world.type_text(text),
             Self::Interrupt => world.interrupt(),
             Self::EndInput => world.end_input(),

@@ -28,6 +28,7 @@ use crate::site::Weights;
 use crate::units::Time;
 use crate::world::World;
 
+#[derive(Clone)]
 pub struct Session {
     setup: Rc<Setup>,
     world: World,
@@ -134,6 +135,12 @@ impl Session {
             });
         let (_, opening) = self.snapshots.last_up_to(self.snapshots.first_position());
         repriced.unwrap_or_else(|| opening.simulation().site().weights())
+    }
+
+    /// Makes the present the earliest point to go back to. A save still replays all that led here.
+    pub fn forget_past(&mut self) {
+        self.marks.clear();
+        self.snapshots = Snapshots::new(self.position, &self.world);
     }
 
     pub fn has_rewound_actions(&self) -> bool {

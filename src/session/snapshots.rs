@@ -10,6 +10,7 @@ const SPACING_IN_EFFORT: u64 = 50_000;
 const MOST: usize = 250;
 
 /// In order. The first, of the session's start, is always kept.
+#[derive(Clone)]
 pub(super) struct Snapshots(Vec<(Position, World)>);
 
 impl Snapshots {

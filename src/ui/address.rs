@@ -28,6 +28,7 @@ pub fn place_named(name: &str) -> (View, String) {
     let (name, route) = name.split_once('/').unwrap_or((name, ""));
     match View::ALL.iter().find(|view| view.fragment()[1..] == *name) {
         Some(&view) => (view, route.to_owned()),
+        None if name == "demo" => (View::Learn, name.to_owned()),
         None => (View::Compose, String::new()),
     }
 }

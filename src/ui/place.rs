@@ -118,6 +118,7 @@ impl State {
 
     pub(super) fn leave(&mut self) {
         let Some(visit) = self.visit.take() else { return };
+        self.learning = None;
         let State { draft, replaced, settings, files, site, player, followed, scope, .. } =
             visit.home.clone();
         (self.draft, self.replaced, self.rewrites) = (draft, replaced, self.rewrites + 1);
@@ -167,6 +168,7 @@ impl State {
     }
 
     pub(super) fn take_player(&mut self, player: Player) {
+        self.learning = None;
         self.site = player.session().world().simulation().site().clone();
         self.proposed = Rc::default();
         (self.player, self.followed, self.scope) = (Rc::new(RefCell::new(player)), None, Scope::Mine);

@@ -82,6 +82,9 @@ pub fn use_ticking(store: &Store) {
 
 impl State {
     pub(super) fn control(&mut self, control: Control) {
+        if self.learning.is_some() && self.lesson_intercepts(&control) {
+            return;
+        }
         let shared = self.player.clone();
         let mut player = shared.borrow_mut();
         let passed = if let Control::Tick(milliseconds) = control { milliseconds } else { 0 };
@@ -129,6 +132,9 @@ impl State {
         }
         self.world = player.session().world().clone().into();
         self.revision += 1;
+        if self.learning.is_some() {
+            self.judge_lesson(&player);
+        }
         // Rewinding can undo a change of persona.
         let persona = &self.simulation().site().accounts.user(self.world.persona()).name;
         if *persona != self.settings.user && !player.is_restoring() {

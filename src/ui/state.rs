@@ -8,6 +8,7 @@ use yew::prelude::*;
 
 use super::draft::Draft;
 use super::frame::View;
+use super::learn;
 use super::place::{Visit, Visiting};
 use super::player::{Control, Scope};
 use super::storage;
@@ -40,6 +41,8 @@ pub struct State {
     /// What a fresh session would start from. A restored one holds its own files.
     pub files: Rc<SiteFiles>,
     pub visit: Option<Rc<Visiting>>,
+    /// The lesson that the visit is for.
+    pub learning: Option<Rc<learn::Learning>>,
     /// Only [`Control`]s change it.
     pub player: Rc<RefCell<Player>>,
     /// A copy of the player's, as of this state.
@@ -104,6 +107,7 @@ pub enum Action {
         name: String,
         text: String,
     },
+    Learn(learn::Command),
     Control(Control),
     Propose(Vec<Change>),
     Notify(Notice),
@@ -175,6 +179,7 @@ impl State {
             site: player.session().world().simulation().site().clone(),
             files: Rc::new(files),
             visit: None,
+            learning: None,
             world: Rc::new(player.session().world().clone()),
             player: Rc::new(RefCell::new(player)),
             followed: None,
@@ -234,6 +239,7 @@ impl State {
             Action::KeepVisit => self.keep_visit(),
             Action::FollowLink(link) => self.follow_link(link),
             Action::OpenSessionFile { name, text } => self.open_session_file(&name, &text),
+            Action::Learn(command) => self.learn(command),
             Action::Control(control) => self.control(control),
             Action::Propose(changes) => self.proposed = Rc::new(changes),
             Action::Notify(notice) => self.notify(notice),

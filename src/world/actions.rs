@@ -91,11 +91,31 @@ impl World {
 
     /// A button works even where Slurm's commands come from a module.
     pub(super) fn login_with_slurm(&self) -> shell::Context {
-        let (modules, login) = (&self.simulation().site().about.modules, self.login());
+        self.with_slurm(self.login())
+    }
+
+    fn with_slurm(&self, login: shell::Context) -> shell::Context {
+        let modules = &self.simulation().site().about.modules;
         let slurm: Vec<String> = modules.providers("sbatch").map(|it| it.name.clone()).take(1).collect();
         let mut environment = Environment::new(&login.environment);
         programs::load_modules(modules, &slurm, &mut environment);
         shell::Context { environment: environment.to_list(), ..login }
+    }
+
+    /// Runs a script as `user` on the login node. What it prints is captured, and not shown.
+    pub fn run_unseen(&mut self, user: UserId, text: &str) {
+        let site = self.simulation().site();
+        let context = self.with_slurm(login(site, &site.accounts.user(user).name));
+        let script = Rc::new(Script { name: "bash".to_owned(), text: text.to_owned() });
+        let launch = Launch::Script { script, arguments: Vec::new() };
+        let pid = self.spawn(context, launch, Input::Null, Output::Captured);
+        self.endings.insert(pid, None);
+        self.unseen = Some(pid);
+    }
+
+    /// How the last script from [`Self::run_unseen`] ended, if it has.
+    pub fn unseen_ending(&self) -> Option<Ending> {
+        self.ending(self.unseen?)
     }
 
     /// Starts a process as the persona, on the login node. [`Self::ending`] tells when it is over.

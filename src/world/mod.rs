@@ -43,6 +43,8 @@ pub struct World {
     terminals: BTreeMap<UserId, Terminal>,
     /// The processes started with [`Self::start`], and how they ended.
     endings: BTreeMap<Pid, Option<Ending>>,
+    /// The last of them that [`Self::run_unseen`] started.
+    unseen: Option<Pid>,
     last_runaway: Option<Rc<Runaway>>,
     effort: u64,
     is_on_laptop: bool,
@@ -66,7 +68,7 @@ impl World {
         let cluster = Cluster::new(simulation, seed, user);
         let (events, terminals, endings) = Default::default();
         let mut world =
-            Self { cluster, events, terminals, endings, last_runaway: None, effort: 0, is_on_laptop: false };
+            Self { cluster, events, terminals, endings, unseen: None, last_runaway: None, effort: 0, is_on_laptop: false };
         world.switch_persona(user);
         world
     }

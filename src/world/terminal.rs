@@ -84,6 +84,12 @@ impl World {
         }
     }
 
+    /// The machine whose shell is at the prompt, if one is.
+    pub fn terminal_host(&self) -> Option<String> {
+        let TerminalState::Prompt { shell } = self.terminal_state() else { return None };
+        Some(self.cluster.system.context(shell)?.host)
+    }
+
     pub fn is_running_command(&self) -> bool {
         matches!(self.terminal_state(), TerminalState::Busy | TerminalState::Reading)
     }

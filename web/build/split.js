@@ -19,7 +19,7 @@ const EARLY = [
   "advice::(assist::(form|site_values|utf16|editor::[fF]inding)|estimate|narration|question|trial)",
   "session::(Session|Position|player|save::Setup|snapshots)",
   "ui::(_|address|assets|components|compose|draft|embed::(?!library)|frame|host|opening|place|player|start_page|state|storage|weights|words)",
-  "ui::(terminal|share::(Share\\b|banner)|simulate::submit|worker::(use_task|Progress|task::Task))",
+  "ui::(terminal|learn::offer|share::(Share\\b|banner)|simulate::submit|worker::(use_task|Progress|task::Task))",
 ];
 /** Parts of those that are still late, most of them since `State::apply` holds back what leads to them. */
 const LATE = [
@@ -29,6 +29,7 @@ const LATE = [
   "world::World::(administer|submit|run_command|type_text|save_edit|write_file|begin_on|interrupt|end_input)",
   "session::(Session::(?!new|around)|player::Player::(?!new|is_))",
   "ui::state::State::(control|configure|go_to|open_s|change_setup|visit|leave|keep_visit|follow_link|take_player)",
+  "ui::state::State::(learn|\\w*lesson|restart_step|make_move)",
   "ui::(storage::(aside|sites::(name_for|keep|Kept|own_site$))|terminal::file|assets::(site_at|those_present))",
 ];
 /** Libraries that only late code needs, though early code may hold a call to them. */

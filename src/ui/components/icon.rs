@@ -27,6 +27,7 @@ impl Icon {
     pub const STEP_BACK: Self = Self("M12.5 3.5v9L6 8zm-9 0v9");
     pub const TERMINAL: Self = Self("m3 4.5 3.5 3.5L3 11.5M8.5 12H13");
     pub const THEME: Self = Self("M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2v12m0-7.5 3.2-3.2M8 10l5.2-5M8 13.5 14 8");
+    pub const UP: Self = Self("m4.5 9.5 3.5-3.5 3.5 3.5");
     pub const WARNING: Self = Self("M8 2.5 14 13H2zm0 4.3V9m0 2v.1");
 
     /// It is decoration: the words beside it, or a label, carry the meaning.

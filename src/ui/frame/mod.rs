@@ -11,6 +11,7 @@ use yew::prelude::*;
 
 use super::embed::{Embed, use_embedder};
 use super::host::host;
+use super::learn::{Companion, Offer};
 use super::state::{Action, Notice, State, Store, Theme};
 use super::terminal::Terminal;
 use super::weights::Repricing;
@@ -41,10 +42,12 @@ pub fn App(props: &AppProps) -> Html {
     html! {
         <ContextProvider<Store> context={store.clone()}>
             if embed != Some(Embed::Lesson) { { header::header(&store) } }
+            if embed.is_none() { <Offer /> }
             { share::banner(&store) }
             { notice::notice(&store) }
             if store.is_loaded { <Repricing /> }
             <main class="view" key={store.view.title()}>{ view(&store) }</main>
+            if store.is_loaded { <Companion /> }
             <Terminal />
         </ContextProvider<Store>>
     }

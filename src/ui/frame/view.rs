@@ -5,6 +5,7 @@ use yew::prelude::*;
 use crate::ui::admin::Admin;
 use crate::ui::cluster::Cluster;
 use crate::ui::compose::Compose;
+use crate::ui::learn::Learn;
 use crate::ui::simulate::Simulate;
 use crate::ui::usage::Usage;
 
@@ -14,12 +15,13 @@ pub enum View {
     Simulate,
     Cluster,
     Usage,
+    Learn,
     Admin,
 }
 
 impl View {
     /// In the order of the navigation.
-    pub const ALL: &[Self] = &[Self::Compose, Self::Simulate, Self::Cluster, Self::Usage, Self::Admin];
+    pub const ALL: &[Self] = &[Self::Compose, Self::Simulate, Self::Cluster, Self::Usage, Self::Learn, Self::Admin];
 
     pub fn title(self) -> &'static str {
         match self {
@@ -27,6 +29,7 @@ impl View {
             Self::Simulate => "Simulate",
             Self::Cluster => "Cluster",
             Self::Usage => "Usage",
+            Self::Learn => "Learn",
             Self::Admin => "Admin",
         }
     }
@@ -37,6 +40,7 @@ impl View {
             Self::Simulate => html! { <Simulate /> },
             Self::Cluster => html! { <Cluster /> },
             Self::Usage => html! { <Usage /> },
+            Self::Learn => html! { <Learn /> },
             Self::Admin => html! { <Admin /> },
         }
     }

@@ -86,7 +86,7 @@ fn tools(store: &Store, is_open: bool, set_open: &Callback<bool>, field: &NodeRe
             }
             if world.is_running_command() {
                 <Button label="Ctrl-C" title="Interrupt the command" {look} onclick={then_type(act(store, Action::Interrupt))} />
-            } else if is_open && !world.is_on_laptop() {
+            } else if is_open && !world.is_on_laptop() && store.learning.is_none() {
                 <Button label="Start on my laptop" title="Practise ssh, scp and rsync" {look} onclick={then_type(act(store, Action::BeginOnLaptop))} />
             }
             <Button

@@ -100,6 +100,8 @@ fn cards_used(
     } else if tasks > 1 && cards.len() > 1 {
         let task = context.number("SLURM_LOCALID").unwrap_or(0) as usize;
         cards = vec![cards.swap_remove(task % cards.len())];
+    } else if let Some(devices) = profile.lightning_devices() {
+        cards.truncate(devices as usize);
     }
     cards
 }

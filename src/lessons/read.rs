@@ -1,0 +1,210 @@
+//! A lesson's TOML file.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::condition::Condition;
+use super::{Lesson, Move, Nudge, OnLine, Part, Problem, Step, words};
+use crate::diagnostic::line_of;
+use crate::sim::Load;
+
+const FORMAT: u32 = 1;
+pub const MAX_BYTES: usize = 1 << 20;
+/// The state of the session is kept at each step.
+const MAX_STEPS: usize = 50;
+
+type Text = Spanned<String>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct LessonFile {
+    #[serde(rename = "format")]
+    _format: u32,
+    title: String,
+    #[serde(default)]
+    summary: String,
+    minutes: Option<u32>,
+    site: Option<Text>,
+    load: Option<Load>,
+    seed: Option<u64>,
+    user: Option<Text>,
+    #[serde(default)]
+    set: Vec<String>,
+    #[serde(default)]
+    laptop: bool,
+    prepare: Option<Text>,
+    #[serde(default)]
+    files: BTreeMap<String, Text>,
+    #[serde(default)]
+    costs: BTreeMap<String, Text>,
+    #[serde(default)]
+    step: Vec<StepTable>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StepTable {
+    title: Text,
+    text: Text,
+    done: Option<Text>,
+    point: Option<Part>,
+    open: Option<Text>,
+    goal: Option<Text>,
+    #[serde(default)]
+    optional: bool,
+    #[serde(default)]
+    hints: Vec<Text>,
+    #[serde(default)]
+    nudge: Vec<NudgeTable>,
+    solution: Option<Text>,
+    wrong: Option<Text>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct NudgeTable {
+    when: Text,
+    say: Text,
+}
+
+struct Reader<'a> {
+    source: &'a str,
+    costs: Vec<&'a str>,
+}
+
+impl Lesson {
+    pub fn read(source: &str) -> Result<Self, Problem> {
+        let source = source.trim_start_matches('\u{feff}');
+        let file = parse(source)?;
+        let reader = Reader { source, costs: file.costs.keys().map(String::as_str).collect() };
+        if file.step.len() > MAX_STEPS {
+            let line = reader.line(&file.step[MAX_STEPS].title);
+            return Err(Problem::new(line, format!("a lesson has at most {MAX_STEPS} steps")));
+        }
+        let steps = file.step.iter().map(|step| reader.step(step)).collect::<Result<Vec<_>, _>>()?;
+        if steps.iter().all(|step| step.is_optional) {
+            return Err(Problem::new(1, "a lesson needs a [[step]] that has a `goal` and is not optional"));
+        }
+        let placed = |text: &Option<Text>| text.as_ref().map(|text| reader.placed(text));
+        let all_placed = |table: &BTreeMap<String, Text>| {
+            table.iter().map(|(name, text)| (name.clone(), reader.placed(text))).collect()
+        };
+        Ok(Self {
+            title: file.title.clone(),
+            summary: file.summary.clone(),
+            minutes: file.minutes.unwrap_or(5),
+            site: placed(&file.site),
+            load: file.load.unwrap_or(Load::Empty),
+            seed: file.seed.unwrap_or(1),
+            user: placed(&file.user),
+            overrides: file.set.clone(),
+            starts_on_laptop: file.laptop,
+            files: all_placed(&file.files),
+            prepare: placed(&file.prepare),
+            costs: all_placed(&file.costs),
+            steps,
+        })
+    }
+}
+
+fn parse(source: &str) -> Result<LessonFile, Problem> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: Option<Spanned<u32>>,
+    }
+    if source.len() > MAX_BYTES {
+        return Err(Problem::new(1, format!("a lesson is at most {} MB", MAX_BYTES >> 20)));
+    }
+    let from_toml = |error: toml::de::Error| {
+        Problem::new(line_of(source, error.span().map_or(0, |span| span.start)), error.message().trim_end())
+    };
+    // The version comes first, because a later format may differ in everything else.
+    match toml::from_str::<Version>(source).map_err(from_toml)?.format {
+        None => Err(Problem::new(1, format!("a lesson begins with `format = {FORMAT}`"))),
+        Some(format) if *format.get_ref() != FORMAT => Err(Problem::new(
+            line_of(source, format.span().start),
+            format!("this version of Sandbatch reads `format = {FORMAT}`; a later format needs a later one"),
+        )),
+        Some(_) => toml::from_str(source).map_err(from_toml),
+    }
+}
+
+impl Reader<'_> {
+    fn step(&self, table: &StepTable) -> Result<Step, Problem> {
+        let conditions = |text: Option<&Text>| {
+            let lines = self.each_line(text, |line| Condition::read(line, &self.costs))?;
+            Ok::<Vec<_>, Problem>(lines.into_iter().map(|condition| condition.value).collect())
+        };
+        let moves = |text: &Option<Text>| {
+            self.each_line(text.as_ref(), |line| words::check(line, &self.costs).and_then(|()| Move::read(line)))
+        };
+        let nudge = |nudge: &NudgeTable| {
+            Ok::<_, Problem>(Nudge { when: conditions(Some(&nudge.when))?, say: self.prose(&nudge.say)? })
+        };
+        let (line, goal, solution) =
+            (self.line(&table.title), conditions(table.goal.as_ref())?, moves(&table.solution)?);
+        if !goal.is_empty() && solution.is_empty() {
+            return Err(Problem::new(line, "this step has a `goal`, so it needs a `solution`"));
+        }
+        Ok(Step {
+            line,
+            title: self.prose(&table.title)?,
+            text: self.prose(&table.text)?,
+            done: table.done.as_ref().map(|text| self.prose(text)).transpose()?.unwrap_or_default(),
+            point: table.point,
+            open: table.open.as_ref().map(|text| self.placed(text)),
+            is_optional: table.optional || goal.is_empty(),
+            goal,
+            hints: table.hints.iter().map(|hint| self.prose(hint)).collect::<Result<_, _>>()?,
+            nudges: table.nudge.iter().map(nudge).collect::<Result<_, _>>()?,
+            solution,
+            wrong: moves(&table.wrong)?,
+        })
+    }
+
+    fn prose(&self, text: &Text) -> Result<String, Problem> {
+        self.lines(text).try_for_each(|(line, text)| {
+            words::check(text, &self.costs).map_err(|cause| Problem::new(line, cause))
+        })?;
+        Ok(self.placed(text).value.trim().to_owned())
+    }
+
+    /// Reads each line that is neither blank nor a comment.
+    fn each_line<T>(
+        &self,
+        text: Option<&Text>,
+        read: impl Fn(&str) -> Result<T, String>,
+    ) -> Result<Vec<OnLine<T>>, Problem> {
+        let lines = text.into_iter().flat_map(|text| self.lines(text));
+        let lines = lines.filter(|(_, text)| !text.is_empty() && !text.starts_with('#'));
+        lines
+            .map(|(line, text)| match read(text) {
+                Ok(value) => Ok(OnLine { line, value }),
+                Err(cause) => Err(Problem::new(line, cause)),
+            })
+            .collect()
+    }
+
+    fn lines<'a>(&self, text: &'a Text) -> impl Iterator<Item = (usize, &'a str)> + use<'a> {
+        // TOML drops a newline that follows the opening quotes, and `\n` makes a line that the file lacks.
+        let written = &self.source[text.span()];
+        let first = self.line(text) + usize::from(written.get(3..).is_some_and(|rest| rest.starts_with(['\r', '\n'])));
+        let last = line_of(self.source, text.span().end);
+        text.get_ref().lines().enumerate().map(move |(index, line)| (last.min(first + index), line.trim()))
+    }
+
+    /// A file that was saved on Windows must not give its scripts carriage returns.
+    fn placed(&self, text: &Text) -> OnLine<String> {
+        let value = match self.source[text.span()].contains('\r') {
+            true => text.get_ref().replace("\r\n", "\n"),
+            false => text.get_ref().clone(),
+        };
+        OnLine { line: self.line(text), value }
+    }
+
+    fn line(&self, text: &Text) -> usize {
+        line_of(self.source, text.span().start)
+    }
+}

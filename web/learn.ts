@@ -1,0 +1,99 @@
+/** What lessons ask of the browser. `src/ui/learn` is the other side. */
+
+export function setParameter(name: string, value: string): void {
+  const address = new URL(location.href);
+  address.searchParams.set(name, value);
+  replaceAddress(address);
+}
+
+export function replaceFragment(fragment: string): void {
+  replaceAddress(new URL(fragment, location.href));
+}
+
+/** Keeps the site that is open, which is where a lesson that names none runs. */
+export function courseLink(lessons: string): string {
+  const site = new URLSearchParams(location.search).get("site");
+  const address = new URL(location.href);
+  address.search = site ? `site=${encodeURIComponent(site)}&` : "";
+  address.search += `course=${encodeURIComponent(lessons).replaceAll("%2C", ",")}`;
+  address.hash = "learn";
+  return address.href;
+}
+
+/** A step has begun: shows it with what the last one taught, and the part with the class `part`. */
+export function followLesson(part: string, isFirstStep: boolean): void {
+  revealStep();
+  if (part === "terminal") {
+    openTerminal();
+    return;
+  }
+  // Whatever had the focus may have gone with the last step. Someone who is typing keeps it.
+  if (isFirstStep || !document.activeElement?.closest(".terminal, .view")) {
+    document.querySelector<HTMLElement>(".lesson :is(.current, .lesson-end) > h3")?.focus({ preventScroll: true });
+  }
+  if (isFirstStep) shutTerminal();
+  if (part) whenDrawn(part, (element) => element.scrollIntoView({ block: "nearest" }));
+}
+
+/** The learner is on their way to a part, in another view. */
+export function pointAt(part: string): void {
+  shutTerminal();
+  whenDrawn(part, (element) => {
+    element.scrollIntoView({ block: "nearest" });
+    const control = element.querySelector("[role=textbox]") ?? element.querySelector("select, button:enabled");
+    if (control instanceof HTMLElement) control.focus({ preventScroll: true });
+  });
+}
+
+/** Types a command, and leaves it to the learner to press Enter. */
+export function putInTerminal(command: string): void {
+  const field = openTerminal();
+  if (!field) return;
+  field.value = command;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+/** Deletes all that the page has stored, and opens it as a newcomer would. */
+export function forgetEverything(): void {
+  for (const name of ["localStorage", "sessionStorage"] as const) {
+    try {
+      const storage = window[name];
+      for (const key of Object.keys(storage)) if (key.startsWith("sandbatch.")) storage.removeItem(key);
+    } catch {
+      // Storage is blocked, so it holds nothing.
+    }
+  }
+  const address = new URL(location.href);
+  address.searchParams.delete("lesson");
+  replaceAddress(address);
+  location.reload();
+}
+
+function revealStep(): void {
+  const body = document.querySelector<HTMLElement>(".lesson-body");
+  const first = body?.querySelector<HTMLElement>(".done:has([open]):not(:has(+ .done)), .current, .lesson-end");
+  if (body && first) body.scrollTop = first.offsetTop - body.offsetTop;
+}
+
+function whenDrawn(part: string, use: (element: HTMLElement) => void): void {
+  setTimeout(() => document.querySelectorAll<HTMLElement>(`.view .card.${part}`).forEach(use), 50);
+}
+
+function shutTerminal(): void {
+  document.querySelector<HTMLElement>(".terminal.open [aria-label='Shut the drawer']")?.click();
+}
+
+function openTerminal(): HTMLTextAreaElement | null {
+  document.querySelector<HTMLElement>(".terminal:not(.open) .screen")?.click();
+  const field = document.querySelector<HTMLTextAreaElement>(".terminal textarea");
+  field?.focus();
+  return field;
+}
+
+function replaceAddress(address: URL): void {
+  try {
+    history.replaceState(null, "", address);
+  } catch {
+    // A sandboxed frame may refuse.
+  }
+}
