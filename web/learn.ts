@@ -29,7 +29,9 @@ export function followLesson(part: string, isFirstStep: boolean): void {
   }
   // Whatever had the focus may have gone with the last step. Someone who is typing keeps it.
   if (isFirstStep || !document.activeElement?.closest(".terminal, .view")) {
-    document.querySelector<HTMLElement>(".lesson :is(.current, .lesson-end) > h3")?.focus({ preventScroll: true });
+    document
+      .querySelector<HTMLElement>(".lesson :is(.current, .lesson-end) > h3")
+      ?.focus({ preventScroll: true });
   }
   if (isFirstStep) shutTerminal();
   if (part) whenDrawn(part, (element) => element.scrollIntoView({ block: "nearest" }));
@@ -40,7 +42,8 @@ export function pointAt(part: string): void {
   shutTerminal();
   whenDrawn(part, (element) => {
     element.scrollIntoView({ block: "nearest" });
-    const control = element.querySelector("[role=textbox]") ?? element.querySelector("select, button:enabled");
+    const control =
+      element.querySelector("[role=textbox]") ?? element.querySelector("select, button:enabled");
     if (control instanceof HTMLElement) control.focus({ preventScroll: true });
   });
 }
@@ -71,7 +74,9 @@ export function forgetEverything(): void {
 
 function revealStep(): void {
   const body = document.querySelector<HTMLElement>(".lesson-body");
-  const first = body?.querySelector<HTMLElement>(".done:has([open]):not(:has(+ .done)), .current, .lesson-end");
+  const first = body?.querySelector<HTMLElement>(
+    ".done:has([open]):not(:has(+ .done)), .current, .lesson-end",
+  );
   if (body && first) body.scrollTop = first.offsetTop - body.offsetTop;
 }
 

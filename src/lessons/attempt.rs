@@ -136,7 +136,9 @@ impl Attempt {
     pub fn nudge(&self, world: &World) -> Option<String> {
         let (step, scene) = (self.step()?, self.scene(world));
         let written = step.nudges.iter().find(|nudge| all_hold(&nudge.when, &scene));
-        written.map(|nudge| nudge.say.clone()).or_else(|| step.goal.iter().find_map(|it| it.near_miss(&scene)))
+        written
+            .map(|nudge| nudge.say.clone())
+            .or_else(|| step.goal.iter().find_map(|it| it.near_miss(&scene)))
     }
 
     /// Call it before a command is typed, so that `sbatch job.sh` gets what the editor shows.
@@ -232,15 +234,19 @@ fn prepare(session: &mut Session, script: &OnLine<String>) -> Result<(), Problem
         match (world.unseen_ending(), next) {
             (Some(ending), _) => break ending,
             (None, Some(time)) => _ = session.run(Goal::Time(time), 10_000),
-            (None, None) => return Err(Problem::new(script.line, "`prepare` does not end, or takes too long")),
+            (None, None) => {
+                return Err(Problem::new(script.line, "`prepare` does not end, or takes too long"));
+            }
         }
     };
     if ending.status() == 0 {
         return Ok(());
     }
     let captured = session.world().clone().cluster_mut().system.take_captured();
-    let errors: Vec<u8> = captured.into_iter().filter(|(stream, _)| *stream == 2).flat_map(|it| it.1).collect();
-    let cause = format!("`prepare` failed with status {}. {}", ending.status(), String::from_utf8_lossy(&errors));
+    let errors: Vec<u8> =
+        captured.into_iter().filter(|(stream, _)| *stream == 2).flat_map(|it| it.1).collect();
+    let cause =
+        format!("`prepare` failed with status {}. {}", ending.status(), String::from_utf8_lossy(&errors));
     Err(Problem::new(script.line, cause.trim_end()))
 }
 

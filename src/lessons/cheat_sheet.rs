@@ -37,7 +37,12 @@ pub fn cheat_sheet(site: &Site) -> String {
     );
     let links = [("In a browser (Open OnDemand)", &about.ondemand_url), ("The manual", &about.docs_url)];
     sheet.extend(links.iter().filter_map(|(name, url)| Some(format!("- {name}: <{}>\n", url.as_ref()?))));
-    sheet.extend([&about.software.no_modules, &about.software.no_mpi].into_iter().flatten().map(|it| format!("- {it}\n")));
+    sheet.extend(
+        [&about.software.no_modules, &about.software.no_mpi]
+            .into_iter()
+            .flatten()
+            .map(|it| format!("- {it}\n")),
+    );
     sheet += &format!("\n## Everyday commands\n\n{COMMANDS}\n## When a job goes wrong\n\n{ENDINGS}");
     sheet += "\n## Partitions for everyone\n\n| Partition | GPUs | Time limit | |\n|---|---|---|---|\n";
     sheet.extend(site.partition_ids().filter_map(|id| partition_row(site, id)).take(12));
@@ -68,9 +73,10 @@ fn partition_row(site: &Site, id: PartitionId) -> Option<String> {
 fn storage_line(site: &Site, area: &StorageArea) -> String {
     let notes = [
         Some(area.description.clone()),
-        area.quota.as_ref().and_then(|quota| quota.soft_size.or(quota.size)).map(|size| {
-            format!("The quota is {} GB.", size.bytes / size.base.pow(3))
-        }),
+        area.quota
+            .as_ref()
+            .and_then(|quota| quota.soft_size.or(quota.size))
+            .map(|size| format!("The quota is {} GB.", size.bytes / size.base.pow(3))),
         area.purge.as_ref().map(|purge| format!("Files go after {} days unused.", purge.days)),
         site.about.assumed(Subject::Storage, &area.path).map(|_| "(Assumed.)".to_owned()),
     ];

@@ -107,7 +107,10 @@ impl Learner {
             TranscriptEntry::Output(text) => as_shown(text),
         };
         let is_same_terminal = persona == self.player.session().world().persona();
-        Ok(transcript(&self.player).entries_from(if is_same_terminal { first } else { 0 }).map(shown).collect())
+        Ok(transcript(&self.player)
+            .entries_from(if is_same_terminal { first } else { 0 })
+            .map(shown)
+            .collect())
     }
 
     fn come_to_rest(&mut self) -> Option<()> {

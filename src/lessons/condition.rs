@@ -76,7 +76,9 @@ impl Condition {
             (_, Ok(count), ("jobs", rest)) => Subject::Jobs(count, tests(rest, JOB_FIELDS)?),
             ("jobs", ..) | (_, Ok(_), _) => return Err("to count jobs, write a number and `jobs`".into()),
             ("latest", ..) => Subject::Latest(tests(rest, JOB_FIELDS)?),
-            ("now" | "shown" | "shell", ..) if rest.is_empty() => return Err(format!("`{word}` needs more after it")),
+            ("now" | "shown" | "shell", ..) if rest.is_empty() => {
+                return Err(format!("`{word}` needs more after it"));
+            }
             ("now", ..) => Subject::Now(tests(rest, NOW_FIELDS)?),
             ("shown", ..) => Subject::Shown(Pattern::read(rest)?),
             ("shell", ..) => Subject::Shell(rest.to_owned()),
@@ -107,7 +109,8 @@ impl Condition {
         if self.is_negated || latest.iter().any(|job| !job.is_finished()) || self.holds(scene) {
             return None;
         }
-        let (job, (test, fact)) = latest.iter().find_map(|job| Some((job, scene.first_failure(tests, job)?)))?;
+        let (job, (test, fact)) =
+            latest.iter().find_map(|job| Some((job, scene.first_failure(tests, job)?)))?;
         Some(format!("Job {} is not quite it: {}.", job.label(), test.complaint(scene, &fact)))
     }
 }
@@ -125,7 +128,9 @@ impl Scene<'_> {
     fn jobs_for(&self, tests: &[Test]) -> Vec<Rc<Job>> {
         let asks = |name: &str| tests.iter().find(|test| test.name == name).map(|test| &test.value);
         let users = match asks("user") {
-            Some(Value::OneOf(names)) => names.iter().filter_map(|name| self.site().accounts.user_named(name)).collect(),
+            Some(Value::OneOf(names)) => {
+                names.iter().filter_map(|name| self.site().accounts.user_named(name)).collect()
+            }
             _ => vec![self.attempt.learner()],
         };
         let jobs = users.into_iter().flat_map(|user| own_jobs(self.world.simulation().controller(), user));
@@ -148,7 +153,8 @@ impl Scene<'_> {
 
     fn shown(&self) -> String {
         let is_same_terminal = self.world.persona() == self.since.session.world().persona();
-        let entries = self.world.transcript().entries_from(if is_same_terminal { self.since.next_entry } else { 0 });
+        let entries =
+            self.world.transcript().entries_from(if is_same_terminal { self.since.next_entry } else { 0 });
         let printed = entries.filter_map(|(_, entry)| match entry {
             TranscriptEntry::Output(text) => Some(text.as_str()),
             TranscriptEntry::Typed { .. } => None,
@@ -160,16 +166,28 @@ impl Scene<'_> {
         let mut copy = self.world.clone();
         copy.run_unseen(self.attempt.learner(), command);
         let (spent_at, deadline) = (copy.effort() + SHELL_EFFORT, copy.now() + MINUTE);
-        while copy.unseen_ending().is_none() && copy.effort() < spent_at && copy.now() < deadline && copy.step() {}
+        while copy.unseen_ending().is_none()
+            && copy.effort() < spent_at
+            && copy.now() < deadline
+            && copy.step()
+        {}
         copy.unseen_ending().is_some_and(|ending| ending.status() == 0)
     }
 }
 
 impl Test {
-    fn read(name: &str, operator: &'static str, text: &str, kind: Kind, costs: &[&str]) -> Result<Self, String> {
+    fn read(
+        name: &str,
+        operator: &'static str,
+        text: &str,
+        kind: Kind,
+        costs: &[&str],
+    ) -> Result<Self, String> {
         let is_text = matches!(kind, Kind::Text | Kind::State | Kind::YesOrNo);
         let number = |number: Option<f64>, example: &str| {
-            number.map(Value::Number).ok_or_else(|| format!("`{name}` takes {example}, and `{text}` is not one"))
+            number
+                .map(Value::Number)
+                .ok_or_else(|| format!("`{name}` takes {example}, and `{text}` is not one"))
         };
         let value = match kind {
             _ if operator.contains(if is_text { ['<', '>'] } else { ['~', '~'] }) => {
@@ -180,11 +198,15 @@ impl Test {
             Kind::Number => number(text.parse().ok(), "a number or a name from [costs]")?,
             Kind::Duration => number(parse_plain_duration(text).map(|it| it as f64), "a length such as 90m")?,
             Kind::Memory => number(parse_plain_memory(text).map(|it| it as f64), "a size such as 16G")?,
-            Kind::YesOrNo if !text.split(',').all(|word| matches!(word, "yes" | "no")) => return Err(format!("`{name}` is `yes` or `no`")),
+            Kind::YesOrNo if !text.split(',').all(|word| matches!(word, "yes" | "no")) => {
+                return Err(format!("`{name}` is `yes` or `no`"));
+            }
             _ => Value::OneOf(text.split(',').map(str::to_owned).collect()),
         };
         if let (Kind::State, Value::OneOf(states)) = (kind, &value)
-            && let Some(state) = states.iter().find(|&state| serde_json::from_value::<JobState>(state.as_str().into()).is_err())
+            && let Some(state) = states
+                .iter()
+                .find(|&state| serde_json::from_value::<JobState>(state.as_str().into()).is_err())
         {
             return Err(format!("`{state}` is not a job's state, such as COMPLETED or OUT_OF_MEMORY"));
         }
@@ -201,7 +223,9 @@ impl Test {
             (Some(Source::Now(read)), _) => read(scene),
             _ => {
                 let given = job.and_then(|it| it.job.request.given.get(self.name.trim_start_matches('-')));
-                Fact::Text(given.map_or("no", |value| if value.is_empty() { "yes" } else { value }).to_owned())
+                Fact::Text(
+                    given.map_or("no", |value| if value.is_empty() { "yes" } else { value }).to_owned(),
+                )
             }
         }
     }
@@ -222,7 +246,13 @@ impl Test {
             (Fact::Number(number), _) => {
                 // Two sums of the same prices may differ in their last bits.
                 let difference = number - self.bound(scene);
-                let sign = if difference.abs() < 1e-6 { '=' } else if difference < 0.0 { '<' } else { '>' };
+                let sign = if difference.abs() < 1e-6 {
+                    '='
+                } else if difference < 0.0 {
+                    '<'
+                } else {
+                    '>'
+                };
                 self.operator.contains(sign)
             }
         };
@@ -243,7 +273,10 @@ impl Test {
         };
         let (has, needs) = match (fact, &self.value) {
             (Fact::Text(text), _) if kind == Kind::YesOrNo => {
-                return format!("the goal {} its {words}", if text == "yes" { "rules out" } else { "depends on" });
+                return format!(
+                    "the goal {} its {words}",
+                    if text == "yes" { "rules out" } else { "depends on" }
+                );
             }
             (Fact::Text(text), Value::OneOf(choices)) => {
                 (if text.is_empty() { "missing".to_owned() } else { text.clone() }, choices.join(" or "))
@@ -258,7 +291,9 @@ impl Test {
 impl Pattern {
     /// `^` and `$` match at the ends of lines.
     fn read(text: &str) -> Result<Self, String> {
-        Regex::new(&format!("(?m){text}")).map(Self).map_err(|error| format!("`{text}` is a bad pattern: {error}"))
+        Regex::new(&format!("(?m){text}"))
+            .map(Self)
+            .map_err(|error| format!("`{text}` is a bad pattern: {error}"))
     }
 }
 
@@ -272,9 +307,13 @@ impl PartialEq for Pattern {
 fn read_tests(mut text: &str, fields: &'static [Field], costs: &[&str]) -> Result<Vec<Test>, String> {
     let mut tests = Vec::new();
     while !text.is_empty() {
-        let (name, rest) = text.split_at(text.find(|c: char| !c.is_alphanumeric() && c != '-').unwrap_or(text.len()));
+        let (name, rest) =
+            text.split_at(text.find(|c: char| !c.is_alphanumeric() && c != '-').unwrap_or(text.len()));
         let Some(operator) = OPERATORS.into_iter().find(|operator| rest.starts_with(operator)) else {
-            return Err(format!("`{}` is not a test such as `gpus>=1`, which has no spaces", first_word(text).0));
+            return Err(format!(
+                "`{}` is not a test such as `gpus>=1`, which has no spaces",
+                first_word(text).0
+            ));
         };
         let rest = &rest[operator.len()..];
         let (value, rest) = match rest.strip_prefix('"') {

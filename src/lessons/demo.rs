@@ -66,14 +66,19 @@ impl Demo {
     }
 
     pub fn blocks(&self) -> Vec<Block> {
-        let (controller, now) = (self.session().world().simulation().controller(), self.session().world().now());
+        let (controller, now) =
+            (self.session().world().simulation().controller(), self.session().world().now());
         let mut blocks = Vec::new();
         for job in controller.history().chain(controller.active_jobs()) {
             let (Some(start), Some(held)) = (job.start_time, &job.allocation) else { continue };
             let gpus: Vec<u32> = held.shares.iter().take(1).flat_map(|share| share.gpu_indices()).collect();
             let times = start.max(self.span().start)..job.ended_at().unwrap_or(now);
             let runs = gpus.chunk_by(|before, after| before + 1 == *after);
-            let block = |run: &[u32]| Block { job: job.clone(), gpus: run[0]..run[run.len() - 1] + 1, times: times.clone() };
+            let block = |run: &[u32]| Block {
+                job: job.clone(),
+                gpus: run[0]..run[run.len() - 1] + 1,
+                times: times.clone(),
+            };
             blocks.extend(runs.filter(|_| job.origin != Origin::Background).map(block));
         }
         blocks.sort_by_key(|block| (block.times.start, block.job.id));
@@ -90,14 +95,19 @@ impl Demo {
                 }
                 // A test plays the scenes, so no move fails.
                 Some(_) => {
-                    _ = self.performance.play_next(&self.scenes[self.scene], &mut self.player, &mut self.script);
+                    _ = self.performance.play_next(
+                        &self.scenes[self.scene],
+                        &mut self.player,
+                        &mut self.script,
+                    );
                     self.come_to_rest();
                 }
                 None => self.next_step(),
             }
         }
         let Some((times, frames)) = self.wait.take() else { return };
-        self.player.run(Goal::Time(times.start + (times.end - times.start) * (frames + 1) / FRAMES_IN_A_WAIT));
+        self.player
+            .run(Goal::Time(times.start + (times.end - times.start) * (frames + 1) / FRAMES_IN_A_WAIT));
         self.come_to_rest();
         self.wait = Some((times, frames + 1)).filter(|(_, frames)| *frames < FRAMES_IN_A_WAIT);
     }

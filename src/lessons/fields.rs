@@ -37,7 +37,12 @@ pub enum Fact {
     Number(f64),
 }
 
-const fn job(name: &'static str, words: &'static str, kind: Kind, read: fn(&Scene, &JobReport) -> Fact) -> Field {
+const fn job(
+    name: &'static str,
+    words: &'static str,
+    kind: Kind,
+    read: fn(&Scene, &JobReport) -> Fact,
+) -> Field {
     Field { name, words, kind, read: Source::Job(read) }
 }
 
@@ -52,7 +57,9 @@ pub static JOB_FIELDS: &[Field] = &[
     job("state", "state", Kind::State, |_, it| text(it.job.state.name())),
     job("reason", "reason", Kind::Text, |_, it| Fact::Text(it.job.reason.to_string())),
     job("exit", "exit status", Kind::Number, |_, it| number(exit_status(it.job.exit))),
-    job("partition", "partition", Kind::Text, |scene, it| text(&scene.site().partition(it.job.partition()).name)),
+    job("partition", "partition", Kind::Text, |scene, it| {
+        text(&scene.site().partition(it.job.partition()).name)
+    }),
     job("account", "account", Kind::Text, |scene, it| {
         text(&scene.site().accounts.association(it.job.association).account)
     }),
@@ -65,14 +72,20 @@ pub static JOB_FIELDS: &[Field] = &[
     }),
     job("cpus", "number of CPUs", Kind::Number, |scene, it| number(resources(scene.site(), &it.job).cpus)),
     job("gpus", "number of GPUs", Kind::Number, |scene, it| number(resources(scene.site(), &it.job).gpus)),
-    job("mem", "memory", Kind::Memory, |scene, it| Fact::Number(resources(scene.site(), &it.job).memory as f64)),
+    job("mem", "memory", Kind::Memory, |scene, it| {
+        Fact::Number(resources(scene.site(), &it.job).memory as f64)
+    }),
     job("limit", "time limit", Kind::Duration, |scene, it| length(it.job.effective_limit(scene.site()))),
-    job("interactive", "being interactive", Kind::YesOrNo, |_, it| flag(it.job.origin == Origin::Interactive)),
+    job("interactive", "being interactive", Kind::YesOrNo, |_, it| {
+        flag(it.job.origin == Origin::Interactive)
+    }),
     job("array", "number of array tasks", Kind::Number, |_, it| {
         number(it.job.array.as_ref().map_or(0, |array| array.submitted.len() as u32))
     }),
     job("after", "dependency", Kind::Text, |scene, it| Fact::Text(dependency_by_name(scene, &it.job))),
-    job("started", "having started", Kind::YesOrNo, |_, it| flag(it.job.allocation.is_some() || it.job.restarts > 0)),
+    job("started", "having started", Kind::YesOrNo, |_, it| {
+        flag(it.job.allocation.is_some() || it.job.restarts > 0)
+    }),
     job("ended", "having ended", Kind::YesOrNo, |_, it| flag(it.job.is_finished())),
     job("backfilled", "being backfilled", Kind::YesOrNo, |_, it| flag(it.job.backfilled)),
     job("preempted", "being preempted", Kind::YesOrNo, |scene, it| {
@@ -99,14 +112,17 @@ pub static JOB_FIELDS: &[Field] = &[
     }),
     job("lost", "lost work", Kind::Duration, |_, it| length(it.lost_work)),
     job("used-gpus", "number of GPUs in use", Kind::Number, |scene, it| {
-        let cards = programs(scene, &it.job).flat_map(|run| run.demand.gpus.iter().map(|&gpu| (run.node, gpu)));
+        let cards =
+            programs(scene, &it.job).flat_map(|run| run.demand.gpus.iter().map(|&gpu| (run.node, gpu)));
         number(cards.collect::<std::collections::BTreeSet<_>>().len() as u32)
     }),
     job("used-mem", "program's memory", Kind::Memory, |scene, it| {
         Fact::Number(programs(scene, &it.job).map(|program| program.demand.memory).max().unwrap_or(0) as f64)
     }),
     job("used-gpu-mem", "program's GPU memory", Kind::Memory, |scene, it| {
-        Fact::Number(programs(scene, &it.job).map(|program| program.demand.gpu_memory).max().unwrap_or(0) as f64)
+        Fact::Number(
+            programs(scene, &it.job).map(|program| program.demand.gpu_memory).max().unwrap_or(0) as f64
+        )
     }),
 ];
 

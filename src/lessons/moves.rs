@@ -40,7 +40,8 @@ pub struct Performance(VecDeque<OnLine<Move>>);
 impl Move {
     pub(super) fn read(line: &str) -> Result<Self, String> {
         let (verb, rest) = first_word(line);
-        let option = rest.strip_prefix("--").ok_or_else(|| format!("`{verb}` takes an option such as --time"));
+        let option =
+            rest.strip_prefix("--").ok_or_else(|| format!("`{verb}` takes an option such as --time"));
         Ok(match (verb, rest) {
             ("$", _) => Self::Type(rest.to_owned()),
             ("set", _) => match option?.split_once('=') {
@@ -122,7 +123,12 @@ impl Performance {
     }
 
     /// Sets the next move going. The caller advances `player` until it rests.
-    pub fn play_next(&mut self, attempt: &Attempt, player: &mut Player, script: &mut Script) -> Result<(), Problem> {
+    pub fn play_next(
+        &mut self,
+        attempt: &Attempt,
+        player: &mut Player,
+        script: &mut Script,
+    ) -> Result<(), Problem> {
         let Some(next) = self.0.pop_front() else { return Ok(()) };
         let (line, world) = (next.line, player.session().world().clone());
         if let Some(edited) = next.value.edited(&script.text) {

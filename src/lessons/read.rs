@@ -138,7 +138,9 @@ impl Reader<'_> {
             Ok::<Vec<_>, Problem>(lines.into_iter().map(|condition| condition.value).collect())
         };
         let moves = |text: &Option<Text>| {
-            self.each_line(text.as_ref(), |line| words::check(line, &self.costs).and_then(|()| Move::read(line)))
+            self.each_line(text.as_ref(), |line| {
+                words::check(line, &self.costs).and_then(|()| Move::read(line))
+            })
         };
         let nudge = |nudge: &NudgeTable| {
             Ok::<_, Problem>(Nudge { when: conditions(Some(&nudge.when))?, say: self.prose(&nudge.say)? })
@@ -190,7 +192,8 @@ impl Reader<'_> {
     fn lines<'a>(&self, text: &'a Text) -> impl Iterator<Item = (usize, &'a str)> + use<'a> {
         // TOML drops a newline that follows the opening quotes, and `\n` makes a line that the file lacks.
         let written = &self.source[text.span()];
-        let first = self.line(text) + usize::from(written.get(3..).is_some_and(|rest| rest.starts_with(['\r', '\n'])));
+        let first = self.line(text)
+            + usize::from(written.get(3..).is_some_and(|rest| rest.starts_with(['\r', '\n'])));
         let last = line_of(self.source, text.span().end);
         text.get_ref().lines().enumerate().map(move |(index, line)| (last.min(first + index), line.trim()))
     }

@@ -33,7 +33,8 @@ impl Desk {
     }
 
     fn play(&mut self, moves: &[&str]) -> &mut Self {
-        let moves: Vec<_> = moves.iter().map(|line| OnLine { line: 1, value: Move::read(line).unwrap() }).collect();
+        let moves: Vec<_> =
+            moves.iter().map(|line| OnLine { line: 1, value: Move::read(line).unwrap() }).collect();
         let mut performance = Performance::of(&moves);
         while performance.next_move().is_some() {
             performance.play_next(&self.attempt, &mut self.player, &mut self.script).unwrap();
@@ -223,7 +224,29 @@ fn a_bad_lesson_gets_its_line_and_cause() {
         ("solution", "wrong = '$ sbatch -G 1 --wrap false'\nsolution"),
         ("sbatch -G 1 --wrap true", "sleep infinity"),
     ];
-    expect![[""]].assert_eq(&changes.map(fault).concat());
+    expect![[r#"
+        line 1: a lesson begins with `format = 1`
+        line 1: this version of Sandbatch reads `format = 1`; a later format needs a later one
+        line 3: unknown field `colour`
+        line 3: There is no user named nobody here. Choose one of alice, bob, carol, dave, erin, frank, admin.
+        line 3: `prepare` failed with status 1. sbatch: error: Unable to open file missing.sh
+        line 3: `prepare` does not end, or takes too long
+        line 3: a job with these options has no cost. The partition "nowhere" is not in this cluster description.
+        line 8: `login` is not a name that text can use; choose from job, login_host, ondemand_url, site, unit, user
+        line 12: `gpu` is not a field; did you mean `gpus`?
+        line 12: `gpus` is not a test such as `gpus>=1`, which has no spaces
+        line 12: `DONE` is not a job's state, such as COMPLETED or OUT_OF_MEMORY
+        line 12: `limit` takes a length such as 90m, and `5` is not one
+        line 12: `(` is a bad pattern: found open group without closing ')'
+        line 12: `name` cannot be compared with `<`
+        line 5: step 1: its solution does not meet its goal. Job 1500000 is not quite it: its number of GPUs is 1, and the goal needs 2.
+        line 5: doing nothing completes the lesson
+        line 14: `sumbit` is not a move; did you mean `submit`?
+        line 5: this step has a `goal`, so it needs a `solution`
+        line 14: there is no file x.sh to open
+        line 14: this wrong answer meets the goal
+        line 14: this move never ends
+    "#]].assert_eq(&changes.map(fault).concat());
 }
 
 #[test]
@@ -236,9 +259,11 @@ fn no_damage_to_a_lesson_makes_its_reader_panic() {
 
 #[test]
 fn the_demo_repeats_itself_exactly() {
-    let scenes: Vec<Attempt> = Catalogue::built_in().demo.iter().map(|name| begin(&source(name)).unwrap()).collect();
+    let scenes: Vec<Attempt> =
+        Catalogue::built_in().demo.iter().map(|name| begin(&source(name)).unwrap()).collect();
     let waits = scenes.iter().flat_map(|scene| &scene.lesson.steps).flat_map(|step| &step.solution);
-    let frames = waits.filter(|next| matches!(next.value, Move::WaitFor(_))).count() * FRAMES_IN_A_WAIT as usize;
+    let frames =
+        waits.filter(|next| matches!(next.value, Move::WaitFor(_))).count() * FRAMES_IN_A_WAIT as usize;
     let mut demo = Demo::new(scenes);
     let mut round = || {
         let (mut states, mut was_backfilled, mut was_preempted) = (Vec::new(), false, false);
@@ -262,5 +287,7 @@ fn each_site_has_a_cheat_sheet_with_its_own_addresses() {
         assert!(sheet.contains(&format!("ssh USER@{}", site.about.login_host)), "{name}");
         assert!(site.about.ondemand_url.iter().all(|url| sheet.contains(url)), "{name}");
     }
-    assert!(cheat_sheet(&Site::aisurrey()).contains("| `3090_risk` | RTX 3090, 24 GB | 3 d | Can be preempted |"));
+    assert!(
+        cheat_sheet(&Site::aisurrey()).contains("| `3090_risk` | RTX 3090, 24 GB | 3 d | Can be preempted |")
+    );
 }

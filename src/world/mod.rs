@@ -67,8 +67,16 @@ impl World {
     pub fn around(simulation: Simulation, seed: u64, user: UserId) -> Self {
         let cluster = Cluster::new(simulation, seed, user);
         let (events, terminals, endings) = Default::default();
-        let mut world =
-            Self { cluster, events, terminals, endings, unseen: None, last_runaway: None, effort: 0, is_on_laptop: false };
+        let mut world = Self {
+            cluster,
+            events,
+            terminals,
+            endings,
+            unseen: None,
+            last_runaway: None,
+            effort: 0,
+            is_on_laptop: false,
+        };
         world.switch_persona(user);
         world
     }

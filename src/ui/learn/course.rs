@@ -25,7 +25,9 @@ pub fn Course() -> Html {
         let shelf = shelf.setter();
         move |()| spawn_local(async move { shelf.set(Some(Rc::new(fetch_all().await))) })
     });
-    let Some(shelf) = &*shelf else { return html! { <p class="boot" role="status">{ "Fetching the lessons…" }</p> } };
+    let Some(shelf) = &*shelf else {
+        return html! { <p class="boot" role="status">{ "Fetching the lessons…" }</p> };
+    };
     let (course, progress) = (library::course(), progress::current());
     let entry = |name: &String, number| entry(name, number, shelf, &progress);
     html! {
@@ -69,7 +71,8 @@ async fn fetch_all() -> Shelf {
 /// The built-in lessons that are not in the course, by topic.
 fn other_lessons(course: &[String]) -> Vec<(String, Vec<String>)> {
     let Catalogue { topics, demo, .. } = Catalogue::built_in();
-    let is_listed = |name: &String| demo.contains(name) || topics.iter().any(|topic| topic.lessons.contains(name));
+    let is_listed =
+        |name: &String| demo.contains(name) || topics.iter().any(|topic| topic.lessons.contains(name));
     let unlisted = library::built_in_names().map(String::from).filter(|name| !is_listed(name)).collect();
     let mut groups: Vec<_> = topics.into_iter().map(|topic| (topic.title, topic.lessons)).collect();
     groups.push(("More".to_owned(), unlisted));
@@ -128,7 +131,9 @@ fn entry(name: &str, number: Option<usize>, shelf: &Shelf, progress: &Progress) 
                 <p>{ &lesson.summary }</p>
             </li>
         },
-        Some(Err(cause)) => html! { <li class="card"><span class="mark">{ number }</span><strong>{ name }</strong><p>{ cause }</p></li> },
+        Some(Err(cause)) => {
+            html! { <li class="card"><span class="mark">{ number }</span><strong>{ name }</strong><p>{ cause }</p></li> }
+        }
         None => Html::default(),
     }
 }

@@ -59,9 +59,16 @@ pub fn DemoScreen(props: &DemoProps) -> Html {
         let (demo, is_handed_over) = ((*demo).clone(), is_handed_over.setter());
         Callback::from(move |()| {
             let Some(demo) = demo.as_ref().map(|demo| demo.borrow()) else { return };
-            let site = demo.attempt().lesson.site.as_ref().map_or(&store.settings.site, |site| &site.value).clone();
+            let site =
+                demo.attempt().lesson.site.as_ref().map_or(&store.settings.site, |site| &site.value).clone();
             let (player, draft) = (Player::new(demo.session().clone()), draft_of(demo.script().clone()));
-            store.dispatch(Action::Visit(Box::new(Visit { site, player, draft, view: Some(View::Simulate), banner: None })));
+            store.dispatch(Action::Visit(Box::new(Visit {
+                site,
+                player,
+                draft,
+                view: Some(View::Simulate),
+                banner: None,
+            })));
             is_handed_over.set(true);
         })
     };
@@ -129,7 +136,8 @@ fn when_idle(then: &Callback<()>) -> Vec<EventListener> {
     };
     let timer = Rc::new(RefCell::new(wait()));
     let listen = |name| {
-        let (timer, wait, options) = (timer.clone(), wait.clone(), EventListenerOptions::run_in_capture_phase());
+        let (timer, wait, options) =
+            (timer.clone(), wait.clone(), EventListenerOptions::run_in_capture_phase());
         EventListener::new_with_options(&window(), name, options, move |_| drop(timer.replace(wait())))
     };
     ["pointerdown", "pointermove", "keydown", "wheel"].map(listen).into()
@@ -141,7 +149,8 @@ fn picture(demo: &Demo) -> Html {
     let site = world.simulation().site();
     let node = blocks.first().and_then(|block| block.job.allocation.as_ref()?.nodes().next());
     let lanes = node.map_or(1, |node| site.node(node).gpus.len());
-    let percent = |time: Time| 100.0 * (time.min(span.end) - span.start) as f64 / (span.end - span.start) as f64;
+    let percent =
+        |time: Time| 100.0 * (time.min(span.end) - span.start) as f64 / (span.end - span.start) as f64;
     let place = |Block { gpus, times, .. }: &Block, end: Time| {
         let (left, right) = (percent(times.start), percent(end));
         format!("left:{left:.2}%;width:{:.2}%;--first:{};--count:{}", right - left, gpus.start, gpus.len())
@@ -152,7 +161,8 @@ fn picture(demo: &Demo) -> Html {
     };
     let block = |block: &Block| {
         let (Block { job, gpus, times }, style) = (block, place(block, block.times.end));
-        let notice = job.preemption.map(|claim| format!("width:{:.2}cqw", percent(times.end) - percent(claim.time)));
+        let notice =
+            job.preemption.map(|claim| format!("width:{:.2}cqw", percent(times.end) - percent(claim.time)));
         html! {
             <div key={format!("{}.{}.{}", job.id, job.restarts, gpus.start)} class="block" {style} data-colour={colour(demo, job)}>
                 if let Some(style) = notice { <span class="notice-period" {style} /> }

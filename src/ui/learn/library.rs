@@ -48,7 +48,9 @@ pub fn from_route(route: &str) -> String {
 pub async fn fetch(name: &str) -> Result<Rc<Lesson>, String> {
     let text = match name {
         _ if name.contains('/') || name.ends_with(".toml") => assets::text(name).await?,
-        _ if built_in_names().any(|known| known == name) => assets::text(&format!("lessons/{name}.toml")).await?,
+        _ if built_in_names().any(|known| known == name) => {
+            assets::text(&format!("lessons/{name}.toml")).await?
+        }
         _ => return Err(format!("There is no lesson named {name}.")),
     };
     read(name, &text)

@@ -62,7 +62,8 @@ pub fn Companion() -> Html {
     });
 
     // A reload comes back to the lesson, and the address is a link to it.
-    let name = if *is_demo { Some(DEMO.to_owned()) } else { store.learning.as_ref().and_then(|it| it.link()) };
+    let name =
+        if *is_demo { Some(DEMO.to_owned()) } else { store.learning.as_ref().and_then(|it| it.link()) };
     let was_named = use_mut_ref(|| false);
     use_effect_with((name, store.view), move |(name, _)| match (name, was_named.replace(name.is_some())) {
         (Some(name), _) => host().set_parameter("lesson", name),

@@ -51,10 +51,12 @@ pub fn Panel() -> Html {
 
     let (lesson, setter) = (&learning.attempt.lesson, help.setter());
     let help = if help.step == index { *help } else { Help { step: index, ..Help::default() } };
-    let reader = Reader { store: &store, learning, help, set_help: Callback::from(move |help| setter.set(help)) };
+    let reader =
+        Reader { store: &store, learning, help, set_help: Callback::from(move |help| setter.set(help)) };
     let is_alone = Embed::chosen() == Some(Embed::Lesson);
     let place = course.iter().position(|name| *name == learning.name).filter(|_| !is_alone);
-    let number = place.map_or("Lesson".to_owned(), |place| format!("Lesson {} of {}", place + 1, course.len()));
+    let number =
+        place.map_or("Lesson".to_owned(), |place| format!("Lesson {} of {}", place + 1, course.len()));
     let fold = {
         let is_folded = is_folded.clone();
         move |()| is_folded.set(!*is_folded)
@@ -67,7 +69,8 @@ pub fn Panel() -> Html {
         }
     };
     let has_no_job = own_jobs(store.simulation().controller(), store.user()).is_empty();
-    let is_untouched = index == 0 && !learning.attempt.has_moved(store.player.borrow().session(), &store.lesson_script());
+    let is_untouched =
+        index == 0 && !learning.attempt.has_moved(store.player.borrow().session(), &store.lesson_script());
     html! {
         <aside class={classes!("lesson", is_folded.then_some("folded"), has_no_job.then_some("no-job"))} aria-label="Lesson" data-point={point.map(|part| names(part).0)}>
             <div class="lesson-header">
@@ -227,7 +230,11 @@ impl Reader<'_> {
     }
 
     fn prose(&self, text: &str) -> Html {
-        markdown(&self.fill(text), 4, Some(&Callback::from(|command: String| host().put_in_terminal(&command))))
+        markdown(
+            &self.fill(text),
+            4,
+            Some(&Callback::from(|command: String| host().put_in_terminal(&command))),
+        )
     }
 
     fn fill(&self, text: &str) -> String {

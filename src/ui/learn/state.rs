@@ -71,7 +71,8 @@ impl State {
         if let Command::Begin { name, site, mut attempt } = command {
             let ((player, script), view) = (attempt.restart_step(0), Some(first_view(&attempt)));
             self.visit(Visit { site, player, draft: draft_of(script), view, banner: None });
-            let learning = Learning { name, attempt: *attempt, performance: Performance::default(), nudge: None };
+            let learning =
+                Learning { name, attempt: *attempt, performance: Performance::default(), nudge: None };
             (self.learning, self.notice) = (Some(Rc::new(learning)), None);
             return;
         }
@@ -95,7 +96,8 @@ impl State {
             }
             Command::Solve => {
                 self.restart_step(&mut learning, index);
-                learning.performance = Performance::of(learning.attempt.step().map_or(&[], |step| &step.solution));
+                learning.performance =
+                    Performance::of(learning.attempt.step().map_or(&[], |step| &step.solution));
             }
             Command::Wait(value) => {
                 learning.performance = Performance::of(&[OnLine { line: 0, value }]);
@@ -130,7 +132,8 @@ impl State {
     #[inline(never)]
     pub(in crate::ui) fn judge_lesson(&mut self, player: &Player) {
         let mut script = self.lesson_script();
-        let Some(learning) = self.learning.as_mut().filter(|_| !player.is_moving() || player.is_playing()) else {
+        let Some(learning) = self.learning.as_mut().filter(|_| !player.is_moving() || player.is_playing())
+        else {
             return;
         };
         let Learning { name, attempt, nudge, .. } = Rc::make_mut(learning);
@@ -172,7 +175,10 @@ impl State {
         }
         if let Err(problem) = learning.performance.play_next(&learning.attempt, player, &mut script) {
             learning.performance = Performance::default();
-            self.notify(Notice::new(format!("The solution does not fit what you have done: {}.", problem.cause)));
+            self.notify(Notice::new(format!(
+                "The solution does not fit what you have done: {}.",
+                problem.cause
+            )));
         }
         self.show_lesson_script(script);
     }

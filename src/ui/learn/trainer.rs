@@ -25,7 +25,9 @@ pub fn Trainer(TrainerProps { shelf }: &TrainerProps) -> Html {
         let store = store.clone();
         move |(name, text): (String, String)| {
             let (store, name) = (store.clone(), format!("{}{name}", library::FROM_FILE));
-            spawn_local(async move { library::start(&store, name.clone(), library::read(&name, &text)).await });
+            spawn_local(
+                async move { library::start(&store, name.clone(), library::read(&name, &text)).await },
+            );
         }
     };
     let (address, set_url) = (url.trim().to_owned(), url.setter());
@@ -84,7 +86,10 @@ fn chosen(course: &UseStateHandle<Vec<String>>, index: usize, shelf: &Shelf) -> 
 }
 
 /// A course has no lesson twice.
-fn edit<T: 'static>(course: &UseStateHandle<Vec<String>>, change: impl Fn(&mut Vec<String>, T) + 'static) -> Callback<T> {
+fn edit<T: 'static>(
+    course: &UseStateHandle<Vec<String>>,
+    change: impl Fn(&mut Vec<String>, T) + 'static,
+) -> Callback<T> {
     let course = course.clone();
     Callback::from(move |value| {
         let (mut names, mut seen) = ((*course).clone(), std::collections::BTreeSet::new());
@@ -95,7 +100,10 @@ fn edit<T: 'static>(course: &UseStateHandle<Vec<String>>, change: impl Fn(&mut V
 }
 
 fn title_of(shelf: &Shelf, name: &str) -> String {
-    shelf.get(name).and_then(|lesson| Some(lesson.as_ref().ok()?.title.clone())).unwrap_or_else(|| name.to_owned())
+    shelf
+        .get(name)
+        .and_then(|lesson| Some(lesson.as_ref().ok()?.title.clone()))
+        .unwrap_or_else(|| name.to_owned())
 }
 
 #[derive(PartialEq, Properties)]
@@ -121,13 +129,16 @@ pub fn FileButton(props: &FileButtonProps) -> Html {
         spawn_local(async move {
             let text = match file.size() > MAX_BYTES as f64 {
                 true => Err(format!("it is larger than {} MB", MAX_BYTES >> 20)),
-                false => JsFuture::from(file.text()).await.map_err(|_| "the browser could not read it".into()),
+                false => {
+                    JsFuture::from(file.text()).await.map_err(|_| "the browser could not read it".into())
+                }
             };
             match text {
                 Ok(text) => onopen.emit((file.name(), text.as_string().unwrap_or_default())),
-                Err(cause) => {
-                    dispatcher.dispatch(Action::Notify(Notice::new(format!("{} was not opened: {cause}.", file.name()))))
-                }
+                Err(cause) => dispatcher.dispatch(Action::Notify(Notice::new(format!(
+                    "{} was not opened: {cause}.",
+                    file.name()
+                )))),
             }
         });
     };
