@@ -89,24 +89,36 @@ pageTest("an over-sized job is right-sized, and its resubmission costs less", EM
   const memory = page.getByRole("slider", { name: "Memory: moment", exact: true });
   await memory.press("ArrowRight");
   await shows(memory, /Used 8 GB, Limit 128 GB/);
-  assert.match((await downloaded(page, "Export CSV")).text, /,7200,1\.6,8192,376\.4,0,1,50,20480,230,0,0,60,/);
+  assert.match(
+    (await downloaded(page, "Export CSV")).text,
+    /,7200,1\.6,8192,376\.4,0,1,50,20480,230,0,0,60,/,
+  );
   await page.getByText("Flame graph").click();
   await shows(region(page, "More detail"), /This is an example[\s\S]*9: torchrun[\s\S]*train\.py 2 h/);
   await assertAccessible(page);
 
   await tab(page, "Metrics").press("ArrowRight");
-  await shows(panel(page), /2,088,000 J[\s\S]*GPU 0\s+A100\s+7,200 s\s+1,656,000 J\s+50%[\s\S]*20 GB of 80 GB/);
+  await shows(
+    panel(page),
+    /2,088,000 J[\s\S]*GPU 0\s+A100\s+7,200 s\s+1,656,000 J\s+50%[\s\S]*20 GB of 80 GB/,
+  );
   await tab(page, "Metrics").click();
   await shows(region(page, "Right-size it"), /would cost 876\.80 units instead of 1805\.68/);
   await button(page, "Apply in Compose").click();
-  await eventually(() => scriptText(page), /--gpus=1\n.*task=2\n.*mem=10G\n.*time=02:30:00\n[\s\S]*cpu-util=80/);
+  await eventually(
+    () => scriptText(page),
+    /--gpus=1\n.*task=2\n.*mem=10G\n.*time=02:30:00\n[\s\S]*cpu-util=80/,
+  );
 
   await submitAndFinish(page, "1500001");
   await shows(region(page, "Totals"), /876\.80/);
   await shows(region(page, "Right-size it"), /its request fits/);
   await page.getByRole("link", { name: "All jobs" }).click();
   await shows(region(page, "Totals"), /2,682\.48[\s\S]*6\.00/);
-  assert.match((await downloaded(page, "Export CSV")).text, /\r\n1500001,'=<b>big<\/b>,alice,a100,COMPLETED,/);
+  assert.match(
+    (await downloaded(page, "Export CSV")).text,
+    /\r\n1500001,'=<b>big<\/b>,alice,a100,COMPLETED,/,
+  );
   assert.equal(await page.locator("main b").count(), 0);
 
   await field(page, "Output of seff or sacct -P").fill("hello");

@@ -21,7 +21,8 @@ pub enum View {
 
 impl View {
     /// In the order of the navigation.
-    pub const ALL: &[Self] = &[Self::Compose, Self::Simulate, Self::Cluster, Self::Usage, Self::Learn, Self::Admin];
+    pub const ALL: &[Self] =
+        &[Self::Compose, Self::Simulate, Self::Cluster, Self::Usage, Self::Learn, Self::Admin];
 
     pub fn title(self) -> &'static str {
         match self {

@@ -51,7 +51,7 @@ pub fn view_of(part: Part) -> Option<View> {
         Part::Script | Part::Resources | Part::Estimate => View::Compose,
         Part::Job | Part::Queue | Part::Nodes | Part::Timeline | Part::Trends => View::Simulate,
         Part::Cluster => View::Cluster,
-        Part::Usage => View::Cluster,
+        Part::Usage => View::Usage,
     })
 }
 
