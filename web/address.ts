@@ -23,5 +23,5 @@ export function forgetParameter(name: string): void {
 /** Where others can open the full page. */
 export function pageAddress(): string | undefined {
   if (!location.protocol.startsWith("http")) return undefined;
-  return location.origin + location.pathname.replace(/\/(index|frame)\.html$/, "/");
+  return location.origin + location.pathname.replace(/\/index\.html$/, "/");
 }

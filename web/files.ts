@@ -1,5 +1,4 @@
-/** The files that the page fetches when it wants them. */
-import { inlined, isOneFile } from "./inlined";
+/** The files that the page fetches when it wants them. `api.js` uses this too, so it knows no DOM. */
 
 /** As much as a site's files may hold together. */
 const LARGEST_TEXT = 4 << 20;
@@ -20,7 +19,6 @@ export function fetchText(address: string): Promise<string | undefined> {
 }
 
 async function readText(address: string): Promise<string | undefined> {
-  if (isOneFile && !/^https?:/.test(address)) return (await inlined(address))?.text();
   const response = await fetch(address, { cache: "no-cache", signal: AbortSignal.timeout(TEXT_PATIENCE) });
   // Some hosts answer with a web page for every file that they lack.
   const isPage = response.ok && response.headers.get("Content-Type")?.startsWith("text/html");

@@ -6,6 +6,7 @@ import { LazyEditor } from "./editor/lazy";
 import { saveAs } from "./elements";
 import { embedder } from "./embed/frame";
 import { fetchText } from "./files";
+import { inlined, isOneFile } from "./inlined";
 import * as learn from "./learn";
 import { hasRest, loadRest } from "./load";
 
@@ -15,7 +16,6 @@ import { hasRest, loadRest } from "./load";
  */
 export const host = {
   loadRest,
-  fetchText,
   embedder,
   parameter,
   forgetParameter,
@@ -28,6 +28,11 @@ export const host = {
 
   startBackground(hear: (replies?: string) => void): Background {
     return new Background(hear);
+  },
+
+  fetchText(address: string): Promise<string | undefined> {
+    const isInlined = isOneFile && !/^https?:/.test(address);
+    return isInlined ? inlined(address).then((file) => file?.text()) : fetchText(address);
   },
 
   createEditor(parent: Element, options: EditorOptions): LazyEditor {

@@ -53,9 +53,11 @@ pub fn show_place(view: View, route: &str, visited: Option<&String>) {
     let tail = visited.map(|link| format!("&{link}")).unwrap_or_default();
     let (location, wanted) = (window().location(), format!("#{}{tail}", name_of(view, route)));
     // A sandboxed frame may refuse, and the view shows all the same.
-    if place() != (view, route.to_owned()) {
+    let has_moved = place() != (view, route.to_owned());
+    // An embed leaves its host's Back button alone.
+    if has_moved && parameter("embed").is_none() {
         _ = location.set_hash(&wanted);
-    } else if link().as_ref() != visited {
+    } else if has_moved || link().as_ref() != visited {
         _ = location.replace(&wanted);
     }
 }

@@ -73,6 +73,9 @@ hostTest("several elements on another site's page, under a strict policy", async
   assert.equal(await element.locator("pre").isVisible(), false);
   assert.equal(await page.locator("#far iframe").count(), 0);
 
+  const link = await first.getByRole("link", { name: "Run it in Sandbatch" }).getAttribute("href");
+  assert.equal(link, `${playground.origin}${AT}?site=aisurrey#script=${encodeURIComponent(JOB)}`);
+
   // No style passes either way.
   const style = (locator, name) => locator.evaluate((it, name) => getComputedStyle(it)[name], name);
   assert.equal(await style(region(first, "Estimate"), "letterSpacing"), "normal");

@@ -1,5 +1,6 @@
 import init from "sandbatch-wasm";
-import { isWhole, linkRest, setFirstPart } from "../rest";
+import { unpacked } from "../download";
+import { linkRest, setFirstPart } from "../rest";
 import { readBytes } from "./files";
 
 let started: Promise<void> | undefined;
@@ -14,7 +15,13 @@ export function start(): Promise<void> {
 }
 
 async function load(): Promise<void> {
-  const compile = async (name: string) => WebAssembly.compile(await readBytes(name));
-  setFirstPart(await init({ module_or_path: await compile("page_bg.wasm") }));
-  if (!isWhole()) linkRest(await compile("page_rest.wasm"));
+  const [first, rest] = await Promise.all([compile(BUILD.first), BUILD.rest && compile(BUILD.rest)]);
+  setFirstPart(await init({ module_or_path: first }));
+  if (rest) linkRest(rest);
+}
+
+/** From the page's own address for it, so that the two share a browser's cache. */
+async function compile({ name }: WasmFile): Promise<WebAssembly.Module> {
+  const file = await unpacked(new Blob([await readBytes(`${name}?v=${BUILD.version}`)]));
+  return WebAssembly.compile(await file.arrayBuffer());
 }

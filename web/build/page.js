@@ -1,5 +1,5 @@
 /** `page.js DIR`: bundles the page around wasm-bindgen's output in DIR. */
-import { appendFileSync, existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, copyFileSync, existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
@@ -22,6 +22,15 @@ const options = {
 const classic = { format: "iife", logOverride: { "empty-import-meta": "silent" } };
 buildSync({ ...options, ...classic, entryPoints: ["web/worker.ts"] });
 buildSync({ ...options, entryPoints: { page: "static/styles/index.css" } });
+// A classic script, since only that knows its own tag and loads from another origin without CORS.
+buildSync({
+  ...options,
+  ...classic,
+  entryPoints: { embed: "web/embed/main.ts" },
+  loader: { ".css": "text" },
+});
+buildSync({ ...options, format: "esm", entryPoints: { api: "web/api/main.ts" }, external: ["node:*"] });
+copyFileSync("web/api/types.d.ts", join(out, "api.d.ts"));
 // Last, since it takes the place of wasm-bindgen's file.
 buildSync({
   ...options,
@@ -29,9 +38,8 @@ buildSync({
   entryPoints: { page: "web/main.ts", editor: "web/editor/editor.ts" },
 });
 
-for (const file of ["index.html", "frame.html"].map((name) => join(out, name))) {
-  writeFileSync(file, readFileSync(file, "utf8").replace(/"(page\.(?:js|css))"/g, `"$1?v=${version}"`));
-}
+const index = join(out, "index.html");
+writeFileSync(index, readFileSync(index, "utf8").replace(/"(page\.(?:js|css))"/g, `"$1?v=${version}"`));
 
 /** Adds the version as a custom section. Many servers do not compress Wasm, so a release has its own copy. */
 function finishWasm(name) {

@@ -1,4 +1,4 @@
-/** `scripts/bundle-embed` loads these as text. */
+/** `web/build/page.js` loads these as text. */
 declare module "*.css" {
   const text: string;
   export default text;

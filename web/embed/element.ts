@@ -7,6 +7,7 @@ import { home, setting } from "./options";
 import { create, styledShadow, whenParsed } from "./shadow";
 import { themeAround, watchTheme } from "./theme";
 
+const PAGE = new URL("index.html", home);
 const PASSED_ON = ["site", "load", "user", "seed", "lesson"];
 const NEAR = "600px";
 /** How long after a frame has loaded its first message may still be on the way. */
@@ -114,7 +115,7 @@ export class Playground extends HTMLElement implements PlaygroundElement {
   }
 
   #address(view: string): string {
-    const address = new URL("frame.html", home);
+    const address = new URL(PAGE);
     const { script, theme = "light" } = this.#known;
     address.search = String(new URLSearchParams({ embed: view, theme }));
     for (const name of PASSED_ON) {
@@ -174,7 +175,7 @@ export class Playground extends HTMLElement implements PlaygroundElement {
 
   #expectGreeting(frame: HTMLIFrameElement): void {
     if (frame !== this.#frame || this.#state !== "asked") return;
-    this.#fail(`${new URL("frame.html", home)} is missing, or this page may not frame it`);
+    this.#fail(`${PAGE} is missing, or this page may not frame it`);
   }
 
   #fail(cause: string): void {

@@ -8,6 +8,7 @@ use super::answer::use_answer;
 use super::script::Script;
 use super::{estimate, form, use_file_drop};
 use crate::ui::embed::use_answer_reports;
+use crate::ui::share::script_link;
 use crate::ui::state::use_store;
 
 #[component]
@@ -18,12 +19,17 @@ pub fn Estimator() -> Html {
     use_answer_reports(&store, &answer);
     let findings = answer.findings.clone();
     let are_current = findings.text == store.draft.script;
+    let link = html! {
+        if let Some(href) = script_link(&store.settings, &store.draft.script) {
+            <a {href} target="_blank">{ "Run it in Sandbatch" }</a>
+        }
+    };
     html! {
         <main class="estimator">
             <h1 class="unseen">{ "Sandbatch" }</h1>
             { form::strip(&store, if are_current { &findings.diagnostics } else { &[] }) }
             <Script {findings} />
-            { estimate::brief(&store, &answer, Html::default()) }
+            { estimate::brief(&store, &answer, link) }
         </main>
     }
 }

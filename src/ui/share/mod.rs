@@ -8,7 +8,7 @@ mod shared;
 
 pub use banner::banner;
 pub use opening::{FILE_ENDING, open_file};
-pub use shared::download_session;
+pub use shared::{download_session, script_link};
 use yew::prelude::*;
 
 use self::dialog::ShareDialog;
