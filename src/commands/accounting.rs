@@ -91,7 +91,7 @@ impl Usage {
                 .lineage(job.association)
                 .filter(|&id| seconds > 0 && only.is_none_or(|only| id == only))
             {
-                for (tres, amount) in held.resources.tres(site, held.partition) {
+                for (tres, amount) in held.tres(site) {
                     let total = totals.entry(id).or_default().entry(tres).or_default();
                     *total = total.saturating_add(amount.saturating_mul(seconds));
                 }

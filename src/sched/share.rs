@@ -5,7 +5,7 @@ use super::offer::{Demand, Offer};
 use super::{NodeSet, NodeUse, Resources};
 use crate::request::Memory;
 use crate::site::{NodeId, PartitionId, Site};
-use crate::units::{Megabytes, compress_hosts_sorted};
+use crate::units::{Megabytes, Tres, TresMap, compress_hosts_sorted};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Allocation {
@@ -30,6 +30,16 @@ pub struct Share {
 }
 
 impl Allocation {
+    /// As Slurm lists them. `billing` is what the job started at, though the weights may since have changed.
+    pub fn tres(&self, site: &Site) -> TresMap<u64> {
+        let mut amounts = self.resources.tres(site, self.partition);
+        if !self.is_rented(site) {
+            amounts.insert(Tres::Billing, self.rate as u64);
+            amounts.retain(|_, amount| *amount > 0);
+        }
+        amounts
+    }
+
     pub fn nodes(&self) -> impl Iterator<Item = NodeId> + '_ {
         self.shares.iter().map(|share| share.node)
     }

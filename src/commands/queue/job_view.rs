@@ -236,7 +236,7 @@ impl<'a> JobView<'a> {
     }
 
     pub fn allocated_tres(&self) -> Option<TresMap<u64>> {
-        self.allocation.as_ref().map(|held| held.resources.tres(self.scene.site, held.partition))
+        self.allocation.as_ref().map(|held| held.tres(self.scene.site))
     }
 
     pub fn tres_per_task(&self) -> Option<String> {
