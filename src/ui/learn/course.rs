@@ -123,7 +123,7 @@ fn entry(name: &str, number: Option<usize>, shelf: &Shelf, progress: &Progress) 
     match shelf.get(name) {
         Some(Ok(lesson)) => html! {
             <li class={classes!("card", is_done.then_some("done"))}>
-                <span class="mark">
+                <span class="lesson-mark">
                     if is_done { { Icon::CHECK.html() }<span class="unseen">{ "Done" }</span> } else { { number } }
                 </span>
                 <a href={library::href(name)}>{ &lesson.title }</a>
@@ -132,7 +132,7 @@ fn entry(name: &str, number: Option<usize>, shelf: &Shelf, progress: &Progress) 
             </li>
         },
         Some(Err(cause)) => {
-            html! { <li class="card"><span class="mark">{ number }</span><strong>{ name }</strong><p>{ cause }</p></li> }
+            html! { <li class="card"><span class="lesson-mark">{ number }</span><strong>{ name }</strong><p>{ cause }</p></li> }
         }
         None => Html::default(),
     }

@@ -22,7 +22,7 @@ pub fn Offer() -> Html {
     });
     html! {
         if is_offered && storage::read(KEY).is_none() {
-            <section class="offer" aria-label="For newcomers">
+            <section class="course-offer" aria-label="For newcomers">
                 <p>{ "New to Slurm? " }<a href={View::Learn.fragment()}>{ "Take the one-hour course" }</a></p>
                 <Button label="No thanks" icon={Icon::CLOSE} icon_only=true look={Look::Quiet} {onclick} />
             </section>

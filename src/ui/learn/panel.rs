@@ -117,7 +117,7 @@ fn use_performance(store: &Store) {
 impl Reader<'_> {
     fn step(&self, at: usize, step: &Step) -> Html {
         let (index, title) = (self.learning.attempt.step_index(), self.fill(&step.title));
-        let mark = html! { <span class="mark" aria-hidden="true">if at < index { { Icon::CHECK.html() } } else { { at + 1 } }</span> };
+        let mark = html! { <span class="lesson-mark" aria-hidden="true">if at < index { { Icon::CHECK.html() } } else { { at + 1 } }</span> };
         match at.cmp(&index) {
             std::cmp::Ordering::Less => html! {
                 <li class="done">
