@@ -31,9 +31,16 @@ mod site;
 
 mod request;
 
+mod snapshot;
+
 mod sched;
 
 mod sim;
+
+mod import;
+
+#[cfg(feature = "cli")]
+mod replay;
 
 mod shell;
 

@@ -161,8 +161,9 @@ pub fn answer(
 }
 
 pub fn assumptions(figures: &Figures, load: Load) -> Vec<String> {
-    let queue =
-        format!("The queue is simulated, at {} load, so the start time is an illustration.", load.name());
+    let queue = figures.trial.simulation.snapshot_in_words().unwrap_or_else(|| {
+        format!("The queue is simulated, at {} load, so the start time is an illustration.", load.name())
+    });
     figures.assumptions().into_iter().chain((load != Load::Empty).then_some(queue)).collect()
 }
 

@@ -149,7 +149,13 @@ pub(crate) fn choose_user(site: &Site, name: Option<&str>) -> Result<UserId, Str
     let accounts = &site.accounts;
     let Some(name) = name else {
         let first = || accounts.user_named(&site.about.personas.first()?.user);
-        return accounts.user_named(DEFAULT_USER).or_else(first).ok_or("the site has no users".to_owned());
+        // On an imported site the name may be a stranger's.
+        let is_playable = site.about.personas.iter().any(|persona| persona.user == DEFAULT_USER);
+        return accounts
+            .user_named(DEFAULT_USER)
+            .filter(|_| is_playable)
+            .or_else(first)
+            .ok_or("the site has no users".to_owned());
     };
     accounts.user_named(name).ok_or_else(|| {
         let names = accounts.users.iter().map(|user| user.name.as_str());

@@ -22,6 +22,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, setting: &Setting) -> Outcome {
     let world = setting.world()?;
+    let load = setting.load(world.simulation().site());
     let mut script = arguments.script.read(world.persona())?;
     let asked = arguments.forecast.read(&script.question, world.simulation())?;
     let answer = answer(&asked.present, &script.question, script.encoding.take());
@@ -30,13 +31,13 @@ pub fn run(arguments: &Arguments, setting: &Setting) -> Outcome {
     print(&if arguments.script.json {
         let diagnostics =
             Diagnostic::all(&script.question.file_name, &script.question.script, &answer.diagnostics);
-        let mut json = json!(Estimate::of(accepted, diagnostics, figures, setting.load));
+        let mut json = json!(Estimate::of(accepted, diagnostics, figures, load));
         more.add_to_json(&mut json);
         format!("{json:#}\n")
     } else {
         let verdict =
             if accepted { "ACCEPTED\n" } else { "REFUSED: Slurm would not take this script as it is.\n" };
-        let details = figures.map(|figures| in_words(figures, &more, setting.load)).unwrap_or_default();
+        let details = figures.map(|figures| in_words(figures, &more, load)).unwrap_or_default();
         script.diagnostics_in_words(&answer.diagnostics) + verdict + &details + &more.in_words()
     })?;
     Ok(u8::from(!accepted))

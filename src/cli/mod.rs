@@ -6,8 +6,10 @@ mod convert;
 mod estimate;
 mod explain;
 mod forecast;
+mod import;
 mod lesson;
 mod limits;
+mod replay;
 mod right_size;
 mod run;
 mod script;
@@ -44,14 +46,20 @@ enum Command {
     Estimate(estimate::Arguments),
     /// Say what a Slurm error or a pending reason means
     Explain(explain::Arguments),
+    /// Make a site's folder from slurm.conf, the output of scontrol or a ParallelCluster file
+    Import(import::Arguments),
     /// Work with lesson files
     Lesson(lesson::Arguments),
+    /// Run an SWF or `sacct -P` log through the scheduler, and compare waits and utilisation
+    Replay(replay::Arguments),
     /// Say what a real job should ask for, from what seff or sacct -P printed about it
     RightSize(right_size::Arguments),
     /// Run a job script on the simulated cluster, to its end
     Run(script::ScriptArguments),
     /// Open a shell on the simulated login node, or run a script there
     Shell(shell::Arguments),
+    /// Print the command that takes a snapshot of a real queue, or a snapshot with names removed
+    Snapshot(import::SnapshotArguments),
     /// Print the site's nodes, partitions and costs as Markdown tables
     Tables(tables::Arguments),
 }
@@ -66,10 +74,13 @@ pub fn main() -> ExitCode {
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Estimate(arguments) => estimate::run(&arguments, &setting),
         Command::Explain(arguments) => explain::run(&arguments),
+        Command::Import(arguments) => import::run(&arguments),
         Command::Lesson(arguments) => lesson::run(&arguments, &setting),
+        Command::Replay(arguments) => replay::run(&arguments, &setting),
         Command::RightSize(arguments) => right_size::run(&arguments, &setting),
         Command::Run(arguments) => run::run(&arguments, &setting),
         Command::Shell(arguments) => shell::run(&arguments, &setting),
+        Command::Snapshot(arguments) => import::run_snapshot(&arguments, &setting),
         Command::Tables(arguments) => tables::run(&arguments, &setting),
     };
     ExitCode::from(outcome.unwrap_or_else(|reason| {

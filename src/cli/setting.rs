@@ -1,15 +1,19 @@
 //! The options that every subcommand has: which cluster, how busy, and as whom.
 
+use std::collections::btree_map::Entry;
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use clap::Args;
 
+use super::import::{included_files, with_snapshot};
 use crate::api::choose_user;
+use crate::import::MAX_INPUT_BYTES;
+use crate::request::decode;
 use crate::sim::Load;
-use crate::site::{DEFAULT_SITE, Site, SiteFiles, UserId, built_in, built_in_names};
+use crate::site::{DEFAULT_SITE, SNAPSHOT_FILE, Site, SiteFiles, UserId, built_in, built_in_names};
 use crate::world::World;
 
 const SITE_FILE_ENDINGS: [&str; 4] = ["conf", "cfg", "toml", "sh"];
@@ -20,9 +24,13 @@ pub struct Setting {
     /// A built-in site, or a folder with a slurm.conf
     #[arg(long, global = true, value_name = "NAME|DIR", default_value = DEFAULT_SITE)]
     pub site: String,
-    /// How busy other users keep it: empty, quiet, typical or busy
-    #[arg(long, global = true, default_value = "typical")]
-    pub load: Load,
+    /// How busy other users keep it: empty, quiet, typical, busy or snapshot [default: typical, or
+    /// snapshot if there is one]
+    #[arg(long, global = true)]
+    load: Option<Load>,
+    /// Start from a real queue: what the command that `sandbatch snapshot` prints has printed
+    #[arg(long, global = true, value_name = "FILE", conflicts_with = "load")]
+    snapshot: Option<PathBuf>,
     /// Whom to be [default: alice, or the site's first user]
     #[arg(long, global = true, value_name = "NAME")]
     pub user: Option<String>,
@@ -38,12 +46,22 @@ impl Setting {
     pub fn world(&self) -> Result<World, String> {
         let site = self.site()?;
         let user = self.user(&site)?;
-        Ok(World::new(site, self.load, self.seed, user))
+        let load = self.load(&site);
+        load.check(&site)?;
+        Ok(World::new(site, load, self.seed, user))
+    }
+
+    pub fn load(&self, site: &Site) -> Load {
+        self.load.unwrap_or(if site.snapshot.is_some() { Load::Snapshot } else { Load::Typical })
+    }
+
+    pub fn site(&self) -> Result<Rc<Site>, String> {
+        self.site_from(&self.site_files()?)
     }
 
     /// Warnings about an override go to standard error, since the user has just typed it.
-    pub fn site(&self) -> Result<Rc<Site>, String> {
-        let reading = Site::read(&self.site_files()?, &self.set);
+    pub fn site_from(&self, files: &SiteFiles) -> Result<Rc<Site>, String> {
+        let reading = Site::read(files, &self.set);
         if let Some(errors) = reading.errors_in_words() {
             return Err(format!("cannot use the site {}:\n{errors}", self.site));
         }
@@ -54,6 +72,11 @@ impl Setting {
     }
 
     pub fn site_files(&self) -> Result<SiteFiles, String> {
+        let files = self.named_site()?;
+        self.snapshot.as_ref().map_or(Ok(files.clone()), |path| with_snapshot(&files, path))
+    }
+
+    fn named_site(&self) -> Result<SiteFiles, String> {
         let folder = Path::new(&self.site);
         match built_in(&self.site) {
             Some(files) => Ok(files),
@@ -90,14 +113,18 @@ fn read_site_folder(folder: &Path) -> Result<SiteFiles, String> {
     let entries = folder.read_dir().map_err(|error| format!("cannot read {}: {error}", folder.display()))?;
     let mut files = SiteFiles::default();
     let templates = folder.join("templates").read_dir().into_iter().flatten();
-    for path in entries.chain(templates).flatten().map(|entry| entry.path()) {
-        if path.is_file()
-            && path.extension().is_some_and(|ending| SITE_FILE_ENDINGS.iter().any(|known| ending == *known))
-        {
-            let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().replace('\\', "/");
-            files
-                .0
-                .insert(name, String::from_utf8_lossy(&read_file(&path, SiteFiles::MAX_BYTES)?).into_owned());
+    let is_site_file = |path: &PathBuf| {
+        let ending = path.extension().unwrap_or_default();
+        path.is_file()
+            && (SITE_FILE_ENDINGS.iter().any(|known| ending == *known) || path.ends_with(SNAPSHOT_FILE))
+    };
+    let mut paths: Vec<PathBuf> =
+        entries.chain(templates).flatten().map(|entry| entry.path()).filter(is_site_file).collect();
+    while let Some(path) = paths.pop() {
+        let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().replace('\\', "/");
+        if let Entry::Vacant(place) = files.0.entry(name) {
+            let text = place.insert(decode(&read_file(&path, MAX_INPUT_BYTES)?).text);
+            paths.extend(included_files(&path, text));
         }
     }
     Ok(files)

@@ -64,7 +64,44 @@ impl Controller {
         let array = request.array.as_deref().map(|text| Array::parse(text, id, site.config.max_array_size));
         let dependencies = request.dependency.as_deref().map(|text| self.parse_dependencies(text, id));
 
-        let mut job = Job {
+        let mut job =
+            self.new_record(id, Submission { user, origin, request }, partitions, association, qos)?;
+        (job.array, job.dependencies) = (array.transpose()?, dependencies.transpose()?.unwrap_or_default());
+        if job.time_limit.is_none() {
+            job.time_limit = self.wall_limit(&job, job.partitions[0]);
+            if job.time_limit.is_some_and(|wall| wall > first.max_time)
+                && site.config.enforce_partition_limits != EnforcePartitionLimits::No
+            {
+                let cause = format!(
+                    "Without --time the job gets its MaxWall, which is more than {} allows.",
+                    first.name
+                );
+                return Err(Refusal::new(SlurmError::PartitionConfiguration, &["time", "partition"], cause)
+                    .with_help("Add --time."));
+            }
+        }
+        if let (None, Some(deadline)) = (job.time_limit, job.request.deadline) {
+            // Without a limit of its own, it may run until the deadline.
+            let room = deadline - job.begin_time.unwrap_or(self.now).max(self.now) - 1;
+            job.time_limit = Some((room - room % MINUTE).clamp(MINUTE, first.max_time.max(MINUTE)));
+        }
+        self.check_partitions(&job)?;
+        self.check_times(&job)?;
+        job.priorities = self.priorities_of(&job);
+        Ok(job)
+    }
+
+    /// It waits, is no array and depends on nothing.
+    pub(super) fn new_record(
+        &self,
+        id: JobId,
+        Submission { user, origin, request }: Submission,
+        partitions: Vec<PartitionId>,
+        association: AssociationId,
+        qos: QosId,
+    ) -> Result<Job, Refusal> {
+        let (site, first) = (&self.site, self.site.partition(partitions[0]));
+        Ok(Job {
             id,
             name: request.name.clone().unwrap_or_default(),
             user,
@@ -72,13 +109,14 @@ impl Controller {
             qos,
             origin,
             shape: Rc::new(Shape::resolve(&request, site, first)?),
-            array: array.transpose()?,
-            dependencies: dependencies.transpose()?.unwrap_or_else(Dependencies::default),
+            array: None,
+            dependencies: Dependencies::default(),
             state: JobState::Pending,
             completing: false,
             reason: Reason::None,
             hold: (request.hold || request.priority == Some(0)).then_some(Hold::User),
             priorities: Vec::new(),
+            priority_offset: 0,
             time_limit: request.time_limit.or(first.default_time),
             expected_nodes: None,
             submit_time: self.now,
@@ -103,29 +141,7 @@ impl Controller {
             alarm: None,
             partitions,
             request: Rc::new(request),
-        };
-        if job.time_limit.is_none() {
-            job.time_limit = self.wall_limit(&job, job.partitions[0]);
-            if job.time_limit.is_some_and(|wall| wall > first.max_time)
-                && site.config.enforce_partition_limits != EnforcePartitionLimits::No
-            {
-                let cause = format!(
-                    "Without --time the job gets its MaxWall, which is more than {} allows.",
-                    first.name
-                );
-                return Err(Refusal::new(SlurmError::PartitionConfiguration, &["time", "partition"], cause)
-                    .with_help("Add --time."));
-            }
-        }
-        if let (None, Some(deadline)) = (job.time_limit, job.request.deadline) {
-            // Without a limit of its own, it may run until the deadline.
-            let room = deadline - job.begin_time.unwrap_or(self.now).max(self.now) - 1;
-            job.time_limit = Some((room - room % MINUTE).clamp(MINUTE, first.max_time.max(MINUTE)));
-        }
-        self.check_partitions(&job)?;
-        self.check_times(&job)?;
-        job.priorities = self.priorities_of(&job);
-        Ok(job)
+        })
     }
 
     /// Whether the job could run on an empty cluster, in at least one of its partitions.
@@ -153,7 +169,7 @@ impl Controller {
         first_refusal.filter(|_| job.expected_nodes.is_none()).map_or(Ok(()), Err)
     }
 
-    fn find_partitions(&self, request: &Request) -> Result<Vec<PartitionId>, Refusal> {
+    pub(super) fn find_partitions(&self, request: &Request) -> Result<Vec<PartitionId>, Refusal> {
         let site = &self.site;
         let mut partitions = Vec::new();
         for name in request.partition.iter().flat_map(|list| list.split(',')).filter(|name| !name.is_empty())

@@ -25,6 +25,13 @@ impl Controller {
             .min()
     }
 
+    /// Whether all that is left to happen by itself is the calculation of priorities.
+    pub fn is_settled(&self) -> bool {
+        self.changed.is_empty()
+            && self.alarms.is_empty()
+            && self.backfill_due.or(self.fleet.next_due()).is_none()
+    }
+
     /// Moves the clock. The caller never moves it past [`Self::next_due`].
     pub fn advance_to(&mut self, time: Time) {
         if time <= self.now {

@@ -26,6 +26,8 @@ pub struct Standing {
 pub(super) struct FairShare {
     meters: Vec<Meter>,
     standings: Rc<[Standing]>,
+    /// What is added to some users' factors, so that they began as a real controller had them.
+    corrections: Rc<[(AssociationId, f64)]>,
 }
 
 #[derive(Clone, Copy)]
@@ -49,7 +51,7 @@ impl Meter {
 
 impl FairShare {
     pub fn new(accounts: &Accounts, now: Time) -> Self {
-        let mut fair_share = Self { meters: Vec::new(), standings: Rc::new([]) };
+        let mut fair_share = Self { meters: Vec::new(), standings: Rc::new([]), corrections: Rc::new([]) };
         fair_share.rank(accounts, now);
         fair_share
     }
@@ -68,6 +70,11 @@ impl FairShare {
     pub fn set_usage(&mut self, association: AssociationId, usage: f64, now: Time) {
         self.meters[association.0] =
             Meter { usage, counted: usage, read_at: now, ..self.meters[association.0] };
+    }
+
+    /// From the next ranking on, these users' factors move from the given values.
+    pub fn correct(&mut self, factors: &[(AssociationId, f64)]) {
+        self.corrections = factors.iter().map(|&(id, real)| (id, real - self.standing(id).factor)).collect();
     }
 
     /// Ends a calculation period: old usage decays, and running jobs are charged up to `now`.
@@ -91,6 +98,9 @@ impl FairShare {
         }
         tree.compare_siblings();
         tree.rank_children(&[Accounts::ROOT], &mut Ranking::new(tree.users()), false);
+        for &(id, correction) in self.corrections.iter() {
+            tree.standings[id.0].factor = (tree.standings[id.0].factor + correction).clamp(0.0, 1.0);
+        }
         self.standings = tree.standings.into();
     }
 }

@@ -33,6 +33,8 @@ pub struct Job {
     pub hold: Option<Hold>,
     /// One for each of `partitions`, as last calculated.
     pub priorities: Vec<u32>,
+    /// For a job from a snapshot, how far its real priority was above the one calculated here.
+    pub(super) priority_offset: i64,
     /// `None` until the partition that it starts in settles it.
     pub time_limit: Option<Seconds>,
     /// How many nodes it would get on an empty cluster. Slurm shows this while it waits.

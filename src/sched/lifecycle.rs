@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::layout::Islands;
 use super::{Allocation, Configuring, Controller, EventKind, Exit, Hold, Job, JobId, JobState, Reason};
 use crate::request::Sharing;
 use crate::units::UNLIMITED;
@@ -63,7 +64,8 @@ impl Controller {
             None => self.report(id, EventKind::Started { ahead_of }),
         }
         // Another job may be waiting for this one to start, or may now meet a limit.
-        if self.layout.has_limits || self.active.values().any(|job| !job.dependencies.is_empty()) {
+        let has_dependents = || self.active.values().any(|job| !job.dependencies.is_empty());
+        if self.changed != Islands::ALL && (self.layout.has_limits || has_dependents()) {
             self.reschedule_around(id);
         }
         id

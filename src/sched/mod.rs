@@ -5,6 +5,7 @@
 
 mod admin;
 mod admission;
+mod adoption;
 mod alarm;
 mod array;
 mod backfill;
@@ -42,6 +43,7 @@ mod update;
 
 pub use admin::NodeChange;
 pub use admission::Submission;
+pub use adoption::{RealJob, RealRun, RealShare};
 pub use array::{Array, Tasks};
 pub use backfill::{Plan, Plans};
 pub use billing::{Bill, BillItem, Resources};

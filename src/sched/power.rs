@@ -161,7 +161,7 @@ impl Controller {
         true
     }
 
-    fn set_power(&mut self, node: NodeId, power: Power) {
+    pub(super) fn set_power(&mut self, node: NodeId, power: Power) {
         let (status, before) = (&self.nodes[node.0], self.fleet.machines[node.0]);
         let (activity, wait) = match power {
             Power::On if status.jobs.is_empty() => (Activity::Idle, self.site.idle_time_of(node)),

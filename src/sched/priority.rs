@@ -131,7 +131,10 @@ impl Controller {
     pub(super) fn priorities_of(&self, job: &Job) -> Vec<u32> {
         let in_partition = |&partition: &PartitionId| match job.request.priority {
             Some(priority) => priority,
-            None if self.site.config.priority.multifactor => self.priority_factors(job, partition).total(),
+            None if self.site.config.priority.multifactor => {
+                let points = i64::from(self.priority_factors(job, partition).total()) + job.priority_offset;
+                points.clamp(1, u32::MAX.into()) as u32
+            }
             None => {
                 let place = job.submitted_id().0.saturating_sub(self.site.config.first_job_id);
                 FIRST_BASIC_PRIORITY

@@ -54,6 +54,7 @@ impl Setup {
             return Err(reading.findings.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"));
         }
         let site = reading.site;
+        self.load.check(&site)?;
         let user = site.accounts.user_named(&self.user).ok_or_else(|| {
             let known: Vec<&str> = site.about.personas.iter().map(|persona| persona.user.as_str()).collect();
             format!("There is no user named {} here. Choose one of {}.", self.user, known.join(", "))

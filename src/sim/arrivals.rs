@@ -6,6 +6,7 @@
 use std::f64::consts::{LN_2, TAU};
 use std::rc::Rc;
 
+use super::look_alikes::LookAlikes;
 use super::modelled::MEAN_SHARE_OF_LIMIT;
 use super::{Chance, Load, population};
 use crate::request::{Memory, Request};
@@ -16,6 +17,8 @@ use crate::units::{DAY, HOUR, MINUTE, Seconds, Time};
 #[derive(Clone, Default)]
 pub(super) struct Arrivals {
     sources: Vec<Source>,
+    /// After a snapshot, these take the place of the sources.
+    look_alikes: Option<LookAlikes>,
 }
 
 pub(super) struct Arrival {
@@ -103,13 +106,18 @@ impl Arrivals {
             next: start,
             count: 0,
         };
-        let mut arrivals = Self { sources: profiles.map(source).collect() };
+        let mut arrivals = Self { sources: profiles.map(source).collect(), look_alikes: None };
         arrivals.redraw(seed, start);
         (Rc::new(site), arrivals)
     }
 
+    pub fn like(look_alikes: Option<LookAlikes>) -> Self {
+        Self { look_alikes, ..Self::default() }
+    }
+
     /// Draws all arrivals after `now` from `seed`.
     pub fn redraw(&mut self, seed: u64, now: Time) {
+        self.look_alikes.iter_mut().for_each(|jobs| jobs.redraw(seed, now));
         for source in &mut self.sources {
             source.chance = Chance::new(seed, "arrivals", &[source.profile.partition.0 as u64]);
             source.next = now;
@@ -122,10 +130,17 @@ impl Arrivals {
     }
 
     pub fn next_time(&self) -> Option<Time> {
-        self.sources.iter().map(|source| source.next).min()
+        self.sources
+            .iter()
+            .map(|source| source.next)
+            .min()
+            .or(self.look_alikes.as_ref().map(LookAlikes::next_time))
     }
 
     pub fn take_next(&mut self, site: &Site) -> Arrival {
+        if let Some(jobs) = &mut self.look_alikes {
+            return jobs.take_next();
+        }
         let source = self.sources.iter_mut().min_by_key(|source| source.next).expect("an arrival is due");
         let submission = source.profile.submission(site, &mut source.chance);
         source.count += 1;

@@ -32,7 +32,9 @@ pub struct Sample {
 
 impl Journal {
     pub(super) fn new(start: Time) -> Self {
-        Self { events: rpds::Vector::new(), count: 0, samples: rpds::Vector::new(), next_sample: start }
+        // One of them must fall on each midnight, when old entries are dropped.
+        let next_sample = start + (-start).rem_euclid(SAMPLE_INTERVAL);
+        Self { events: rpds::Vector::new(), count: 0, samples: rpds::Vector::new(), next_sample }
     }
 
     /// Oldest first.

@@ -14,9 +14,12 @@ pub enum Load {
     #[default]
     Typical,
     Busy,
+    /// The real queue in the site's `snapshot.txt`. Without that file it is as `Typical`.
+    Snapshot,
 }
 
 impl Load {
+    /// Those that every site has.
     pub(crate) const ALL: [Self; 4] = [Self::Empty, Self::Quiet, Self::Typical, Self::Busy];
 
     pub(crate) fn name(self) -> &'static str {
@@ -25,7 +28,13 @@ impl Load {
             Self::Quiet => "quiet",
             Self::Typical => "typical",
             Self::Busy => "busy",
+            Self::Snapshot => "snapshot",
         }
+    }
+
+    /// Whether there are other users' jobs, and they are not real ones.
+    pub(crate) fn is_made_up(self) -> bool {
+        !matches!(self, Self::Empty | Self::Snapshot)
     }
 
     /// Multiplies the demand that the site gives for each partition.
@@ -33,7 +42,7 @@ impl Load {
         match self {
             Self::Empty => 0.0,
             Self::Quiet => 0.5,
-            Self::Typical => 1.0,
+            Self::Typical | Self::Snapshot => 1.0,
             Self::Busy => 1.5,
         }
     }
@@ -43,7 +52,9 @@ impl FromStr for Load {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        let found = Self::ALL.into_iter().find(|load| load.name() == name);
-        found.ok_or_else(|| format!("\"{name}\" is not a load: choose empty, quiet, typical or busy"))
+        let found = Self::ALL.into_iter().chain([Self::Snapshot]).find(|load| load.name() == name);
+        found.ok_or_else(|| {
+            format!("\"{name}\" is not a load: choose empty, quiet, typical, busy or snapshot")
+        })
     }
 }

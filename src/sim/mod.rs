@@ -7,8 +7,10 @@ mod arrivals;
 mod chance;
 mod journal;
 mod load;
+mod look_alikes;
 mod modelled;
 mod population;
+mod real_queue;
 mod reclaim;
 mod spot;
 
@@ -25,9 +27,10 @@ use self::modelled::ModelledJobs;
 use self::spot::Interruptions;
 use crate::sched::{Controller, Event, Job, JobId, Refusal, Submission};
 use crate::site::{PartitionId, Site};
+use crate::snapshot::Snapshot;
 use crate::units::{DAY, Seconds, Time};
 
-/// Every simulation opens at 10:00 on Tuesday 13 January 2026.
+/// Without a snapshot, a simulation opens at 10:00 on Tuesday 13 January 2026.
 pub const OPENING: Time = 1_768_298_400;
 
 /// How long the background load has been running by then.
@@ -43,11 +46,16 @@ pub struct Simulation {
     journal: Option<Journal>,
     /// Events of the jobs that the caller runs.
     outbox: Vec<Event>,
+    snapshot_time: Option<Time>,
 }
 
 impl Simulation {
     /// The cluster at [`OPENING`]. Under any load but `Empty`, its site has gained simulated users.
     pub fn new(site: Rc<Site>, load: Load, seed: u64) -> Self {
+        let text = site.snapshot.as_deref().filter(|_| load == Load::Snapshot);
+        if let Some(Ok(snapshot)) = text.map(Snapshot::read) {
+            return Self::from_snapshot(&site, &snapshot, seed).0;
+        }
         let mut simulation = Self::before_warm_up(site, load, seed);
         simulation.run_until(OPENING);
         simulation
@@ -62,14 +70,19 @@ impl Simulation {
         let start = if load == Load::Empty { OPENING } else { OPENING - WARM_UP };
         let mut controller = Controller::new(site, start);
         controller.set_usage(arrivals.past_usage(controller.site()));
-        let (modelled, journal) = (ModelledJobs::new(seed), Some(Journal::new(start)));
+        Self { arrivals, ..Self::around(controller, seed) }
+    }
+
+    /// Nobody else submits anything.
+    fn around(controller: Controller, seed: u64) -> Self {
         Self {
+            journal: Some(Journal::new(controller.now())),
             controller,
-            arrivals,
-            modelled,
+            arrivals: Arrivals::default(),
+            modelled: ModelledJobs::new(seed),
             interruptions: Interruptions::new(seed),
-            journal,
             outbox: Vec::new(),
+            snapshot_time: None,
         }
     }
 

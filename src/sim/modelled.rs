@@ -41,7 +41,11 @@ pub(super) struct ModelledJobs {
 #[derive(Clone, Copy)]
 enum Model {
     Known(Work),
-    Drawn { key: u64 },
+    Drawn {
+        key: u64,
+    },
+    /// A snapshot's job. Its run time is drawn too, but its owner is not taken to give up.
+    Real,
 }
 
 #[derive(Clone, Copy)]
@@ -72,6 +76,13 @@ impl ModelledJobs {
         self.models.insert(id, Model::Drawn { key });
         let patience = Chance::new(self.seed, "patience", &[key]).exponential(MEAN_PATIENCE as f64);
         self.agenda.insert((now + 1 + patience as Seconds, Due::GiveUp, id));
+    }
+
+    pub fn add_real(&mut self, job: &Job, controller: &Controller) {
+        self.models.insert(job.submitted_id(), Model::Real);
+        if job.state == JobState::Running {
+            self.begin(job, Model::Real, controller);
+        }
     }
 
     pub fn next_time(&self) -> Option<Time> {
@@ -168,6 +179,7 @@ impl ModelledJobs {
         let key = match model {
             Model::Known(work) => return run(work, Exit::SUCCESS),
             Model::Drawn { key } => key,
+            Model::Real => job.submitted_id().0.into(),
         };
         let limit = Some(job.effective_limit(controller.site()))
             .filter(|&limit| limit < UNLIMITED)

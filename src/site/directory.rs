@@ -54,6 +54,26 @@ impl Accounts {
         })
     }
 
+    /// Adds whatever is lacking for `user` to have submitted a job with this account and QOS.
+    pub fn enrol(
+        &mut self,
+        user: &str,
+        account: Option<&str>,
+        qos: Option<&str>,
+    ) -> (UserId, AssociationId, QosId) {
+        let default = self.user_named(user).map(|id| self.user(id).default_account.clone());
+        let name = account.or(default.as_deref().filter(|name| !name.is_empty())).unwrap_or("general");
+        let account = self.find_association(name, None).unwrap_or_else(|| self.add_account(name, Self::ROOT));
+        let member = self.add_member(user, account);
+        let allowed = self.allowed_qos(member).to_vec();
+        let named = qos.map(|name| self.qos_named(name).unwrap_or_else(|| self.add_qos(name)));
+        let qos = named.or(allowed.first().copied()).unwrap_or(QosId(0));
+        if !allowed.contains(&qos) {
+            self.associations[member.0].qos = Some([allowed, vec![qos]].concat());
+        }
+        (self.association(member).user.expect("members are users"), member, qos)
+    }
+
     pub fn add_qos(&mut self, name: &str) -> QosId {
         self.qos.push(Qos { name: name.to_lowercase(), description: name.to_lowercase(), ..Qos::default() });
         QosId(self.qos.len() - 1)

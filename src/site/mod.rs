@@ -57,6 +57,8 @@ pub struct Site {
     pub about: About,
     /// The cluster-wide settings of `slurm.conf`, modelled or not.
     pub written: Vec<WrittenSetting>,
+    /// The text of its [`SNAPSHOT_FILE`], which a simulation can start from.
+    pub snapshot: Option<std::rc::Rc<str>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -12,6 +12,7 @@ mod draft;
 mod embed;
 mod frame;
 mod host;
+mod import;
 mod learn;
 mod opening;
 mod place;

@@ -4,9 +4,11 @@ use std::rc::Rc;
 
 use super::frame::View;
 use super::host::host;
+use super::import::published_snapshot;
 use super::state::{Action, Notice, Settings, State};
 use super::{address, assets, storage, weights};
-use crate::site::{DEFAULT_SITE, built_in};
+use crate::sim::Load;
+use crate::site::{DEFAULT_SITE, SNAPSHOT_FILE, built_in};
 
 pub async fn opening_state() -> State {
     let (work, mut notice) = storage::saved_work();
@@ -19,7 +21,8 @@ pub async fn opening_state() -> State {
     let is_plain =
         view == View::Compose && address::fragment().len() <= "compose".len() && embedder.is_none();
     // The first part of the Wasm is enough only for a first estimate.
-    if !(is_plain && settings.site == DEFAULT_SITE && !storage::has_session(&settings)) {
+    let is_usual = settings.site == DEFAULT_SITE && settings.load != Load::Snapshot;
+    if !(is_plain && is_usual && !storage::has_session(&settings)) {
         host().load_rest().await;
     }
     let is_loaded = host().has_rest();
@@ -29,7 +32,8 @@ pub async fn opening_state() -> State {
         Ok(state) => state,
         Err(cause) => {
             notice = Some(Notice::new(cause));
-            let settings = Settings { load: settings.load, ..Settings::default() };
+            let load = Some(settings.load).filter(|&load| load != Load::Snapshot).unwrap_or_default();
+            let settings = Settings { load, ..Settings::default() };
             let files = built_in(DEFAULT_SITE).expect("the default site is compiled in");
             State::new(settings, weights::priced(DEFAULT_SITE, files).0).expect("the default site opens")
         }
@@ -62,5 +66,16 @@ async fn open(settings: &Settings, notice: &mut Option<Notice>) -> Result<State,
             files
         }
     };
-    State::new(settings.clone(), files)
+    if settings.load != Load::Snapshot || files.0.contains_key(SNAPSHOT_FILE) {
+        return State::new(settings.clone(), files);
+    }
+    let published = published_snapshot(&settings.site, &files).await;
+    match published.clone().ok().flatten().or_else(|| storage::site_of_session(settings)) {
+        Some(files) => State::new(settings.clone(), files),
+        None => {
+            let cause = published.err().unwrap_or("This site publishes no snapshot of its queue.".into());
+            notice.get_or_insert(Notice::new(format!("{cause} The queue here is simulated.")));
+            State::new(Settings { load: Load::default(), ..settings.clone() }, files)
+        }
+    }
 }

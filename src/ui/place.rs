@@ -9,7 +9,8 @@ use super::player::{Control, Scope};
 use super::state::{Action, Notice, Settings, State, Store};
 use super::{address, assets, storage};
 use crate::session::{self, Player, Session, Setup};
-use crate::site::{SiteFiles, built_in_title};
+use crate::sim::Load;
+use crate::site::{DEFAULT_SITE, SNAPSHOT_FILE, SiteFiles, built_in, built_in_title};
 
 /// A temporary session, as for a link or a lesson. Nothing that is done in it is saved.
 pub struct Visit {
@@ -78,10 +79,33 @@ impl State {
     pub(super) fn open_site(&mut self, name: String, files: SiteFiles) {
         let is_same = name == self.settings.site;
         let overrides = if is_same { self.settings.overrides.clone() } else { Vec::new() };
+        self.enter(Settings { site: name, overrides, ..Settings::clone(&self.settings) }, Rc::new(files));
+    }
+
+    pub(super) fn open_imported(&mut self, settings: Settings, files: Rc<SiteFiles>) {
+        self.leave();
+        if storage::site_of_session(&settings).is_some_and(|saved| saved != *files) {
+            storage::retire_session(&settings);
+        }
+        self.enter(settings, files);
+    }
+
+    pub(super) fn forget_site(&mut self) {
+        let name = self.settings.site.clone();
+        self.open_site(DEFAULT_SITE.into(), built_in(DEFAULT_SITE).expect("the default site is compiled in"));
+        storage::forget_own_site(&name);
+    }
+
+    fn enter(&mut self, mut settings: Settings, files: Rc<SiteFiles>) {
+        if settings.load == Load::Snapshot && !files.0.contains_key(SNAPSHOT_FILE) {
+            settings.load = Load::default();
+        }
+        let is_same = settings.site == self.settings.site;
         let was_template = self.draft.is_template(&self.site);
-        let is_kept = storage::keep_own_site(&name, &files);
-        self.go_to(Settings { site: name, overrides, ..Settings::clone(&self.settings) }, Rc::new(files));
-        if let Some(first) = self.site.about.templates.first().filter(|_| was_template && !is_same) {
+        let is_kept = storage::keep_own_site(&settings.site, &files);
+        self.go_to(settings, files);
+        let is_stale = was_template && !(is_same && self.draft.is_template(&self.site));
+        if let Some(first) = self.site.about.templates.first().filter(|_| is_stale) {
             self.rewrite(first.script.clone());
         }
         if !is_kept {

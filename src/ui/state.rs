@@ -93,6 +93,10 @@ pub enum Action {
         name: String,
         files: SiteFiles,
     },
+    /// Goes to an imported site or queue. A session with other files is set aside.
+    OpenImported(Settings, Rc<SiteFiles>),
+    /// Removes the present, imported site from the browser, and goes to the default one.
+    ForgetSite,
     /// Starts afresh at the same site. The session that this replaces is set aside.
     ChangeSetup(Box<Setup>),
     /// It takes the place of any visit that is under way.
@@ -233,6 +237,8 @@ impl State {
             Action::SetArguments(arguments) => self.draft_mut().arguments = arguments,
             Action::Configure(settings) => self.configure(settings),
             Action::OpenSite { name, files } => self.open_site(name, files),
+            Action::OpenImported(settings, files) => self.open_imported(settings, files),
+            Action::ForgetSite => self.forget_site(),
             Action::ChangeSetup(setup) => self.change_setup(*setup),
             Action::Visit(visit) => self.visit(*visit),
             Action::Leave => self.leave(),

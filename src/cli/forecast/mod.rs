@@ -10,7 +10,7 @@ use crate::advice::forecast::{
     Comparison, Forecast, Inquiry, OtherDays, Spread, Sweep, Why, by_load, compare, sweep, why_waiting,
 };
 use crate::advice::{Figures, Question, Start};
-use crate::sim::{Load, Simulation};
+use crate::sim::Simulation;
 use crate::site::Site;
 use crate::units::{Megabytes, Seconds, parse_plain_memory};
 
@@ -112,7 +112,7 @@ impl Asked<'_> {
             comparison.keep_gpu_memory_of(needed);
         }
         let mut waits = None;
-        if self.arguments.compare && setting.load != Load::Empty && figures.is_some() {
+        if self.arguments.compare && setting.load(present.site()).is_made_up() && figures.is_some() {
             let inquiry = Inquiry { recent_usage: self.arguments.recent_usage, ..self.inquiry.clone() };
             let user = &present.site().accounts.user(question.user).name;
             waits = by_load(&OtherDays::new(&setting.site()?, setting.seed), &inquiry, user).finish();

@@ -27,9 +27,11 @@ const GRES_CONF: &str = "gres.conf";
 const ACCOUNTS_CFG: &str = "accounts.cfg";
 const SITE_TOML: &str = "site.toml";
 pub const WEIGHTS_TOML: &str = "weights.toml";
+pub const SNAPSHOT_FILE: &str = "snapshot.txt";
 /// Stands for a file's name in findings about overrides.
 const OVERRIDES: &str = "--set";
 
+pub const MAX_NODES: usize = 20_000;
 const MAX_FINDINGS: usize = 200;
 
 /// A site's folder: the text of each file, by name. Only `slurm.conf` is needed.
@@ -73,7 +75,7 @@ impl Site {
 }
 
 impl SiteFiles {
-    /// The most text that a site's files may hold together.
+    /// The most text that a site's files may hold together, beside its snapshot.
     pub const MAX_BYTES: usize = 4 << 20;
 
     pub fn new(files: &[(&str, &str)]) -> Self {
@@ -125,7 +127,8 @@ fn check_files(files: &SiteFiles) -> Result<(), String> {
     if files.find(SLURM_CONF).is_none() {
         return Err("a site needs a file named slurm.conf".into());
     }
-    if files.0.values().map(String::len).sum::<usize>() > SiteFiles::MAX_BYTES {
+    let counted = files.0.iter().filter(|(name, _)| *name != SNAPSHOT_FILE);
+    if counted.map(|(_, text)| text.len()).sum::<usize>() > SiteFiles::MAX_BYTES {
         return Err(format!("a site's files may hold at most {} MB", SiteFiles::MAX_BYTES >> 20));
     }
     Ok(())
@@ -155,6 +158,7 @@ fn read_site(files: &SiteFiles, overrides: &str, report: &mut Report) -> Site {
         Some((name, Err(problem))) => report.add(name, *problem),
         None => {}
     }
+    site.snapshot = files.0.get(SNAPSHOT_FILE).map(|text| text.as_str().into());
     if let Some(file) = files.find(WEIGHTS_TOML) {
         weights::read(&mut site, file, &lines, report);
     }

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::{Entry, Line, OVERRIDES, Report, lines_about};
+use super::{Entry, Line, MAX_NODES, OVERRIDES, Report, lines_about};
 use crate::site::settings::values::{self, SettingResult};
 use crate::site::{GpuTypeId, MAX_GPUS_PER_NODE, Node, NodeId, SettingError, Site};
 
-const MAX_NODES: usize = 20_000;
 const MAX_CPUS: u32 = 65_535;
 
 const NOT_MODELLED: &str = "corespeccount=0 cpuspeclist= restrictedcorespergpu=0 memspeclimit=0 \

@@ -112,6 +112,8 @@ impl LineReader<'_> {
 
     fn include(&mut self, file: &str, span: Span, path: &str) {
         self.includes += 1;
+        let cluster = self.lines.iter().find_map(|line| line.entry("ClusterName"));
+        let path = &path.replace("%c", &cluster.map_or("%c".into(), |name| name.value.to_lowercase()));
         let problem = match self.files.find(path) {
             None => format!("the included file `{path}` was not given"),
             Some((name, _)) if self.open.iter().any(|open| open == name) => {

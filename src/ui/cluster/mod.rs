@@ -17,10 +17,14 @@ use crate::site::{PartitionKind, Site, Subject};
 #[component]
 pub fn Cluster() -> Html {
     let store = use_store();
+    if let Some(view) = super::import::view(&store) {
+        return view;
+    }
     let site = &*store.site;
     html! {
         <div class="document stack">
             { introduction(site) }
+            { super::import::site_tools(&store) }
             if !site.about.switches.is_empty() {
                 <Card title="Try another set-up"><div class="card-section">{ super::switches::list(&store) }</div></Card>
             }

@@ -4,9 +4,10 @@ use yew::prelude::*;
 
 use super::View;
 use crate::sim::Load;
-use crate::site::{built_in_names, built_in_title};
+use crate::site::{SNAPSHOT_FILE, built_in_names, built_in_title};
 use crate::ui::components::{Button, Choice, Icon, Look, Select};
 use crate::ui::host::host;
+use crate::ui::import::{QUEUE_ROUTE, SITE_ROUTE};
 use crate::ui::place::choose_site;
 use crate::ui::share::Share;
 use crate::ui::state::{Action, Settings, Store, Theme, on};
@@ -57,16 +58,29 @@ fn pickers(store: &Store) -> Html {
         });
         html! { <Select {label} value={value.to_owned()} {choices} {onchange} /> }
     };
-    let loads = Load::ALL.map(|load| Choice::new(load.name(), load.name())).to_vec();
     let users =
         store.site.about.personas.iter().map(|persona| Choice::new(&persona.user, &persona.user)).collect();
     html! {
         <div class="pickers">
             { site_picker(store) }
-            { picker("Load", settings.load.name(), loads, |settings, load| settings.load = load.parse().unwrap_or_default()) }
+            { load_picker(store) }
             { picker("User", &settings.user, users, |settings, user| settings.user = user) }
         </div>
     }
+}
+
+/// Where no snapshot is at hand, its choice leads to where one is taken.
+fn load_picker(store: &Store) -> Html {
+    let has_snapshot = store.files.0.contains_key(SNAPSHOT_FILE);
+    let real = Choice::new(Load::Snapshot.name(), if has_snapshot { "snapshot" } else { "real…" });
+    let choices: Vec<Choice> =
+        Load::ALL.iter().map(|load| Choice::new(load.name(), load.name())).chain([real]).collect();
+    let settings = store.settings.clone();
+    let onchange = on(store, move |name: String| match name.parse().unwrap_or_default() {
+        Load::Snapshot if !has_snapshot => Action::Go(View::Cluster, QUEUE_ROUTE.into()),
+        load => Action::Configure(Settings { load, ..Settings::clone(&settings) }),
+    });
+    html! { <Select label="Load" value={store.settings.load.name()} {choices} {onchange} /> }
 }
 
 /// The built-in sites, then those that were imported, then any other that the page is on.
@@ -78,8 +92,12 @@ fn site_picker(store: &Store) -> Html {
     if choices.iter().all(|choice| choice.value != *current) {
         choices.push(Choice::new(current, &store.site.about.title));
     }
+    choices.push(Choice::new("", "Your own…"));
     let store = store.clone();
-    let onchange = move |name| choose_site(&store, name);
+    let onchange = move |name: String| match name.is_empty() {
+        true => store.dispatch(Action::Go(View::Cluster, SITE_ROUTE.into())),
+        false => choose_site(&store, name),
+    };
     html! { <Select label="Site" value={current.clone()} {choices} {onchange} /> }
 }
 

@@ -5,7 +5,6 @@ use yew::prelude::*;
 
 use super::Scene;
 use crate::session::Goal;
-use crate::sim::OPENING;
 use crate::ui::components::{Button, Choice, Icon, Look, Menu, MenuItem, Select};
 use crate::ui::player::{Control, control};
 use crate::units::{
@@ -73,11 +72,12 @@ fn until(scene: &Scene) -> Html {
 
 fn scrubber(scene: &Scene) -> Html {
     let (at, furthest) = (scene.player.destination(), scene.player.session().furthest_time());
-    let length = ((furthest.max(at) - OPENING - 1) / SCRUBBER_GROWTH + 1) * SCRUBBER_GROWTH;
-    let percent = |time: Time| format!("{:.2}%", 100.0 * (time - OPENING) as f64 / length as f64);
-    let oninput = control(scene.store, |event: InputEvent| {
+    let opening = scene.world.simulation().opening();
+    let length = ((furthest.max(at) - opening - 1) / SCRUBBER_GROWTH + 1) * SCRUBBER_GROWTH;
+    let percent = |time: Time| format!("{:.2}%", 100.0 * (time - opening) as f64 / length as f64);
+    let oninput = control(scene.store, move |event: InputEvent| {
         Control::Scrub(
-            OPENING + event.target_unchecked_into::<HtmlInputElement>().value_as_number() as Time * MINUTE,
+            opening + event.target_unchecked_into::<HtmlInputElement>().value_as_number() as Time * MINUTE,
         )
     });
     html! {
@@ -88,7 +88,7 @@ fn scrubber(scene: &Scene) -> Html {
             aria-label="Simulated time"
             aria-valuetext={format_moment_brief(at)}
             max={(length / MINUTE).to_string()}
-            value={((at - OPENING) / MINUTE).to_string()}
+            value={((at - opening) / MINUTE).to_string()}
             {oninput}
         />
     }

@@ -64,6 +64,12 @@ pub fn set_session_aside(settings: &Settings) -> bool {
     tabs::set_aside(&key(settings))
 }
 
+/// Sets the session aside, so that these settings open a fresh one.
+pub fn retire_session(settings: &Settings) {
+    set_session_aside(settings);
+    tabs::write(&key(settings), None);
+}
+
 pub fn divergence_notice(state: &State, divergence: &Divergence) -> Notice {
     let message = format!(
         "This version of Sandbatch schedules differently from the one that saved this simulation, so the \

@@ -38,3 +38,10 @@ pub fn keep_own_site(name: &str, files: &SiteFiles) -> bool {
     !name.starts_with(OWN_SITE)
         || write(&format!("{PREFIX}{name}"), &json(&Kept { format: FORMAT, files: Cow::Borrowed(files) }))
 }
+
+/// With its sessions, also those that were set aside, since a snapshot holds people's names.
+pub fn forget_own_site(name: &str) {
+    let sessions =
+        keys_after("").into_iter().filter(|key| key.contains(&format!("sandbatch.session.{name}.")));
+    sessions.chain([format!("{PREFIX}{name}")]).for_each(|key| super::remove(&key));
+}

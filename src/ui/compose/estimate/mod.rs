@@ -101,7 +101,7 @@ fn headline(store: &Store, figures: &Figures, other_days: Option<Html>) -> Html 
             </div>
             { other_days }
             <p class="small-print">
-                { cost::small_print(figures) }{ " " }{ start::caveat(store.settings.load) }
+                { cost::small_print(figures) }{ " " }{ start::caveat(store) }
             </p>
         </div>
     }

@@ -8,6 +8,8 @@ use crate::sched::{Factor, Reason};
 use crate::sim::Load;
 use crate::site::Subject;
 use crate::ui::components::{Disclosure, Jargon, assumed, meter, term};
+use crate::ui::import;
+use crate::ui::state::Store;
 use crate::ui::why;
 use crate::ui::words::{format_number, format_wait, ordinal};
 use crate::units::MINUTE;
@@ -49,7 +51,15 @@ pub fn caption(figures: &Figures) -> Html {
     }
 }
 
-pub fn caveat(load: Load) -> String {
+pub fn caveat(store: &Store) -> Html {
+    let (said, offer) = match store.simulation().snapshot_in_words() {
+        Some(said) => (said, "Take a new one"),
+        None => (made_up_load(store.settings.load), "Use today's real queue"),
+    };
+    html! { <>{ said }{ " " }{ import::link(import::QUEUE_ROUTE, offer) }</> }
+}
+
+fn made_up_load(load: Load) -> String {
     match load {
         Load::Empty => "The start is on an empty cluster, which the real one never is.".to_owned(),
         _ => format!(

@@ -13,7 +13,7 @@ use crate::ui::worker::{Task, use_task};
 
 /// Only beside a simulated queue. It is the slowest work, so it waits for the forecast.
 pub fn other_days(store: &Store, answer: &Answer, figures: &Figures) -> Html {
-    let is_wanted = store.settings.load != Load::Empty && !matches!(figures.start, Start::Unknown(_));
+    let is_wanted = store.settings.load.is_made_up() && !matches!(figures.start, Start::Unknown(_));
     let task = answer.task(store, Task::ByLoad).filter(|_| !answer.is_refining);
     html! { if is_wanted { <Days {task} /> } }
 }

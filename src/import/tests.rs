@@ -1,0 +1,363 @@
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use expect_test::{Expect, expect};
+
+use super::{Import, Input, import, pack, publishable_snapshot, unpack};
+use crate::sched::{Controller, JobId, Origin, Submission};
+use crate::sim::{Chance, Load, Simulation};
+use crate::site::{SNAPSHOT_FILE, Site, SiteFiles, built_in};
+use crate::snapshot::Snapshot;
+use crate::units::{DAY, Looking, Time, parse_moment};
+
+/// What real Slurm printed: each case's snapshot, and its `squeue --start`.
+macro_rules! recorded {
+    ($($name:literal),+) => {
+        [$((
+            $name,
+            include_str!(concat!("../../tests/slurm-lab/snapshots/", $name, ".txt")),
+            include_str!(concat!("../../tests/slurm-lab/snapshots/", $name, ".start")),
+        )),+]
+    };
+}
+
+const BUSY: [(&str, &str, &str); 4] = recorded!("gpus-1", "gpus-2", "mixed-1", "mixed-2");
+const SNAPSHOT: &str = BUSY[0].1;
+/// In scontrol's long form.
+const LAB: &str = include_str!("../../tests/slurm-lab/snapshots/site.txt");
+
+fn input(name: &str, text: &str) -> Input {
+    Input { name: name.into(), text: text.into() }
+}
+
+fn read(files: &[(&str, &str)]) -> Import {
+    import(&files.iter().map(|(name, text)| input(name, text)).collect::<Vec<_>>(), None)
+}
+
+fn files_of(result: Import) -> SiteFiles {
+    result.site.unwrap_or_else(|| panic!("{:#?}", result.remarks)).files
+}
+
+fn site_of(result: Import) -> Site {
+    Site::read(&files_of(result), &[]).site
+}
+
+fn check(files: &[(&str, &str)], expected: Expect) {
+    let lines = read(files).remarks.into_iter().map(|remark| format!("{:?}: {remark}\n", remark.kind));
+    expected.assert_eq(&lines.collect::<String>());
+}
+
+fn start_of(site: Site) -> Simulation {
+    Simulation::new(Rc::new(site), Load::Snapshot, 1)
+}
+
+/// Who runs where, and who is to start when.
+fn decisions(controller: &Controller) -> Vec<String> {
+    let (plans, site) = (controller.plans(), controller.site());
+    let describe = |job: &Rc<crate::sched::Job>| {
+        let held =
+            job.allocation.as_ref().map(|held| (held.host_list(site), held.rate, held.resources.memory));
+        format!(
+            "{} {:?} {} {held:?} {:?}",
+            job.id,
+            job.start_time,
+            job.priority(),
+            plans.of(job.id).map(|plan| plan.start)
+        )
+    };
+    controller.active_jobs().map(describe).collect()
+}
+
+#[test]
+fn the_lab_from_scontrol_decides_as_the_lab_from_its_conf() {
+    let accounts = &SiteFiles::lab().0["accounts.cfg"];
+    let history = |site: Site| {
+        let mut simulation = Simulation::new(Rc::new(site), Load::Quiet, 7);
+        simulation.run_until(simulation.now() + DAY / 4);
+        let past = simulation
+            .controller()
+            .history()
+            .map(|job| format!("{} {:?} {:?}", job.id, job.start_time, job.allocation));
+        past.chain(decisions(simulation.controller())).collect::<Vec<_>>()
+    };
+    let (lab, one_line) =
+        (Site::lab(), SNAPSHOT.split("ReservationName=").next().unwrap().split_once('\n').unwrap().1);
+    for text in [LAB, one_line] {
+        let mut site = site_of(read(&[("lab.txt", text), ("dump", accounts)]));
+        // The database lists the GPU types in an order of its own.
+        site.config
+            .tracked_gres
+            .sort_by_key(|tres| lab.config.tracked_gres.iter().position(|known| known == tres));
+        assert_eq!((&site.nodes, &site.partitions, &site.config), (&lab.nodes, &lab.partitions, &lab.config));
+    }
+    let expected = history(lab);
+    assert!(expected.len() > 300, "{}", expected.len());
+    assert_eq!(history(site_of(read(&[("lab.txt", LAB), ("dump", accounts)]))), expected);
+}
+
+#[test]
+fn start_times_from_a_snapshot_agree_with_real_slurm() {
+    let mut scores = String::new();
+    for (name, snapshot, starts) in BUSY {
+        let simulation = start_of(site_of(read(&[(name, snapshot)])));
+        let controller = simulation.controller();
+        let plans = controller.plans();
+        let ours = |job: &Rc<crate::sched::Job>| {
+            (job.label(), plans.of(job.id).map(|plan| plan.start).or(job.begin_time).or(job.start_time))
+        };
+        let ours: BTreeMap<String, Option<Time>> = controller.active_jobs().map(ours).collect();
+        let (mut exact, mut close, total) = (0, 0, starts.lines().count());
+        for (label, real) in starts.lines().filter_map(|line| line.split_once(' ')) {
+            let (real, own) = (parse_moment(real, 0, Looking::Back).ok(), ours.get(label).copied().flatten());
+            let is_close = real == own || real.zip(own).is_some_and(|(real, own)| (real - own).abs() <= 60);
+            (exact, close) = (exact + usize::from(real == own), close + usize::from(is_close));
+            if !is_close {
+                println!("{name} {label}: real {real:?}, ours {own:?}");
+            }
+        }
+        scores += &format!("{name}: {close} of {total} within a minute, {exact} to the second\n");
+        assert!(10 * close >= 9 * total, "{scores}");
+    }
+    expect![[""]].assert_eq(&scores);
+}
+
+#[test]
+fn a_snapshot_brings_jobs_nodes_and_fair_shares() {
+    check(&[("today.txt", SNAPSHOT)], expect![[""]]);
+    let site = site_of(read(&[("today.txt", SNAPSHOT)]));
+    let raw = Simulation::from_snapshot(&site, &Snapshot::read(SNAPSHOT).unwrap(), 1).0;
+    let simulation = start_of(site);
+    let (controller, site) = (simulation.controller(), simulation.site());
+    assert_eq!(decisions(controller), decisions(raw.controller()));
+
+    let node = |name| site.node_named(name).unwrap();
+    assert!(controller.node(node("aisurrey07")).down && controller.node(node("aisurrey13")).draining);
+    let used = controller.node_use(node("aisurrey14"));
+    assert_eq!((used.cpus, used.memory, used.gpus), (60, 240_000, 0xff));
+    let alice = site.accounts.user_named("alice").unwrap();
+    let standing = controller.standing(site.accounts.find_association("general", Some(alice)).unwrap());
+    assert_eq!((standing.raw_usage, standing.factor), (771_429.0, 0.125));
+    let job = |id| controller.job(JobId(id)).unwrap();
+    let reasons = [93, 95, 96, 97].map(|id| job(id).reason.to_string());
+    assert_eq!(reasons, ["QOSMaxJobsPerUserLimit", "Dependency", "JobHeldUser", "BeginTime"]);
+    assert_eq!(
+        (job(50).priority(), job(1).name.as_str(), job(98).label()),
+        (13518, "frank run 1", "94_0".into())
+    );
+
+    let request = crate::request::Request { name: Some("new".into()), ..Default::default() };
+    let mut later = simulation.clone();
+    let id = later.controller_mut().submit(Submission { user: alice, origin: Origin::Background, request });
+    assert_eq!(id, Ok(JobId(101)));
+    later.run_until(simulation.now() + 3 * DAY);
+    let left: Vec<u32> =
+        later.controller().active_jobs().map(|job| job.id.0).filter(|&id| id <= 100).collect();
+    assert!(left.contains(&96) && left.len() < 5, "{left:?}");
+}
+
+#[test]
+fn a_published_snapshot_has_no_names_and_the_same_queue() {
+    let private = start_of(site_of(read(&[("today.txt", SNAPSHOT)])));
+    let text = publishable_snapshot(
+        &input("today.txt", SNAPSHOT),
+        &Site::from_conf("NodeName=a\nPartitionName=p Nodes=a"),
+    )
+    .unwrap();
+    for name in [
+        "alice",
+        "bob",
+        "erin",
+        "frank",
+        "admin",
+        "general",
+        "narrative",
+        "short",
+        "course",
+        "fan",
+        "/home",
+        "run ",
+    ] {
+        assert!(!text.contains(name), "{name} is in\n{text}");
+    }
+    let public = start_of(site_of(import(&[input(SNAPSHOT_FILE, &text)], Some(&SiteFiles::lab()))));
+    assert_eq!(decisions(public.controller()), decisions(private.controller()));
+
+    let elsewhere = SiteFiles::new(&[("slurm.conf", "NodeName=a\nPartitionName=p Nodes=a")]);
+    let refusal = import(&[input(SNAPSHOT_FILE, &text)], Some(&elsewhere));
+    assert!(refusal.site.is_none() && refusal.remarks[0].message.contains("another cluster"));
+}
+
+#[test]
+fn a_snapshot_of_the_present_cluster_keeps_its_templates_and_drops_its_guesses() {
+    let site = site_of(import(&[input("today.txt", SNAPSHOT)], built_in("aisurrey").as_ref()));
+    assert_eq!(site.about.templates, Site::aisurrey().about.templates);
+    assert_eq!(site.about.assumed(crate::site::Subject::Weights, "3090_risk"), None);
+    assert_eq!(site.about.personas.iter().map(|it| &*it.user).collect::<Vec<_>>(), ["alice", "admin"]);
+    assert_eq!(site.partitions, site_of(read(&[("today.txt", SNAPSHOT)])).partitions);
+}
+
+#[test]
+fn a_paste_may_have_prompts_other_line_ends_and_lost_indentation() {
+    let expected = files_of(read(&[("a", LAB)]));
+    let flat: String = LAB.lines().flat_map(|line| [line.trim_start(), "\n"]).collect();
+    let indented: String = LAB.lines().flat_map(|line| ["    ", line, "  \n"]).collect();
+    let prompted = format!("[me@login ~]$ scontrol show config\n{LAB}[me@login ~]$ ");
+    for text in [LAB.replace('\n', "\r\n"), format!("\u{feff}{LAB}"), flat, indented, prompted] {
+        assert_eq!(files_of(read(&[("a", &text)])), expected);
+    }
+    let utf16: Vec<u8> = format!("\u{feff}{LAB}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(files_of(import(&unpack("a", &utf16), None)), expected);
+}
+
+#[test]
+fn old_versions_of_scontrol_are_read() {
+    let old = "\
+NodeName=c1 Arch=x86_64 CoresPerSocket=8
+   CPUAlloc=4 CPUErr=0 CPUTot=32 CPULoad=0.01 Features=ib,v100
+   Gres=gpu:v100:2(S:0,1),mic:1
+   OS=Linux RealMemory=64000 AllocMem=0 Sockets=2 Boards=1
+   State=MIXED ThreadsPerCore=2 TmpDisk=100 Weight=5
+
+PartitionName=batch
+   AllocNodes=ALL AllowGroups=staff Default=YES
+   DefaultTime=2-00:00:00 DisableRootJobs=NO GraceTime=0 Hidden=NO
+   MaxNodes=UNLIMITED MaxTime=1-00:00:00 MinNodes=1
+   Nodes=c[1-2]
+   Priority=10 RootOnly=NO ReqResv=NO Shared=EXCLUSIVE PreemptMode=OFF
+   State=UP TotalCPUs=64 TotalNodes=2 SelectTypeParameters=N/A
+   DefMemPerCPU=1000 MaxMemPerNode=UNLIMITED
+
+JobId=7 Name=old job
+   UserId=zoe(500) GroupId=zoe(500)
+   Priority=100 Account=(null) QOS=(null)
+   JobState=RUNNING Reason=None Dependency=(null)
+   RunTime=01:00:00 TimeLimit=04:00:00 TimeMin=N/A
+   SubmitTime=2015-03-01T09:00:00 EligibleTime=2015-03-01T09:00:00
+   StartTime=2015-03-01T09:00:00 EndTime=2015-03-01T13:00:00
+   Partition=batch AllocNode:Sid=login:1
+   NodeList=c1
+   NumNodes=1 NumCPUs=4 CPUs/Task=1 ReqS:C:T=*:*:*
+   Features=(null) Gres=gpu:1 Reservation=(null)
+";
+    check(&[("old", old)], expect![[""]]);
+    let files = files_of(read(&[("old", old)]));
+    expect![[""]].assert_eq(&files.0["slurm.conf"]);
+    let simulation = start_of(Site::read(&files, &[]).site);
+    let used = simulation.controller().node_use(crate::site::NodeId(0));
+    assert_eq!((used.cpus, used.gpus), (4, 1));
+}
+
+#[test]
+fn a_conf_is_taken_with_what_it_includes_and_nothing_else() {
+    let conf = "\
+clustername=Demo
+FastSchedule=1
+Frobnicate=yes
+TopologyPlugin=topology/tree
+include /etc/slurm/%c-nodes.cfg
+NodeSet=big Feature=fat
+PartitionName=DEFAULT MaxTime=60
+PartitionName=a Nodes=n[1-2] \\
+    Default=YES DefaultTime=90
+PartitionName=b Nodes=big MinNodes=2 DefMemPerNode=9000
+";
+    let nodes = "NodeName=DEFAULT CPUs=4\nNodeName=n[1-2] RealMemory=4000\nNodeName=n3 RealMemory=8000 Feature=fat\nNodeName=n4\n";
+    let given =
+        [("/etc/my.conf", conf), ("demo-nodes.cfg", nodes), ("slurmdbd.conf", "StoragePass=secret\n")];
+    check(&given, expect![[""]]);
+    let files = files_of(read(&given));
+    assert_eq!(files.0.keys().collect::<Vec<_>>(), ["demo-nodes.cfg", "site.toml", "slurm.conf"]);
+    assert_eq!(files.0["slurm.conf"], conf);
+}
+
+#[test]
+fn a_conf_and_the_running_cluster_are_compared() {
+    let conf = SiteFiles::lab().0["slurm.conf"]
+        .replace("RealMemory=190000", "RealMemory=1900")
+        .replace("MaxTime=04", "MaxTime=02");
+    let remarks = read(&[("slurm.conf", &conf), ("live", LAB)]).remarks.into_iter();
+    let differences =
+        remarks.filter(|remark| remark.message.contains("scontrol")).map(|remark| remark.message + "\n");
+    expect![[""]].assert_eq(&differences.collect::<String>());
+}
+
+#[test]
+fn an_exported_folder_comes_back_the_same() {
+    for name in crate::site::built_in_names() {
+        let files = built_in(name).unwrap();
+        assert_eq!(
+            files_of(import(&unpack("site.tar", pack(name, &files).as_bytes()), None)),
+            files,
+            "{name}"
+        );
+    }
+    let files = files_of(read(&[("today.txt", SNAPSHOT)]));
+    assert_eq!(files_of(import(&unpack("site.tar", pack("lab", &files).as_bytes()), None)), files);
+}
+
+#[test]
+fn a_parallelcluster_file_is_recognised_by_its_text() {
+    let yaml = &built_in("parallelcluster").unwrap().0["cluster.yaml"];
+    let site = site_of(read(&[("pasted", yaml)]));
+    assert_eq!(site.nodes[0].memory, 334_233);
+}
+
+#[test]
+fn a_bad_file_gets_its_line_and_cause() {
+    let wrapped: String = SNAPSHOT
+        .lines()
+        .flat_map(|line| line.as_bytes().chunks(200))
+        .map(|part| format!("{}\n", String::from_utf8_lossy(part)))
+        .collect();
+    let faulty = [
+        "".to_owned(),
+        "\nDear Sir,".to_owned(),
+        "NodeName=a CPUs=4\nPartitionName=p Nodes=a MaxTime=soon".to_owned(),
+        "Include nodes.conf\nPartitionName=p Nodes=ALL".to_owned(),
+        "Scheduling:\n  SlurmQueues: [".to_owned(),
+        LAB.replace("RealMemory=190000", "RealMemory=lots"),
+        LAB[LAB.find("PartitionName=").unwrap()..].to_owned(),
+        SNAPSHOT[..SNAPSHOT.len() / 2].to_owned(),
+        SNAPSHOT[SNAPSHOT.len() / 2..].to_owned(),
+        SNAPSHOT.replace("TimeLimit=08:03:00", "TimeLimit=long"),
+        SNAPSHOT.replace("Snapshot=1", "Snapshot=2"),
+        wrapped,
+    ];
+    let said = faulty.map(|text| {
+        let result = read(&[("f", &text)]);
+        assert_eq!(result.site, None);
+        format!("{}\n", result.remarks[0])
+    });
+    expect![[""]].assert_eq(&said.concat());
+}
+
+#[test]
+fn a_cluster_that_hides_jobs_gives_a_site_and_no_queue() {
+    let is_shown = |line: &&str| !line.starts_with("JobId=") || line.contains("UserId=frank");
+    let own: String = SNAPSHOT.lines().filter(is_shown).flat_map(|line| [line, "\n"]).collect();
+    let result = read(&[("f", &own.replace("= none", "= jobs,usage"))]);
+    assert!(result.why_no_queue().contains("hides other users' jobs"), "{:#?}", result.remarks);
+    assert_eq!(site_of(result).snapshot, None);
+}
+
+#[test]
+fn a_damaged_snapshot_never_panics() {
+    let is_kept =
+        |line: &&str| !line.contains(" = ") && (!line.starts_with("JobId=") || line.as_bytes()[6] == b'9');
+    let short: Vec<&str> = SNAPSHOT.lines().filter(is_kept).collect();
+    let short = format!("PrivateData = none\n{}", short.join("\n"));
+    let places: Vec<usize> = short.match_indices(['=', '|']).map(|(at, _)| at + 1).collect();
+    let values =
+        ["", "0", "-1", "4294967295", "99999999999999999999", "é", "1-0", "a[", "NaN", "9999-12-31T23:59:59"];
+    for seed in 0..12 {
+        let (mut chance, mut text) = (Chance::new(seed, "damage", &[]), short.clone());
+        let mut chosen: Vec<usize> = (0..12).map(|_| *chance.pick(&places)).collect();
+        chosen.sort_unstable();
+        for at in chosen.into_iter().rev() {
+            let end = text[at..].find([' ', '|', '\n']).map_or(text.len(), |length| at + length);
+            text.replace_range(at..end, chance.pick::<&str>(&values));
+        }
+        let result = read(&[("f", &text)]);
+        assert_eq!(result.site.is_none(), result.remarks[0].kind == super::Kind::Error);
+    }
+}

@@ -1,0 +1,159 @@
+//! Takes pasted text and dropped files, and shows what would come of them.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use gloo::events::{EventListener, EventListenerOptions};
+use gloo::timers::callback::Timeout;
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{File, FileList, HtmlElement, HtmlInputElement, HtmlTextAreaElement};
+use yew::prelude::*;
+
+use super::report;
+use crate::import::{Input, MAX_INPUT_BYTES, import, unpack};
+use crate::ui::components::{Button, Card, Icon, Look, use_id};
+use crate::ui::state::{Action, Notice, Store, use_store};
+
+/// The name under which the text box's lines are reported.
+const PASTED: &str = "pasted text";
+const TYPING_PAUSE_MILLISECONDS: u32 = 250;
+
+#[derive(PartialEq, Properties)]
+pub struct IntakeProps {
+    pub wants_queue: bool,
+}
+
+#[derive(Default)]
+struct Inputs {
+    all: Vec<Input>,
+    /// Counts the changes, since the texts are too long to compare.
+    revision: u32,
+}
+
+enum Change {
+    /// Each takes the place of any with its name.
+    Add(Vec<Input>),
+    Remove(String),
+}
+
+impl Reducible for Inputs {
+    type Action = Change;
+
+    fn reduce(self: Rc<Self>, change: Change) -> Rc<Self> {
+        let (added, removed) = match change {
+            Change::Add(inputs) => (inputs, None),
+            Change::Remove(name) => (Vec::new(), Some(name)),
+        };
+        let stays = |old: &&Input| {
+            removed.as_ref() != Some(&old.name) && added.iter().all(|new| new.name != old.name)
+        };
+        let kept: Vec<Input> = self.all.iter().filter(stays).cloned().collect();
+        Rc::new(Self { all: [kept, added].concat(), revision: self.revision + 1 })
+    }
+}
+
+#[component]
+pub fn Intake(&IntakeProps { wants_queue }: &IntakeProps) -> Html {
+    let (store, inputs, chooser, id) = (use_store(), use_reducer(Inputs::default), use_node_ref(), use_id());
+    let pause: Rc<RefCell<Option<Timeout>>> = use_mut_ref(|| None);
+    let result = use_memo(inputs.revision, |_| {
+        (!inputs.all.is_empty()).then(|| import(&inputs.all, Some(&store.files)))
+    });
+    let take_files = {
+        let (store, inputs) = (store.clone(), inputs.dispatcher());
+        Callback::from(move |files| spawn_local(read_files(store.clone(), inputs.clone(), listed(files))))
+    };
+    use_file_drop(take_files.clone());
+    let oninput = {
+        let inputs = inputs.dispatcher();
+        move |event: InputEvent| {
+            let (area, inputs) = (event.target_unchecked_into::<HtmlTextAreaElement>(), inputs.clone());
+            pause.replace(Some(Timeout::new(TYPING_PAUSE_MILLISECONDS, move || {
+                let pasted = Input { name: PASTED.into(), text: area.value() };
+                let is_blank = pasted.text.trim().is_empty();
+                inputs.dispatch(if is_blank {
+                    Change::Remove(pasted.name)
+                } else {
+                    Change::Add(vec![pasted])
+                });
+            })));
+        }
+    };
+    let choose = {
+        let chooser = chooser.clone();
+        Callback::from(move |()| chooser.cast::<HtmlElement>().iter().for_each(HtmlElement::click))
+    };
+    let chosen = move |event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        take_files.emit(input.files());
+        // Otherwise choosing the same file again would be no change.
+        input.set_value("");
+    };
+    let chip = |input: &Input| {
+        let (inputs, name) = (inputs.dispatcher(), input.name.clone());
+        let onclick = Callback::from(move |()| inputs.dispatch(Change::Remove(name.clone())));
+        let label = format!("Remove {}", input.name);
+        html! { <li>{ &input.name }<Button {label} icon={Icon::CLOSE} icon_only=true look={Look::Quiet} {onclick} /></li> }
+    };
+    let files: Vec<Html> = inputs.all.iter().filter(|input| input.name != PASTED).map(chip).collect();
+    let actions = html! { <Button label="Choose files" icon={Icon::OPEN} onclick={choose} /> };
+    html! {
+        <>
+            <Card title="2. Paste it, or drop the files" {actions}>
+                <div class="card-section stack">
+                    <label class="unseen" for={&id}>{ if wants_queue { "Snapshot" } else { "Cluster description" } }</label>
+                    <textarea id={&id} class="input pasted" rows="7" wrap="off" spellcheck="false" autocapitalize="off"
+                        placeholder="Paste here. Prompts and other stray lines do no harm." {oninput} />
+                    <input ref={chooser} type="file" multiple=true hidden=true onchange={chosen} />
+                    if !files.is_empty() { <ul class="chips" aria-label="Files">{ for files }</ul> }
+                </div>
+            </Card>
+            <div aria-live="polite">{ (*result).as_ref().map(|result| report::card(&store, result, wants_queue)) }</div>
+        </>
+    }
+}
+
+/// Takes files that are dropped anywhere on the page. Left alone, the browser would leave the page for them.
+#[hook]
+fn use_file_drop(take: Callback<Option<FileList>>) {
+    use_effect_with((), move |()| {
+        let listeners = ["dragover", "drop"].map(|name| {
+            let (take, options) = (take.clone(), EventListenerOptions::enable_prevent_default());
+            EventListener::new_with_options(&gloo::utils::window(), name, options, move |event| {
+                let data = event.dyn_ref::<DragEvent>().and_then(DragEvent::data_transfer);
+                if let Some(data) = data.filter(|data| data.types().includes(&"Files".into(), 0)) {
+                    event.prevent_default();
+                    take.emit(data.files().filter(|_| name == "drop"));
+                }
+            })
+        });
+        move || drop(listeners)
+    });
+}
+
+/// The list itself lasts only as long as its event.
+fn listed(files: Option<FileList>) -> Vec<File> {
+    files.iter().flat_map(|files| (0..files.length()).filter_map(|index| files.item(index))).collect()
+}
+
+async fn read_files(store: Store, inputs: UseReducerDispatcher<Inputs>, files: Vec<File>) {
+    let mut read = Vec::new();
+    for file in files {
+        let buffer = match file.size() > MAX_INPUT_BYTES as f64 {
+            true => Err(format!("it is larger than {} MB", MAX_INPUT_BYTES >> 20)),
+            false => JsFuture::from(file.array_buffer())
+                .await
+                .map_err(|_| "drop the files in a folder, not the folder".into()),
+        };
+        match buffer {
+            Ok(buffer) => read.extend(unpack(&file.name(), &js_sys::Uint8Array::new(&buffer).to_vec())),
+            Err(cause) => {
+                store.dispatch(Action::Notify(Notice::new(format!("{} was not read: {cause}.", file.name()))))
+            }
+        }
+    }
+    if !read.is_empty() {
+        inputs.dispatch(Change::Add(read));
+    }
+}
