@@ -123,7 +123,16 @@ fn start_times_from_a_snapshot_agree_with_real_slurm() {
 
 #[test]
 fn a_snapshot_brings_jobs_nodes_and_fair_shares() {
-    check(&[("today.txt", SNAPSHOT)], expect![[""]]);
+    check(&[("today.txt", SNAPSHOT)], expect![[r#"
+        Taken: The cluster aisurrey: 37 nodes with 2004 CPUs and 205 GPUs.
+        Taken: 13 partitions: debug, 2080ti, 3090, 3090_risk, a100, rtx8000, rtx5000, pair-project, cogvis-project, rtx_a6000_risk, narrative-project, nice-project, and more.
+        Taken: Jobs start by multifactor priority, with backfill, and a higher partition tier preempts.
+        Taken: 8 users, 6 accounts and 2 QOS, with their limits.
+        Taken: The queue at 10:54 UTC on 25 Dec 2026: 30 running and 70 waiting jobs, 2 nodes out of service, 1 reservation and 8 fair shares.
+        Contradiction: No partition has aisurrey[01-03], so no job can run there.
+        Assumed: Under the quiet, typical and busy loads, other users' jobs are made up.
+        Assumed: Run times are not known, and later jobs are like those that were running.
+    "#]]);
     let site = site_of(read(&[("today.txt", SNAPSHOT)]));
     let raw = Simulation::from_snapshot(&site, &Snapshot::read(SNAPSHOT).unwrap(), 1).0;
     let simulation = start_of(site);
@@ -239,9 +248,30 @@ JobId=7 Name=old job
    NumNodes=1 NumCPUs=4 CPUs/Task=1 ReqS:C:T=*:*:*
    Features=(null) Gres=gpu:1 Reservation=(null)
 ";
-    check(&[("old", old)], expect![[""]]);
+    check(&[("old", old)], expect![[r#"
+        Taken: The cluster cluster: 1 node with 32 CPUs and 2 GPUs.
+        Taken: 1 partition: batch.
+        Taken: Jobs start by multifactor priority, with backfill, and none is preempted.
+        Taken: There are no billing weights, so a job costs its CPUs, as in Slurm.
+        Taken: The queue at 10:00 UTC on 1 Mar 2015: 1 running and 0 waiting jobs, 0 nodes out of service, 0 reservations and 0 fair shares.
+        Contradiction: old:7: the partition batch has c2, which `scontrol show node` does not list, so it goes without them
+        Contradiction: The partition batch has DefaultTime=2-00:00:00, above its MaxTime=1-00:00:00.
+        Assumed: The output of `scontrol show config` is missing, so priorities, backfill and default memory are as in a Slurm that sets nothing.
+        Assumed: No accounts were given, so alice, bob and admin stand in, with no limits. The file that `sacctmgr dump` writes would give the real ones.
+        Assumed: Under the quiet, typical and busy loads, other users' jobs are made up.
+        Assumed: The time of the queue is the latest that any job tells of, and is taken as UTC.
+        Assumed: Run times are not known, and later jobs are like those that were running.
+        Skipped: old:1: Gres=gpu:v100:2,mic:1 affects scheduling, but is not modelled
+        Skipped: old:7: AllowGroups=staff affects scheduling, but is not modelled
+    "#]]);
     let files = files_of(read(&[("old", old)]));
-    expect![[""]].assert_eq(&files.0["slurm.conf"]);
+    expect![[r#"
+        # Written by Sandbatch from the output of scontrol.
+
+        NodeName=c1 CPUs=32 Sockets=2 CoresPerSocket=8 ThreadsPerCore=2 RealMemory=64000 TmpDisk=100 Weight=5 Gres=gpu:v100:2,mic:1 Features=ib,v100
+
+        PartitionName=batch Nodes=c1 AllowGroups=staff Default=YES DefaultTime=2-00:00:00 MaxTime=1-00:00:00 MinNodes=1 Priority=10 Shared=EXCLUSIVE PreemptMode=OFF DefMemPerCPU=1000
+    "#]].assert_eq(&files.0["slurm.conf"]);
     let simulation = start_of(Site::read(&files, &[]).site);
     let used = simulation.controller().node_use(crate::site::NodeId(0));
     assert_eq!((used.cpus, used.gpus), (4, 1));
@@ -264,7 +294,22 @@ PartitionName=b Nodes=big MinNodes=2 DefMemPerNode=9000
     let nodes = "NodeName=DEFAULT CPUs=4\nNodeName=n[1-2] RealMemory=4000\nNodeName=n3 RealMemory=8000 Feature=fat\nNodeName=n4\n";
     let given =
         [("/etc/my.conf", conf), ("demo-nodes.cfg", nodes), ("slurmdbd.conf", "StoragePass=secret\n")];
-    check(&given, expect![[""]]);
+    check(&given, expect![[r#"
+        Taken: The cluster demo: 4 nodes with 16 CPUs and 0 GPUs.
+        Taken: 2 partitions: a, b.
+        Taken: Jobs start by multifactor priority, with backfill, and none is preempted.
+        Taken: There are no billing weights, so a job costs its CPUs, as in Slurm.
+        Contradiction: The partition a has DefaultTime=01:30:00, above its MaxTime=01:00:00.
+        Contradiction: The partition b has MinNodes=2, and only 1 nodes.
+        Contradiction: The partition b gives 9000 MB by default, and its largest node has 8000 MB.
+        Contradiction: No partition has n4, so no job can run there.
+        Contradiction: There is no RealMemory for n4, so a job can ask for only 1 MB there.
+        Assumed: No accounts were given, so alice, bob and admin stand in, with no limits. The file that `sacctmgr dump` writes would give the real ones.
+        Assumed: Under the quiet, typical and busy loads, other users' jobs are made up.
+        Skipped: slurmdbd.conf has no bearing on scheduling, or is not included.
+        Skipped: /etc/my.conf:3: Frobnicate is not a known setting, and is skipped
+        Skipped: /etc/my.conf:4: TopologyPlugin=topology/tree affects scheduling, but is not modelled
+    "#]]);
     let files = files_of(read(&given));
     assert_eq!(files.0.keys().collect::<Vec<_>>(), ["demo-nodes.cfg", "site.toml", "slurm.conf"]);
     assert_eq!(files.0["slurm.conf"], conf);
@@ -278,7 +323,10 @@ fn a_conf_and_the_running_cluster_are_compared() {
     let remarks = read(&[("slurm.conf", &conf), ("live", LAB)]).remarks.into_iter();
     let differences =
         remarks.filter(|remark| remark.message.contains("scontrol")).map(|remark| remark.message + "\n");
-    expect![[""]].assert_eq(&differences.collect::<String>());
+    expect![[r#"
+        scontrol and slurm.conf differ in the CPUs, memory or GPUs of aisurrey[30-32]; slurm.conf is used.
+        The partition debug has MaxTime=04:00:00 in scontrol and 02:00:00 in slurm.conf; slurm.conf is used.
+    "#]].assert_eq(&differences.collect::<String>());
 }
 
 #[test]
@@ -328,7 +376,20 @@ fn a_bad_file_gets_its_line_and_cause() {
         assert_eq!(result.site, None);
         format!("{}\n", result.remarks[0])
     });
-    expect![[""]].assert_eq(&said.concat());
+    expect![[r#"
+        f:1: expected slurm.conf, the output of `scontrol show`, or a ParallelCluster YAML file, and found nothing
+        f:2: expected slurm.conf, the output of `scontrol show`, or a ParallelCluster YAML file, and found `Dear Sir,`
+        f:2: MaxTime=soon is not valid: expected a time such as 30, 4:00:00 or 3-0
+        f:1: the included file `nodes.conf` was not given
+        f:3: this is not valid YAML: while parsing a node, did not find expected node content
+        f:762: RealMemory=lots is not valid: expected a whole number
+        f:1: nothing here describes a node; add slurm.conf, or the output of `scontrol show node`
+        f:302: the snapshot is cut short, since it has no `SnapshotEnd=1`; send the output to a file, and use that
+        f:107: the start of the snapshot, `Snapshot=1`, is missing; send the output to a file, and use that
+        f:322: TimeLimit=long is not valid
+        f:1: this snapshot is for a newer Sandbatch
+        f:454: JobId=1 has no NumNodes=, so its lines were cut or wrapped in copying; send the output to a file, and use that
+    "#]].assert_eq(&said.concat());
 }
 
 #[test]

@@ -97,5 +97,14 @@ fn a_bad_log_gets_its_line_and_cause() {
         "JobID|Submit|Start|End|NCPUS\n1|2026-01-02T10:00:00\n",
     ];
     let said = faulty.map(|text| format!("{}\n", Trace::read("log", text).err().unwrap()));
-    expect![[""]].assert_eq(&said.concat());
+    expect![[r#"
+        log:1: there is no job to replay; give an SWF file, or the output of `sacct -P`
+        log:1: MaxProcs is not a count of up to ten million
+        log:2: an SWF job has 18 numbers, and this line has 5
+        log:2: `five` is not a number, so this is neither an SWF job nor the heading of `sacct -P`
+        log:1: the size of the cluster is missing; add a line such as `; MaxProcs: 128` at the top
+        log:1: the log has no Submit column; make it with `sacct -aXP -S 2026-01-01 -o JobID,User,Account,Partition,QOS,Submit,Eligible,Start,End,Timelimit,AllocTRES`
+        log:2: the submit `01/02/2026 10:00` is not a time such as 2026-01-13T10:00:00
+        log:2: the heading has 5 columns, and this line has 2
+    "#]].assert_eq(&said.concat());
 }
