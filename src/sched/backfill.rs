@@ -42,7 +42,7 @@ impl Controller {
         let is_seen = |job: &Job| job.reason != Reason::None && self.last_backfill >= job.eligible_time;
         let mut queue = self.backfill_queue(Islands::ALL, settings.max_jobs);
         queue.retain(|(id, _)| is_seen(&self.active[id]));
-        self.plan_queue(settings, queue)
+        self.plan_queue(Planner::new(self, settings), settings, queue)
     }
 
     /// The job's earliest start behind those ahead of it, however far off that is.
@@ -51,7 +51,7 @@ impl Controller {
         let settings = Backfill { window: UNLIMITED - self.now, ..settings };
         let mut queue = self.backfill_queue(self.layout.islands_of(self.job(id)?), usize::MAX);
         queue.truncate(queue.iter().rposition(|&(job, _)| job == id)? + 1);
-        self.plan_queue(&settings, queue).of(id).cloned()
+        self.plan_queue(Planner::new(self, &settings).carefully(), &settings, queue).of(id).cloned()
     }
 
     /// What the job would be given in the partition if `nodes` were idle and there were no others.
@@ -78,7 +78,7 @@ impl Controller {
 
         // Slurm picks the nodes as if no other job were waiting, and allows for the queue only in the time.
         let unlimited = Backfill { window: UNLIMITED - self.now, ..Backfill::default() };
-        let alone = Planner::new(self, &unlimited).plan(self, &job, partition);
+        let alone = Planner::new(self, &unlimited).carefully().plan(self, &job, partition);
         let nodes = alone.as_ref().map_or_else(|| idle.nodes().collect(), |plan| plan.nodes.clone());
         let cpus = self.idle_allocation(&job, partition, &nodes).unwrap_or(idle).resources.cpus;
         let start = trial.plan_for(job.id).or(alone).map_or(UNLIMITED, |plan| plan.start);
@@ -87,8 +87,12 @@ impl Controller {
         Ok((Plan { job: job.id, partition, start, end, nodes }, cpus))
     }
 
-    fn plan_queue(&self, settings: &Backfill, queue: Vec<(JobId, PartitionId)>) -> Plans {
-        let mut planner = Planner::new(self, settings);
+    fn plan_queue(
+        &self,
+        mut planner: Planner,
+        settings: &Backfill,
+        queue: Vec<(JobId, PartitionId)>,
+    ) -> Plans {
         let book = |(id, partition)| {
             let plans = self.book(&mut planner, settings, &self.active[&id], partition);
             // Slurm shows such a start but has no slot to book, so the jobs behind are shown the same one.

@@ -7,7 +7,7 @@ use super::fair_share::FairShare;
 use super::layout::{Islands, Layout};
 use super::power::Fleet;
 use super::{Event, EventKind, Job, JobId, NodeSet, NodeStatus, NodeUse, Reservation, Standing};
-use crate::site::{AssociationId, NodeId, PartitionId, Site};
+use crate::site::{AssociationId, NodeId, PartitionId, Site, UserId};
 use crate::units::Time;
 
 /// Copies are cheap: they share the site, the jobs and the history.
@@ -19,6 +19,8 @@ pub struct Controller {
     pub(super) next_id: JobId,
     /// Jobs that wait or hold nodes.
     pub(super) active: BTreeMap<JobId, Rc<Job>>,
+    /// The same by user, since most limits count only one user's jobs.
+    pub(super) active_by_user: rpds::RedBlackTreeSet<(UserId, JobId)>,
     /// Jobs that have ended and are not yet forgotten.
     pub(super) finished: BTreeMap<JobId, Rc<Job>>,
     /// When each of `finished` is forgotten, soonest first.
@@ -52,6 +54,7 @@ impl Controller {
             now,
             next_id: JobId(site.config.first_job_id),
             active: BTreeMap::new(),
+            active_by_user: rpds::RedBlackTreeSet::new(),
             finished: BTreeMap::new(),
             to_forget: VecDeque::new(),
             history: rpds::Vector::new(),
@@ -168,6 +171,7 @@ impl Controller {
 
     pub(super) fn insert(&mut self, job: Job) -> JobId {
         let id = job.id;
+        self.active_by_user.insert_mut((job.user, id));
         self.active.insert(id, Rc::new(job));
         self.edit(id, |_| {});
         id

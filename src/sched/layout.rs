@@ -2,18 +2,19 @@
 
 use std::ops::BitOrAssign;
 
-use super::{Job, NodeSet};
+use super::{Job, NodeSet, Resources};
 use crate::site::{JobLimits, PartitionId, PreemptMode, PreemptType, Site, UsageLimits};
 
 pub(super) struct Layout {
     pub partitions: Vec<PartitionLayout>,
     pub total_cpus: u32,
     pub has_limits: bool,
+    pub has_several_islands: bool,
 }
 
 pub(super) struct PartitionLayout {
     pub nodes: NodeSet,
-    pub cpus: u32,
+    pub resources: Resources,
     /// Below [`Islands::MOST`].
     pub island: usize,
     /// False when its jobs can never preempt.
@@ -51,11 +52,17 @@ impl Layout {
                 PreemptType::PartitionPriority => others
                     .any(|(other, _)| other.priority_tier < tier && other.preempt_mode != PreemptMode::Off),
             };
-            let (cpus, island) = (nodes.resources(site).cpus, islands[id.0] % Islands::MOST);
-            PartitionLayout { nodes: nodes.clone(), cpus, island, may_preempt }
+            let (resources, island) = (nodes.resources(site), islands[id.0] % Islands::MOST);
+            PartitionLayout { nodes: nodes.clone(), resources, island, may_preempt }
         };
+        let has_several_islands = islands.iter().any(|&island| island != islands[0]);
         let total_cpus = NodeSet::all(site).resources(site).cpus;
-        Self { partitions: site.partition_ids().map(partition).collect(), total_cpus, has_limits }
+        Self {
+            partitions: site.partition_ids().map(partition).collect(),
+            total_cpus,
+            has_limits,
+            has_several_islands,
+        }
     }
 
     pub fn island(&self, partition: PartitionId) -> usize {

@@ -172,6 +172,7 @@ impl Controller {
             return self.return_to_queue(id);
         }
         self.active.remove(&id);
+        self.active_by_user.remove_mut(&(job.user, id));
         self.remember_for_a_while(job);
     }
 

@@ -5,7 +5,7 @@
 
 use std::mem::{Discriminant, discriminant};
 
-use super::{Allocation, BrokenLimit, Controller, Job, LimitHolder, LimitKind, NodeSet, Resources};
+use super::{Allocation, BrokenLimit, Controller, Job, JobId, LimitHolder, LimitKind, NodeSet, Resources};
 use crate::site::{AssociationId, JobLimits, PartitionId, QosId, UsageLimits};
 use crate::units::{MINUTE, Seconds, Tres, TresMap};
 
@@ -122,7 +122,21 @@ impl Controller {
         let held = |job: &Job, tres| {
             job.allocation.as_ref().map_or(0, |held| amount(&held.resources, held.partition, tres))
         };
-        let others = || self.active.values().filter(|other| self.counts_towards(rule.holder, job, other));
+        let is_personal = match rule.holder {
+            LimitHolder::Association(_) | LimitHolder::QosUser(_) => true,
+            LimitHolder::AssociationGroup(id) => {
+                id == job.association && site.accounts.association(id).user.is_some()
+            }
+            _ => false,
+        };
+        let others = || {
+            let own = is_personal
+                .then(|| self.active_by_user.range((job.user, JobId(0))..=(job.user, JobId(u32::MAX))));
+            let all = (!is_personal).then(|| self.active.values());
+            let jobs =
+                own.into_iter().flatten().map(|(_, id)| &self.active[id]).chain(all.into_iter().flatten());
+            jobs.filter(|other| self.counts_towards(rule.holder, job, other))
+        };
         let running = || others().filter(|other| other.holds_nodes());
         let time_limit = job.limit_in(site, partition);
         let minutes = (time_limit / MINUTE) as u64;

@@ -29,7 +29,7 @@ impl Controller {
         let partition = self.site.partition(id);
         let (name, counts) = (&partition.name, &job.shape.counts);
         let qos = self.site.accounts.qos(job.qos);
-        let cpus = self.layout.partitions[id.0].cpus;
+        let cpus = self.layout.partitions[id.0].resources.cpus;
         if counts.min_cpus > cpus {
             let cause = format!("The job needs {} CPUs, and all of {name} has {cpus}.", counts.min_cpus);
             return Some((

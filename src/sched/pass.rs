@@ -24,24 +24,35 @@ struct Stoppage {
     head: Rc<Job>,
 }
 
+/// This far down the queue, a job that was only waiting its turn is not examined again until that
+/// comes. It is Slurm's `default_queue_depth`.
+const QUEUE_DEPTH: usize = 100;
+
 impl Controller {
     pub(super) fn schedule(&mut self) {
         self.review_all();
         let mut islands = std::mem::take(&mut self.changed);
-        if self.queued_jobs().any(|job| self.layout.islands_of(job).has_several()) {
+        let depth = if islands == Islands::ALL { usize::MAX } else { QUEUE_DEPTH };
+        if self.layout.has_several_islands
+            && self.queued_jobs().any(|job| self.layout.islands_of(job).has_several())
+        {
             islands = Islands::ALL;
         }
         self.changed_for_backfill |= islands;
         let mut open = self.in_service.clone();
         let mut stoppages: Vec<Stoppage> = Vec::new();
-        for (id, partition) in self.queue_on(islands) {
+        for (place, (id, partition)) in self.queue_on(islands).into_iter().enumerate() {
             // An array's record stays in the queue until its last task has started.
             while let Some(job) = self.active.get(&id).filter(|job| job.is_pending()).cloned() {
                 let is_its_queue = |stoppage: &&Stoppage| {
                     stoppage.partition == partition
                         && stoppage.head.request.reservation == job.request.reservation
                 };
-                let attempt = match (self.obstacle(&job, partition), stoppages.iter().find(is_its_queue)) {
+                let stoppage = stoppages.iter().find(is_its_queue);
+                let is_passed_over =
+                    place >= depth && stoppage.is_some() && matches!(job.reason, Reason::Priority { .. });
+                let obstacle = if is_passed_over { None } else { self.obstacle(&job, partition) };
+                let attempt = match (obstacle, stoppage) {
                     (Some(reason), _) => Attempt::Wait(reason),
                     (None, Some(stoppage)) => {
                         Attempt::Wait(self.reason_behind(&job, partition, stoppage.head.id))

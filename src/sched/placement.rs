@@ -8,12 +8,22 @@ use std::cmp::{Ordering, Reverse};
 
 use super::offer::{Demand, Offer};
 use super::{NodeSet, NodeUse};
+use crate::site::NodeId;
 
 impl Demand<'_> {
     /// The nodes that the job would get from `usable`, in the order chosen.
     pub fn choose_nodes(&self, usable: &NodeSet, in_use: &[NodeUse]) -> Option<Vec<Offer>> {
+        // Most tries on a busy cluster fail, and counting CPUs shows that far sooner than offers do.
+        let free_cpus = |node: NodeId| self.site.node(node).cpus.saturating_sub(in_use[node.0].cpus);
+        let (least, mut roomy, mut total) = (self.least_cpus(), 0, 0_u32);
+        for cpus in usable.iter().map(free_cpus).filter(|&cpus| cpus >= least) {
+            (roomy, total) = (roomy + 1, total.saturating_add(cpus));
+        }
+        if roomy < self.shape.counts.min_nodes || total < self.shape.counts.min_cpus {
+            return None;
+        }
         self.shape.pools.iter().find_map(|pool| {
-            let nodes = usable.iter().filter(|&node| pool.contains(node));
+            let nodes = usable.iter().filter(|&node| pool.contains(node) && free_cpus(node) >= least);
             self.choose_among(nodes.filter_map(|node| self.offer(node, in_use[node.0]).ok()).collect())
         })
     }
@@ -161,11 +171,13 @@ impl<'a> Choice<'a> {
     }
 
     fn take_in_order(&mut self, offers: &[Offer]) {
+        // No node is offered twice, so only those that were chosen before can come up again.
+        let before = self.chosen.len();
         for &offer in offers {
             if !self.wants_more() {
                 break;
             }
-            if !self.has(&offer) {
+            if self.chosen[..before].iter().all(|chosen| chosen.node != offer.node) {
                 self.take(offer);
             }
         }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::node::release;
 use super::offer::Demand;
-use super::{Allocation, Controller, Job, NodeSet, Plan};
+use super::{Allocation, Controller, Job, NodeSet, NodeUse, Plan, Reservation};
 use crate::site::{Backfill, NodeId, PartitionId};
 use crate::units::{Seconds, Time, UNLIMITED};
 
@@ -18,7 +18,10 @@ pub(super) struct Planner {
     now: Time,
     horizon: Time,
     resolution: Seconds,
-    /// By node.
+    /// Slurm checks reservations only for the time from which it searches, and not for the start that it
+    /// then finds. With this, a start that would run into one is passed over.
+    is_careful: bool,
+    /// By node, in order of start.
     bookings: Vec<Vec<Booking>>,
     /// The jobs that hold nodes, by the time at which they must end.
     running: Vec<Running>,
@@ -28,6 +31,12 @@ pub(super) struct Planner {
 struct Booking {
     start: Time,
     end: Time,
+}
+
+/// What is in use once the first `ended` of the running jobs have gone.
+struct Ahead {
+    in_use: Vec<NodeUse>,
+    ended: usize,
 }
 
 struct Running {
@@ -47,9 +56,15 @@ impl Planner {
             now,
             horizon: now + settings.window,
             resolution: settings.resolution.max(1),
+            is_careful: false,
             bookings,
             running,
         }
+    }
+
+    /// For a plan that a user is told, which has to be one that can come true.
+    pub fn carefully(self) -> Self {
+        Self { is_careful: true, ..self }
     }
 
     /// Takes note of a job that has just started.
@@ -72,8 +87,12 @@ impl Planner {
         let is_claim =
             |running: &Running| running.job.preemption.is_some_and(|claim| claim.for_job == plan.job);
         let start = round(if self.running.iter().any(is_claim) { self.now } else { plan.start });
-        let booking = Booking { start, end: round(plan.end).max(start + self.resolution) };
-        plan.nodes.iter().for_each(|node| self.bookings[node.0].push(booking));
+        let booking =
+            Booking { start, end: round(plan.end + self.resolution - 1).max(start + self.resolution) };
+        for node in &plan.nodes {
+            let bookings = &mut self.bookings[node.0];
+            bookings.insert(bookings.partition_point(|other| other.start <= start), booking);
+        }
     }
 
     /// The nodes that the job could hold from now for `length` without delaying anyone.
@@ -84,7 +103,8 @@ impl Planner {
         partition: PartitionId,
         length: Seconds,
     ) -> NodeSet {
-        self.free_nodes(controller, job, &controller.candidate_nodes(job, partition), self.now, length).0
+        let reserved: Vec<&Reservation> = controller.reservations_against(job).collect();
+        self.free_nodes(&reserved, &controller.candidate_nodes(job, partition), self.now, length).0
     }
 
     /// The job's earliest start, if that is within the window.
@@ -92,15 +112,20 @@ impl Planner {
         let demand = Demand::new(&controller.site, job, partition);
         let length = job.request.time_min.unwrap_or(job.limit_in(&controller.site, partition));
         let candidates = controller.candidate_nodes(job, partition);
+        let reserved: Vec<&Reservation> = controller.reservations_against(job).collect();
+        let mut ahead = Ahead { in_use: controller.in_use.clone(), ended: 0 };
         let mut from = self.now;
         while from <= self.horizon {
-            let (free, more_at) = self.free_nodes(controller, job, &candidates, from, length);
-            let Some((ready, nodes)) = self.first_fit(controller, job, &demand, &free, from) else {
+            let (free, more_at) = self.free_nodes(&reserved, &candidates, from, length);
+            let has_enough = free.count() >= job.shape.counts.min_nodes;
+            let found = has_enough.then(|| self.first_fit(controller, job, &demand, &free, from, &mut ahead));
+            let Some((ready, nodes)) = found.flatten() else {
                 from = more_at?;
                 continue;
             };
             let start = ready.max(from);
-            let is_clear = |&node: &NodeId| self.next_gap(controller, job, node, start, length) == start;
+            let checked = if self.is_careful { &reserved[..] } else { &[] };
+            let is_clear = |&node: &NodeId| self.next_gap(checked, node, start, length) == start;
             match more_at.filter(|&more_at| more_at < start) {
                 Some(more_at) => from = more_at,
                 None if start > self.horizon => return None,
@@ -116,8 +141,7 @@ impl Planner {
     /// Those of `candidates` that are not booked from `start` for `length`, and when another is.
     fn free_nodes(
         &self,
-        controller: &Controller,
-        job: &Job,
+        reserved: &[&Reservation],
         candidates: &NodeSet,
         start: Time,
         length: Seconds,
@@ -125,7 +149,7 @@ impl Planner {
         let mut free = candidates.clone();
         let mut more_at: Option<Time> = None;
         for node in candidates.iter() {
-            let gap = self.next_gap(controller, job, node, start, length);
+            let gap = self.next_gap(reserved, node, start, length);
             if gap > start {
                 free.remove(node);
                 more_at = Some(more_at.map_or(gap, |time| time.min(gap)));
@@ -135,29 +159,22 @@ impl Planner {
     }
 
     /// The first time from `start` at which the node is neither booked nor reserved for `length`.
-    fn next_gap(
-        &self,
-        controller: &Controller,
-        job: &Job,
-        node: NodeId,
-        mut start: Time,
-        length: Seconds,
-    ) -> Time {
-        let reserved = || controller.reservations_against(job).filter(|other| other.nodes.contains(node));
-        let taken = || {
-            self.bookings[node.0]
+    fn next_gap(&self, reserved: &[&Reservation], node: NodeId, mut start: Time, length: Seconds) -> Time {
+        loop {
+            for booking in &self.bookings[node.0] {
+                if booking.start >= start + length {
+                    break;
+                }
+                start = start.max(booking.end);
+            }
+            match reserved
                 .iter()
-                .copied()
-                .chain(reserved().map(|other| Booking { start: other.start, end: other.end }))
-        };
-        while let Some(clash) = taken()
-            .filter(|taken| taken.start < start + length && start < taken.end)
-            .map(|taken| taken.end)
-            .max()
-        {
-            start = clash;
+                .find(|other| other.overlaps(start, start + length) && other.nodes.contains(node))
+            {
+                Some(clash) => start = clash.end,
+                None => return start,
+            }
         }
-        start
     }
 
     /// When, from `from` on, enough of the jobs on `nodes` will have ended, and where the job then goes.
@@ -168,25 +185,28 @@ impl Planner {
         demand: &Demand,
         nodes: &NodeSet,
         from: Time,
+        ahead: &mut Ahead,
     ) -> Option<(Time, Vec<NodeId>)> {
-        if nodes.count() < job.shape.counts.min_nodes {
-            return None;
-        }
         let fit = |in_use: &[_], time: Time| {
             demand
                 .choose_nodes(nodes, in_use)
                 .map(|chosen| (time, chosen.iter().map(|offer| offer.node).collect()))
         };
-        let (over, still_running) =
-            self.running.split_at(self.running.partition_point(|running| running.end <= from));
-        let mut in_use = controller.in_use.clone();
-        over.iter().for_each(|running| release(&mut in_use, &running.held));
-        if let Some(found) = fit(&in_use, from) {
+        while let Some(over) = self.running.get(ahead.ended).filter(|running| running.end <= from) {
+            release(&mut ahead.in_use, &over.held);
+            ahead.ended += 1;
+        }
+        if let Some(found) = fit(&ahead.in_use, from) {
             return Some(found);
         }
-        let in_the_way = still_running.iter().filter(|running| running.held.touches(nodes));
-        let (victims, others): (Vec<&Running>, Vec<&Running>) =
-            in_the_way.partition(|running| controller.may_preempt(job, demand.partition, &running.job));
+        let (still_running, mut in_use) = (&self.running[ahead.ended..], ahead.in_use.clone());
+        let may_preempt = controller.layout.partitions[demand.partition.0].may_preempt;
+        let is_victim = |running: &&Running| {
+            may_preempt
+                && running.held.touches(nodes)
+                && controller.may_preempt(job, demand.partition, &running.job)
+        };
+        let victims: Vec<&Running> = still_running.iter().filter(is_victim).collect();
         if !victims.is_empty() {
             victims.iter().for_each(|victim| release(&mut in_use, &victim.held));
             let grace =
@@ -201,13 +221,16 @@ impl Planner {
             }
         }
 
-        let first_end = others.first()?.end;
-        let origin = first_end - first_end.rem_euclid(FIRST_BATCH) + FIRST_BATCH;
-        let mut batch = FIRST_BATCH;
-        for (at, running) in others.iter().enumerate() {
+        let mut ending = still_running.iter().filter(|running| !is_victim(running)).peekable();
+        let (mut origin, mut batch, mut untried) = (None, FIRST_BATCH, None);
+        while let Some(running) = ending.find(|running| running.held.touches(nodes)) {
             release(&mut in_use, &running.held);
-            let next_end = others.get(at + 1).map(|next| next.end);
-            if next_end.is_some_and(|end| end <= origin + batch) {
+            let origin =
+                *origin.get_or_insert(running.end - running.end.rem_euclid(FIRST_BATCH) + FIRST_BATCH);
+            // Any job at all that ends within the batch keeps it open, even one on other nodes.
+            let next_end = ending.peek().map(|next| next.end);
+            untried = next_end.is_some_and(|end| end <= origin + batch).then_some(running.end);
+            if untried.is_some() {
                 continue;
             }
             if let Some(found) = fit(&in_use, running.end) {
@@ -217,7 +240,7 @@ impl Planner {
                 batch *= 2;
             }
         }
-        None
+        fit(&in_use, untried?)
     }
 }
 

@@ -60,19 +60,22 @@ impl Controller {
     pub(super) fn queue_on(&self, islands: Islands) -> Vec<(JobId, PartitionId)> {
         let mut entries = Vec::new();
         for job in self.queued_jobs().filter(|job| self.layout.islands_of(job).overlaps(islands)) {
-            for (listed, (&partition, &priority)) in job.partitions.iter().zip(&job.priorities).enumerate() {
-                let rank = (
-                    job.request.reservation.is_some(),
-                    self.site.partition(partition).priority_tier,
-                    priority,
-                );
-                let first_task = job.array.as_ref().map(|array| array.indices()[0]);
-                let order = (Reverse(rank), job.submit_time, job.submitted_id(), first_task, listed);
-                entries.push((order, job.id, partition));
+            for (listed, &partition) in job.partitions.iter().enumerate() {
+                entries.push((self.order_of(job, listed), job.id, partition));
             }
         }
-        entries.sort_unstable();
+        entries.sort_unstable_by_key(|&(order, ..)| order);
         entries.into_iter().map(|(_, id, partition)| (id, partition)).collect()
+    }
+
+    /// The lower goes first. `listed` counts the job's partitions.
+    fn order_of(&self, job: &Job, listed: usize) -> impl Ord + Copy + use<> {
+        let tier = self.site.partition(job.partitions[listed]).priority_tier;
+        let rank = u64::from(job.request.reservation.is_some()) << 63
+            | u64::from(tier) << 32
+            | u64::from(job.priorities[listed]);
+        let first_task = job.array.as_ref().map_or(0, |array| array.indices()[0]);
+        (Reverse(rank), job.submit_time, job.submitted_id(), first_task, listed as u32)
     }
 
     /// The waiting jobs that are not held, deferred or dependent.
@@ -124,7 +127,7 @@ impl Controller {
     /// How much of the partition's total of one resource the job asks for.
     pub fn tres_part(&self, job: &Job, partition: PartitionId, tres: &Tres) -> f64 {
         let wanted = job.shape.requested(&self.site, self.site.partition(partition)).amount(&self.site, tres);
-        let total = self.partition_nodes(partition).resources(&self.site).amount(&self.site, tres);
+        let total = self.layout.partitions[partition.0].resources.amount(&self.site, tres);
         if total == 0 { 0.0 } else { wanted as f64 / total as f64 }
     }
 
@@ -170,17 +173,18 @@ impl Controller {
     }
 
     pub(super) fn recalculate_priorities(&mut self) {
-        // Only the order among jobs that compete for the same nodes can change an outcome.
-        let order = |controller: &Self| {
-            let mut queue = controller.queue();
-            queue.sort_by_key(|(_, partition)| controller.layout.island(*partition));
-            queue
-        };
-        let before = order(self);
+        let before = self.queue();
         self.fair_share.rank(&self.site.accounts, self.now);
         self.pending_ids().into_iter().for_each(|id| self.refresh_priority(id));
-        for (old, _) in before.into_iter().zip(order(self)).filter(|(old, new)| old != new) {
-            self.changed |= Islands::only(self.layout.island(old.1));
+        // Only the order among jobs that compete for the same nodes can change an outcome.
+        let mut last_on_island = [None; Islands::MOST];
+        for (id, partition) in before {
+            let (job, island) = (&self.active[&id], self.layout.island(partition));
+            let listed = job.partitions.iter().position(|&own| own == partition).unwrap_or(0);
+            let order = self.order_of(job, listed);
+            if last_on_island[island].replace(order) > Some(order) {
+                self.changed |= Islands::only(island);
+            }
         }
     }
 

@@ -51,6 +51,7 @@ impl Controller {
     /// No node is over-allocated, and the tables of nodes, jobs and alarms agree.
     pub fn sanity_check(&self) {
         let mut in_use = vec![NodeUse::default(); self.nodes.len()];
+        assert_eq!(self.active_by_user.size(), self.active.len());
         let mut cpu_ids = vec![Vec::new(); self.nodes.len()];
         for job in self.active.values() {
             assert!(!job.is_finished(), "job {} is finished but active", job.id);
