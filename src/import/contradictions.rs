@@ -1,6 +1,6 @@
 //! Settings that Slurm accepts and that cannot all be meant.
 
-use super::{Kind, Report};
+use super::{Kind, Report, counted};
 use crate::site::{MemoryRule, NodeId, Partition, PreemptMode, PreemptType, Site};
 use crate::units::{Tres, compress_hosts_sorted, format_duration};
 
@@ -57,7 +57,7 @@ fn of_partition(site: &Site, partition: &Partition) -> [Option<String>; 5] {
             )
         }),
         (least > partition.nodes.len().max(1))
-            .then(|| format!("has MinNodes={least}, and only {} nodes", partition.nodes.len())),
+            .then(|| format!("has MinNodes={least}, and only {}", counted(partition.nodes.len(), "node"))),
         memory,
         partition
             .billing_weights

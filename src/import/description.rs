@@ -6,7 +6,7 @@ use crate::site::{PreemptType, Site, SiteFiles, Subject};
 
 /// The assumptions that a description of the real cluster settles.
 const SETTLED: [&str; 6] = ["weights", "node-list", "node", "default-partition", "setting", "accounts"];
-const MOST_NAMES_LISTED: usize = 12;
+const MOST_NAMES_LISTED: usize = 20;
 
 pub fn summarise(site: &Site, files: &SiteFiles, report: &mut Report) {
     let cpus = site.nodes.iter().map(|node| node.cpus as usize).sum();
@@ -14,7 +14,7 @@ pub fn summarise(site: &Site, files: &SiteFiles, report: &mut Report) {
     let (nodes, cpus, gpus) = (counted(site.nodes.len(), "node"), counted(cpus, "CPU"), counted(gpus, "GPU"));
     report.add(
         Kind::Taken,
-        format!("The cluster {}: {nodes} with {cpus} and {gpus}.", site.config.cluster_name),
+        format!("{nodes} with {cpus} and {gpus}, under the name {}.", site.config.cluster_name),
     );
     let mut names: Vec<&str> =
         site.partitions.iter().take(MOST_NAMES_LISTED).map(|partition| &*partition.name).collect();

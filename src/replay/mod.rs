@@ -144,8 +144,11 @@ impl Replay {
     fn submit_next(&mut self) {
         let job = &self.jobs[self.arrived];
         let user = self.users[job.asks.user.as_deref().unwrap_or_default()];
-        let request = Request { time_limit: job.time_limit, ..job.asks.request() };
-        match self.controller.submit(Submission { user, origin: Origin::Background, request }) {
+        let mut submit = |request| {
+            let request = Request { time_limit: job.time_limit, ..request };
+            self.controller.submit(Submission { user, origin: Origin::Background, request })
+        };
+        match submit(job.asks.request(true)).or_else(|_| submit(job.asks.request(false))) {
             Ok(id) => _ = self.active.insert(id, self.arrived),
             Err(refusal) => *self.skipped.entry(format!("refused here: {}", refusal.cause)).or_insert(0) += 1,
         }
@@ -183,14 +186,15 @@ impl Replay {
 
 impl Asks {
     /// A log has totals. The job asks for them as one-CPU tasks, on as many nodes as it had.
-    fn request(&self) -> Request {
+    /// They are shared out `evenly` if they can be, but on nodes of several kinds they were not.
+    fn request(&self, evenly: bool) -> Request {
         let nodes = self.nodes.unwrap_or(1).max(1);
         let kind = self.gpu_type.as_ref().map(|kind| format!("{kind}:")).unwrap_or_default();
         let gpus = |count: u32| (count > 0).then(|| format!("gres/gpu:{kind}{count}"));
-        let (is_even, is_single) = (self.gpus.is_multiple_of(nodes), self.nodes == Some(1));
+        let (is_even, is_single) = (evenly && self.gpus.is_multiple_of(nodes), self.nodes == Some(1));
         let memory = self.memory.map(|total| match self.nodes {
-            Some(_) => Memory::PerNode((total / u64::from(nodes)).max(1)),
-            None => Memory::PerCpu((total / u64::from(self.cpus.max(1))).max(1)),
+            Some(_) if evenly => Memory::PerNode((total / u64::from(nodes)).max(1)),
+            _ => Memory::PerCpu((total / u64::from(self.cpus.max(1))).max(1)),
         });
         Request {
             name: Some("replayed".into()),

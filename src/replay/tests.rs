@@ -59,7 +59,8 @@ fn without_backfill_each_job_starts_when_those_before_it_have_left_room() {
 
 #[test]
 fn the_labs_log_replays_as_it_was_recorded() {
-    let outcome = replay(LOG, &[]);
+    let cancelled = "14|x|bob|general|a100|normal|2026-12-25T11:24:00|Unknown|None|2026-12-25T11:24:09|00:02:00|1||CANCELLED";
+    let outcome = replay(&format!("{LOG}{cancelled}"), &[]);
     let (replayed, recorded) = (outcome.replayed.unwrap(), outcome.recorded.unwrap());
     assert_eq!((replayed.jobs, recorded.jobs, outcome.partitions.len()), (12, 12, 2));
     // Real Slurm takes a second or so to notice that a job has ended.

@@ -127,6 +127,7 @@ impl Arrivals {
 
     pub fn retain(&mut self, keep: impl Fn(PartitionId) -> bool) {
         self.sources.retain(|source| keep(source.profile.partition));
+        self.look_alikes = self.look_alikes.take().and_then(|jobs| jobs.narrowed(keep));
     }
 
     pub fn next_time(&self) -> Option<Time> {

@@ -8,13 +8,13 @@ use super::arrivals::Arrival;
 use super::modelled::MEAN_SHARE_OF_LIMIT;
 use crate::request::Request;
 use crate::sched::{Controller, Job, Submission};
-use crate::site::UserId;
+use crate::site::{PartitionId, UserId};
 use crate::units::{DAY, HOUR, Time, UNLIMITED};
 
 #[derive(Clone)]
 pub(super) struct LookAlikes {
     /// Each with the arrivals a second of it and all before it.
-    models: Rc<[(f64, Submission)]>,
+    models: Rc<[(f64, Rc<Job>)]>,
     chance: Chance,
     /// With its fraction, since several may come within a second.
     next: f64,
@@ -32,8 +32,7 @@ impl LookAlikes {
             let limit = Some(job.effective_limit(controller.site())).filter(|&limit| limit < UNLIMITED);
             // A burst of very short jobs is not taken to go on for ever at its full pace.
             rate += 1.0 / (limit.unwrap_or(DAY).max(HOUR) as f64 * MEAN_SHARE_OF_LIMIT);
-            let request = Request { deadline: None, begin: None, ..Request::clone(&job.request) };
-            (rate, Submission { user: job.user, origin: job.origin, request })
+            (rate, job.clone())
         };
         let models: Rc<[_]> = controller.active_jobs().filter(is_typical).map(model).collect();
         models.first()?;
@@ -47,6 +46,20 @@ impl LookAlikes {
         self.next = now as f64 + self.chance.exponential(1.0 / self.rate());
     }
 
+    /// Only the jobs of some partitions. `None` if there are none.
+    pub fn narrowed(self, keep: impl Fn(PartitionId) -> bool) -> Option<Self> {
+        let (mut before, mut rate) = (0.0, 0.0);
+        let kept = self.models.iter().filter_map(|(sum, job)| {
+            let own = sum - std::mem::replace(&mut before, *sum);
+            keep(job.partition()).then(|| {
+                rate += own;
+                (rate, job.clone())
+            })
+        });
+        let models: Rc<[_]> = kept.collect();
+        (!models.is_empty()).then_some(Self { models, ..self })
+    }
+
     pub fn next_time(&self) -> Time {
         self.next as Time + 1
     }
@@ -56,8 +69,13 @@ impl LookAlikes {
         let place = self.models.partition_point(|&(rate, _)| rate < drawn).min(self.models.len() - 1);
         self.next += self.chance.exponential(1.0 / self.rate());
         self.count += 1;
+        let job = &self.models[place].1;
+        let request = Request { deadline: None, begin: None, ..Request::clone(&job.request) };
         // The top bit keeps these keys apart from the ids of the snapshot's own jobs.
-        Arrival { submission: self.models[place].1.clone(), key: 1 << 63 | self.count }
+        Arrival {
+            submission: Submission { user: job.user, origin: job.origin, request },
+            key: 1 << 63 | self.count,
+        }
     }
 
     fn rate(&self) -> f64 {
