@@ -80,6 +80,7 @@ fn code_of(error: SlurmError) -> &'static str {
         SlurmError::InvalidNodeName | SlurmError::NodesNotInPartition => "wrong-node",
         SlurmError::InvalidGres | SlurmError::InvalidTres | SlurmError::MixedGres => "bad-gpu-request",
         SlurmError::InvalidFeature | SlurmError::InvalidPreference => "bad-constraint",
+        SlurmError::Unspecified => "account-needed",
         SlurmError::InvalidArray => "bad-array",
         SlurmError::Dependency | SlurmError::CircularDependency => "bad-dependency",
         SlurmError::AccountingPolicy => "over-usage-limit",

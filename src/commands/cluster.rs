@@ -19,6 +19,8 @@ pub struct Cluster {
     pub system: System,
     pub jobs: Jobs,
     pub mail: Mail,
+    /// For accounts, oldest first.
+    pub applications: Vec<super::Application>,
     /// Who sits at the terminal.
     pub persona: UserId,
     /// The last file that `nano` or `vi` was asked to open.
@@ -45,7 +47,7 @@ impl Cluster {
         system.add_commands(&registry::names().collect::<Vec<_>>());
         let site = simulation.site().clone();
         system.add_commands(&programs::site_commands(&site).collect::<Vec<_>>());
-        let (mail, sweeps, settled_users) = Default::default();
+        let (mail, applications, sweeps, settled_users) = Default::default();
         let (jobs, waiting, batch_shells, timers) = Default::default();
         let mut cluster = Self {
             simulation,
@@ -58,6 +60,7 @@ impl Cluster {
             batch_shells,
             timers,
             mail,
+            applications,
             sweeps,
             settled_users,
         };

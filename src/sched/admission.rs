@@ -54,7 +54,7 @@ impl Controller {
 
     /// Builds a waiting job's record, with every check but those on hardware and job counts.
     pub(super) fn admit(&self, submission: Submission, id: JobId) -> Result<Job, Refusal> {
-        let Submission { user, origin, request } = submission;
+        let Submission { user, origin, request } = self.filter(submission)?;
         let site = &self.site;
         let partitions = self.find_partitions(&request)?;
         let first = site.partition(partitions[0]);
@@ -196,6 +196,7 @@ impl Controller {
         let partitions = &self.site.partitions;
         let open = partitions.iter().filter(|known| known.accounts == AccessList::All && !known.hidden);
         let help = match closest(name, partitions.iter().map(|known| known.name.as_str())) {
+            _ if self.site.chooses_partitions() => super::filter::LEAVE_IT_OUT.to_owned(),
             Some(meant) => format!("Did you mean {meant}?"),
             None => format!(
                 "Open to all: {}.",
@@ -218,7 +219,8 @@ impl Controller {
             (who.deleted && !self.site.config.enforce_associations).then_some(crate::site::Accounts::ROOT);
         accounts.find_association(account, Some(user)).or(unlisted).ok_or_else(|| {
             let own = accounts.associations.iter().filter(|entry| entry.user == Some(user) && !entry.deleted);
-            let own: Vec<&str> = own.map(|entry| entry.account.as_str()).collect();
+            let mut own: Vec<&str> = own.map(|entry| self.site.about.submit.project_of(&entry.account)).collect();
+            own.dedup();
             let help = match own[..] {
                 [] => "An administrator must add the user to an account.".into(),
                 [only] => {

@@ -6,7 +6,7 @@ use std::fmt;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Refusal {
     pub error: SlurmError,
-    /// A line that Slurm prints before the error.
+    /// The lines that Slurm prints before the error.
     pub detail: Option<String>,
     /// The long names of the options that may be at fault, the likeliest first.
     pub options: &'static [&'static str],
@@ -69,6 +69,7 @@ pub enum SlurmError {
     ReservationOverlap,
     TooManyCpus,
     UnexpectedMessage,
+    Unspecified,
 }
 
 impl Refusal {
@@ -91,7 +92,7 @@ impl Refusal {
 
     /// What `sbatch` prints, a line at a time.
     pub fn sbatch_words(&self) -> String {
-        let detail = self.detail.iter().map(|line| format!("sbatch: error: {line}\n")).collect::<String>();
+        let detail = self.detail.iter().flat_map(|text| text.lines()).map(|line| format!("sbatch: error: {line}\n")).collect::<String>();
         let stage = if self.is_found_by_command() { "" } else { "Batch job submission failed: " };
         format!("{detail}sbatch: error: {stage}{}\n", self.error)
     }
@@ -153,6 +154,7 @@ impl fmt::Display for SlurmError {
             Self::ReservationOverlap => "Requested reservation overlaps with another reservation",
             Self::TooManyCpus => "More processors requested than permitted",
             Self::UnexpectedMessage => "Unexpected message received",
+            Self::Unspecified => "Unspecified error",
         })
     }
 }

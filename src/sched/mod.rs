@@ -18,6 +18,7 @@ mod eligibility;
 mod error;
 mod event;
 mod fair_share;
+mod filter;
 mod gres;
 mod job;
 mod layout;

@@ -39,12 +39,17 @@ struct Source {
 struct Profile {
     partition: PartitionId,
     users: Vec<AssociationId>,
-    gpu_counts: Vec<u32>,
+    has_gpus: bool,
+    /// In units, or in nodes if its jobs fill them.
+    sizes: Vec<u32>,
+    fills_nodes: bool,
     /// The smallest node's CPUs and memory, divided among its GPUs, or among its CPUs if it has none.
     unit_cpus: f64,
     unit_memory: f64,
     units_per_node: u32,
     median_limit: f64,
+    /// Its jobs ask for more than this.
+    shorter_limit: Seconds,
     max_limit: Seconds,
     mean_gap: f64,
     /// Billing units an hour, on average, for all its jobs together.
@@ -53,6 +58,8 @@ struct Profile {
 
 /// What one submission asks for. A unit is a GPU, or a CPU where there are no GPUs.
 struct Draw {
+    nodes: u32,
+    /// These three are for each node.
     units: u32,
     cpus: u32,
     gigabytes: u64,
@@ -79,6 +86,11 @@ const NAMES: [&str; 16] = [
     "captions",
 ];
 
+const CPU_NAMES: [&str; 16] = [
+    "md", "cfd", "dft", "align", "assemble", "climate", "ocean", "mcmc", "fit", "mesh", "nbody", "docking", "relax",
+    "blast", "lattice", "solver",
+];
+
 /// People ask for round time limits.
 const ROUND_MINUTES: [Seconds; 16] =
     [10, 20, 30, 60, 120, 180, 240, 360, 480, 720, 960, 1440, 2160, 2880, 4320, 10080];
@@ -93,11 +105,9 @@ impl Arrivals {
     /// The site with its simulated users added, and their jobs from `start` on.
     pub fn populate(site: &Site, load: Load, seed: u64, start: Time) -> (Rc<Site>, Self) {
         let mut site = site.clone();
-        let (partitions, settings): (Vec<PartitionId>, Vec<PartitionLoad>) =
-            partition_loads(&site).into_iter().unzip();
-        let users = population::add_users(&mut site, &partitions);
-        let profiles = partitions.into_iter().zip(&settings).zip(users);
-        let profiles = profiles.filter_map(|((partition, settings), users)| {
+        let loads = partition_loads(&site);
+        let users = population::add_users(&mut site, &loads);
+        let profiles = loads.iter().zip(users).filter_map(|(&(partition, ref settings), users)| {
             Profile::new(&site, partition, settings, users, load)
         });
         let source = |profile| Source {
@@ -185,6 +195,7 @@ fn partition_loads(site: &Site) -> Vec<(PartitionId, PartitionLoad)> {
                 demand: 0.8 / sharers as f64,
                 median_hours: 3.0,
                 gpus,
+                ..PartitionLoad::default()
             },
         )
     };
@@ -215,7 +226,8 @@ impl Profile {
         load: Load,
     ) -> Option<Self> {
         let partition = site.partition(id);
-        let has_gpus = !settings.gpus.is_empty() && site.gpu_count(id) > 0;
+        let fills_nodes = !settings.nodes.is_empty();
+        let has_gpus = (fills_nodes || !settings.gpus.is_empty()) && site.gpu_count(id) > 0;
         let units_of = |node: &crate::site::Node| if has_gpus { node.gpus.len() as u32 } else { node.cpus };
         let nodes = || partition.nodes.iter().map(|&node| site.node(node)).filter(|node| units_of(node) > 0);
         let per_unit = |amount: fn(&crate::site::Node) -> f64| {
@@ -227,7 +239,15 @@ impl Profile {
         let mut profile = Self {
             partition: id,
             users,
-            gpu_counts: if has_gpus { settings.gpus.clone() } else { Vec::new() },
+            has_gpus,
+            sizes: match () {
+                _ if fills_nodes => settings.nodes.iter().map(|&count| count.min(nodes().count() as u32).max(1)).collect(),
+                _ if has_gpus => settings.gpus.clone(),
+                _ if settings.cpus.is_empty() => vec![1, 1, 2, 4, 8, 16, 32],
+                _ => settings.cpus.clone(),
+            },
+            fills_nodes,
+            shorter_limit: site.shorter_limit(id),
             unit_cpus: per_unit(|node| node.cpus.into()),
             unit_memory: per_unit(|node| node.memory as f64),
             units_per_node: nodes().map(units_of).min()?,
@@ -250,8 +270,8 @@ impl Profile {
         let mut chance = Chance::new(0, "calibration", &[]);
         let (mut unit_seconds, mut rate_seconds) = (0.0, 0.0);
         for draw in std::iter::repeat_with(|| self.draw(&mut chance)).take(SAMPLES) {
-            let seconds = f64::from(draw.tasks) * draw.limit as f64 * MEAN_SHARE_OF_LIMIT;
-            let gpus = if self.gpu_counts.is_empty() { 0 } else { draw.units };
+            let seconds = f64::from(draw.tasks * draw.nodes) * draw.limit as f64 * MEAN_SHARE_OF_LIMIT;
+            let gpus = if self.has_gpus { draw.units } else { 0 };
             let resources =
                 Resources { cpus: draw.cpus, memory: draw.gigabytes * 1024, gpus, ..Resources::default() };
             unit_seconds += seconds * f64::from(draw.units);
@@ -262,15 +282,16 @@ impl Profile {
     }
 
     fn draw(&self, chance: &mut Chance) -> Draw {
-        let sizes: &[u32] =
-            if self.gpu_counts.is_empty() { &[1, 1, 2, 4, 8, 16, 32] } else { &self.gpu_counts };
-        let is_sweep = chance.happens(SWEEP_CHANCE);
-        let units = if is_sweep { sizes[0] } else { *chance.pick(sizes) }.clamp(1, self.units_per_node);
-        let cpu_share = if self.gpu_counts.is_empty() { 1.0 } else { *chance.pick(&[0.5, 0.5, 0.75, 1.0]) };
+        let is_sweep = chance.happens(SWEEP_CHANCE) && !self.fills_nodes;
+        let size = if is_sweep { self.sizes[0] } else { *chance.pick(&self.sizes) };
+        let (nodes, units) =
+            if self.fills_nodes { (size, self.units_per_node) } else { (1, size.clamp(1, self.units_per_node)) };
+        let cpu_share = if self.has_gpus { *chance.pick(&[0.5, 0.5, 0.75, 1.0]) } else { 1.0 };
         let memory_share = chance.pick(&[0.25, 0.5, 0.5, 0.75, 1.0]);
         let wanted = chance.log_normal(self.median_limit, 0.8) as Seconds;
-        let limits = ROUND_MINUTES.into_iter().map(|minutes| minutes * MINUTE);
+        let limits = ROUND_MINUTES.into_iter().map(|minutes| minutes * MINUTE).filter(|&limit| limit > self.shorter_limit);
         Draw {
+            nodes,
             units,
             cpus: ((self.unit_cpus * cpu_share) as u32).max(1) * units,
             gigabytes: ((self.unit_memory * memory_share / 1024.0) as u64).max(1) * u64::from(units),
@@ -290,14 +311,14 @@ impl Profile {
         let member =
             site.accounts.association(self.users[(place * place * self.users.len() as f64) as usize]);
         let request = Request {
-            name: Some(if draw.tasks > 1 { "sweep" } else { chance.pick(&NAMES) }.to_owned()),
+            name: Some(if draw.tasks > 1 { "sweep" } else { chance.pick(if self.has_gpus { &NAMES } else { &CPU_NAMES }) }.to_owned()),
             partition: Some(site.partition(self.partition).name.clone()),
             account: Some(member.account.clone()),
             time_limit: Some(draw.limit),
-            nodes: Some((1, 1)),
+            nodes: Some((draw.nodes, draw.nodes)),
             cpus_per_task: Some(draw.cpus),
             memory: Some(Memory::PerNode(draw.gigabytes * 1024)),
-            tres_per_node: (!self.gpu_counts.is_empty()).then(|| format!("gres/gpu:{}", draw.units)),
+            tres_per_node: self.has_gpus.then(|| format!("gres/gpu:{}", draw.units)),
             array: (draw.tasks > 1).then(|| format!("0-{}", draw.tasks - 1)),
             ..Request::default()
         };

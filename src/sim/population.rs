@@ -1,39 +1,51 @@
 //! The simulated users who make the background load.
 
 use super::Chance;
-use crate::site::{AccessList, Accounts, AssociationId, PartitionId, Site};
+use crate::site::{AccessList, Accounts, AssociationId, PartitionId, PartitionLoad, Site};
 
 /// How many simulated members a project gets. The rest join the general account.
 const PROJECT_MEMBERS: usize = 3;
 
 /// Adds simulated users to the site, and returns for each partition those who submit to it.
-pub(super) fn add_users(site: &mut Site, partitions: &[PartitionId]) -> Vec<Vec<AssociationId>> {
+pub(super) fn add_users(site: &mut Site, loads: &[(PartitionId, PartitionLoad)]) -> Vec<Vec<AssociationId>> {
     let general = general_account(&site.accounts);
-    let account_for = |&partition: &PartitionId| match &site.partition(partition).accounts {
-        AccessList::Allow(names) => names.iter().find_map(|name| site.accounts.find_association(name, None)),
-        _ => Some(general),
+    let named = |name: &String| site.accounts.find_association(name, None);
+    let accounts_for = |(partition, load): &(PartitionId, PartitionLoad)| {
+        match (load.parent.as_ref().and_then(named), &site.partition(*partition).accounts) {
+            (Some(parent), _) => empty_accounts_below(&site.accounts, parent),
+            (None, AccessList::Allow(names)) => names.iter().find_map(named).into_iter().collect(),
+            (None, _) => vec![general],
+        }
     };
-    let accounts: Vec<Option<AssociationId>> = partitions.iter().map(account_for).collect();
+    let accounts: Vec<Vec<AssociationId>> = loads.iter().map(accounts_for).collect();
     let mut projects: Vec<AssociationId> =
         accounts.iter().flatten().copied().filter(|&id| id != general).collect();
     projects.sort();
     projects.dedup();
 
     let others = (site.about.load.users as usize).saturating_sub(projects.len() * PROJECT_MEMBERS).max(1);
+    let others = if accounts.iter().flatten().any(|&id| id == general) { others } else { 0 };
     let homes = projects.iter().flat_map(|&project| [project; PROJECT_MEMBERS]).chain(vec![general; others]);
     let members: Vec<AssociationId> =
         homes.enumerate().map(|(number, home)| site.accounts.add_member(&user_name(number), home)).collect();
     for user in members.iter().filter_map(|&member| site.accounts.associations[member.0].user) {
         site.accounts.users[user.0].is_simulated = true;
     }
-    let members_of = |account: &Option<AssociationId>| {
+    let members_of = |own: &Vec<AssociationId>| {
         members
             .iter()
             .copied()
-            .filter(|&member| site.accounts.association(member).parent == *account)
+            .filter(|&member| site.accounts.association(member).parent.is_some_and(|account| own.contains(&account)))
             .collect()
     };
     accounts.iter().map(members_of).collect()
+}
+
+fn empty_accounts_below(accounts: &Accounts, parent: AssociationId) -> Vec<AssociationId> {
+    let is_empty = |&id: &AssociationId| {
+        accounts.association(id).user.is_none() && accounts.associations.iter().all(|entry| entry.parent != Some(id))
+    };
+    accounts.subtree(parent).into_iter().filter(is_empty).collect()
 }
 
 /// The account with the most members, and the root only if there is no other.

@@ -32,6 +32,8 @@ pub struct About {
     pub billing: Billing,
     pub software: Software,
     pub modules: Modules,
+    pub submit: super::SubmitRules,
+    pub registration: Option<super::Registration>,
     pub checks: Checks,
     pub access: Option<super::Access>,
     pub cloud: super::Cloud,
@@ -114,6 +116,11 @@ pub struct SiteRule {
     pub pattern: Option<String>,
     /// A script that has this anywhere is let off.
     pub unless: Option<String>,
+    /// With any of these, the rule is only about jobs with such a time limit, or such a `#SIM` line.
+    pub hours_over: Option<u32>,
+    pub reads_over: Option<super::Size>,
+    pub reads_up_to: Option<super::Size>,
+    pub files_over: Option<u32>,
     pub message: String,
     pub help: Option<String>,
 }
@@ -190,7 +197,7 @@ pub struct BackgroundLoad {
     pub partitions: Vec<PartitionLoad>,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PartitionLoad {
     pub name: String,
@@ -200,6 +207,13 @@ pub struct PartitionLoad {
     /// A job asks for one of these numbers of GPUs, each as likely as the next. Empty for CPU jobs.
     #[serde(default)]
     pub gpus: Vec<u32>,
+    /// The same for jobs without GPUs, and for jobs of whole nodes.
+    #[serde(default)]
+    pub cpus: Vec<u32>,
+    #[serde(default)]
+    pub nodes: Vec<u32>,
+    /// The jobs come from the accounts below this one that have no members of their own.
+    pub parent: Option<String>,
 }
 
 impl About {

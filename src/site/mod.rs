@@ -20,6 +20,7 @@ mod projects;
 mod read;
 mod settings;
 mod storage;
+mod submit;
 mod summary;
 mod weights;
 
@@ -41,6 +42,7 @@ pub use parallelcluster::*;
 pub use read::*;
 pub use settings::*;
 pub use storage::*;
+pub use submit::*;
 pub use summary::*;
 pub use weights::*;
 

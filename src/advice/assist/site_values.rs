@@ -15,6 +15,7 @@ pub struct SiteValue {
 /// Empty for an option whose values are the same everywhere.
 pub fn site_values(site: &Site, option: &str) -> Vec<SiteValue> {
     match option {
+        "partition" if site.chooses_partitions() => Vec::new(),
         "partition" => {
             let shown = site.partition_ids().filter(|&id| !site.partition(id).hidden);
             shown.map(|id| partition(site, id)).collect()
@@ -23,6 +24,10 @@ pub fn site_values(site: &Site, option: &str) -> Vec<SiteValue> {
         "nodelist" | "exclude" => site.node_ids().map(|id| node(site, id)).collect(),
         "gres" => gpus(site, "gpu:"),
         "gpus" | "gpus-per-node" | "gpus-per-task" => gpus(site, ""),
+        "account" if site.about.submit.account_suffixes.is_some() => {
+            let projects = site.about.personas.iter().flat_map(|persona| site.projects_of(&persona.user));
+            projects.collect::<std::collections::BTreeSet<_>>().iter().map(|name| value(name, "", "")).collect()
+        }
         "account" => {
             let accounts = site.accounts.associations.iter();
             let accounts =

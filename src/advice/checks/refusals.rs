@@ -2,11 +2,11 @@
 
 use super::script::{GPU_OPTIONS, Script, is_among};
 use crate::diagnostic::{Diagnostic, Fix, Severity};
-use crate::request::{Memory, Request, set_memory, set_option};
+use crate::request::{Memory, Request, remove_option, set_memory, set_option};
 use crate::site::{PartitionKind, Subject};
 use crate::units::{closest, expand_hosts, format_memory_option};
 
-const MISFITS: &str = "unknown-partition no-access time-over-limit does-not-fit never-starts wrong-node \
+const MISFITS: &str = "unknown-partition account-needed no-access time-over-limit does-not-fit never-starts wrong-node \
                        bad-gpu-request bad-constraint over-usage-limit";
 /// Rules that name the cause of a refusal better than Slurm's own complaint does.
 const CAUSES: &str = "variable-in-directive placeholder";
@@ -24,7 +24,7 @@ pub fn improve(script: &Script, diagnostic: &mut Diagnostic) {
             diagnostic.help.take_if(|help| help.starts_with("Open to all"));
             diagnostic.add_help(&fitting);
         }
-        let candidates = [meant_partition, untyped_gpus, meant_feature, memory_in_thousands];
+        let candidates = [own_project, no_partition, meant_partition, untyped_gpus, meant_feature, memory_in_thousands];
         let mut fixes = candidates.iter().filter_map(|candidate| candidate(script));
         let fix = fixes.find(|fix| script.runs_after(&fix.edits));
         diagnostic.fix =
@@ -80,7 +80,7 @@ fn doubt(script: &Script, code: &str) -> Option<&'static str> {
 /// The partitions that would take the request as it is, each with its cost.
 fn fitting_partitions(script: &Script) -> Option<String> {
     let site = script.site;
-    script.placed.is_none().then_some(())?;
+    (script.placed.is_none() && !site.chooses_partitions()).then_some(())?;
     let describe = |id| {
         let name = &site.partition(id).name;
         let placed = script.place(Request { partition: Some(name.clone()), ..script.request.clone() })?;
@@ -94,6 +94,19 @@ fn fitting_partitions(script: &Script) -> Option<String> {
     (!fitting.is_empty()).then(|| {
         format!("Unchanged, it fits these partitions (cost in {unit} an hour): {}.", fitting.join(", "))
     })
+}
+
+/// Only for a script that names no account: which project should pay for another's is not ours to say.
+fn own_project(script: &Script) -> Option<Fix> {
+    let user = script.site.accounts.user(script.read.submission.as_ref()?.user);
+    let rules = &script.site.about.submit;
+    let is_needed = script.request.account.is_none() && rules.several_accounts.is_some();
+    is_needed.then(|| setting(script, "account", rules.project_of(&user.default_account)))
+}
+
+fn no_partition(script: &Script) -> Option<Fix> {
+    script.request.partition.as_ref().filter(|_| script.site.chooses_partitions())?;
+    Some(Fix { title: "Leave --partition out".into(), edits: remove_option(script.text, "partition") })
 }
 
 fn meant_partition(script: &Script) -> Option<Fix> {

@@ -5,6 +5,7 @@ use regex_lite::Regex;
 use super::script::Script;
 use crate::diagnostic::Diagnostic;
 use crate::site::{Site, SiteRule};
+use crate::units::{HOUR, Seconds};
 
 pub fn run(script: &Script) -> Vec<Diagnostic> {
     script.site.about.checks.rules.iter().filter_map(|rule| apply(script, rule)).collect()
@@ -22,16 +23,33 @@ pub fn adapt(site: &Site, found: &mut Vec<Diagnostic>) {
 }
 
 fn apply(script: &Script, rule: &SiteRule) -> Option<Diagnostic> {
-    let first_match = |pattern: &str| {
+    let first_match = |pattern: &str, marks: &[&str]| {
         let pattern = Regex::new(pattern).ok()?;
-        let mut lines =
-            script.lines.iter().filter(|line| line.is_command() || line.text.starts_with("#SBATCH"));
+        let is_marked = |text: &str| marks.iter().any(|mark| text.trim_start().starts_with(mark));
+        let mut lines = script.lines.iter().filter(|line| line.is_command() || is_marked(line.text));
         lines.find_map(|line| {
             pattern.find(line.text).map(|found| line.start + found.start()..line.start + found.end())
         })
     };
-    let span = rule.pattern.as_deref().map_or(Some(0..0), first_match)?;
-    if rule.unless.as_deref().and_then(first_match).is_some() {
+    let (request, models) = (script.request, || script.read.programs.models.iter().map(|(_, model)| model));
+    let reads = models().filter_map(|model| model.reads).max().map(|size| size.saturating_mul(1 << 20));
+    let files = models().filter_map(|model| model.files).max();
+    let conditions = [
+        (rule.hours_over.map(|hours| request.time_limit > Some(Seconds::from(hours) * HOUR)), r"--time\b\S*| -t\b"),
+        (rule.reads_over.map(|size| reads > Some(size.bytes)), r"\breads=\S+"),
+        (rule.reads_up_to.map(|size| reads.is_some_and(|reads| reads <= size.bytes)), r"\breads=\S+"),
+        (rule.files_over.map(|count| files > Some(count)), r"\bfiles=\S+"),
+    ];
+    let is_let_off = || rule.unless.as_ref().is_some_and(|it| first_match(it, &["#SBATCH", "#SIM"]).is_some());
+    if conditions.iter().any(|(holds, _)| *holds == Some(false)) {
+        return None;
+    }
+    let span = match (&rule.pattern, conditions.iter().find(|(holds, _)| holds.is_some())) {
+        (Some(pattern), _) => first_match(pattern, &["#SBATCH"])?,
+        (None, Some((_, place))) => first_match(place, &["#SBATCH", "#SIM"]).unwrap_or(0..0),
+        (None, None) => 0..0,
+    };
+    if is_let_off() {
         return None;
     }
     Some(Diagnostic {

@@ -30,7 +30,7 @@ pub use model::{ASSUMED_PERCENT, CPU_UTILISATION_ALONE, CPU_UTILISATION_BESIDE_G
 pub use modules::load_modules;
 pub use remote::{add_laptop, laptop_lacks, laptop_login};
 pub use site_commands::{needs_module, site_commands};
-pub use starter::add_starting_files;
+pub use starter::{add_starting_files, add_starting_files_of};
 pub use usage::{Demand, Figure, ProgramEnd, ProgramRun, Progress, Usage};
 
 use self::model::{Language, Profile};
@@ -71,6 +71,7 @@ const PROGRAMS: &[(&str, Command)] = &[
     ("ssh", Command::Lasting(remote::ssh)),
     ("ssh-copy-id", Command::Simple(remote::ssh_copy_id)),
     ("ssh-keygen", Command::Simple(remote::ssh_keygen)),
+    ("tar", Command::Simple(storage::tar)),
     ("torchrun", Command::Lasting(launchers::launch)),
     ("uv", Command::Lasting(setup::project_manager)),
     ("virtualenv", Command::Simple(setup::virtualenv)),

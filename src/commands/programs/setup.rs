@@ -7,7 +7,7 @@ use crate::commands::{Context, Outcome};
 use crate::shell::files::path;
 
 /// Where unknown programs are taken to exist, these do nothing and take no time.
-const CHORES: &str = "git tar unzip zip gzip gunzip pigz zcat curl wget make cmake gcc g++ gfortran nvcc mpicc \
+const CHORES: &str = "git unzip zip gzip gunzip pigz zcat curl wget make cmake gcc g++ gfortran nvcc mpicc \
     wandb huggingface-cli hf aws jq lscpu lsblk lsb_release ldd ldconfig ip ifconfig ss netstat nslookup getent \
     host ps top htop uptime sync sendmail md5sum sha256sum shuf tree sq diskusage_report spack nvidia-cuda-mps-control \
     ulimit umask pkill killall setfacl flock dcgmi deactivate";

@@ -20,10 +20,13 @@ pub fn add_starting_files(files: &mut FileSystem, site: &Site, now: Time) {
         files.create_folders(Caller::root(now), folder).ok();
     }
     for persona in &site.about.personas {
-        let caller = Caller::new(&persona.user, "/", now);
-        if !site.about.storage.is_empty() {
-            add_kit(files, site, caller).ok();
-        }
+        add_starting_files_of(files, site, &persona.user, now);
+    }
+}
+
+pub fn add_starting_files_of(files: &mut FileSystem, site: &Site, user: &str, now: Time) {
+    if !site.about.storage.is_empty() {
+        add_kit(files, site, Caller::new(user, "/", now)).ok();
     }
 }
 

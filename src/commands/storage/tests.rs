@@ -229,6 +229,16 @@ fn a_soft_limit_becomes_hard_after_its_grace() {
 }
 
 #[test]
+fn an_archive_is_one_file_and_gives_back_all_that_went_in() {
+    expect![[""]].assert_eq(&in_folder(OWN).run(
+        r"printf '#SIM runtime=1m writes=2G files=5000\npython make.py --out d\n' > job.sh; bash job.sh > /dev/null 2>&1
+          echo é > d/note; ln -s note d/link; tar czvf d.tgz d; du -s --inodes d d.tgz; du -h d.tgz; rm -r d
+          mkdir e; tar -xf d.tgz -C e; cat e/d/link; du -s --inodes e/d; tar tf /mnt/fast/datasets/imagenet/train.tar
+          tar xf none.tar; tar xf job.sh; fallocate -l 150G big; tar cf big.tar big",
+    ));
+}
+
+#[test]
 fn root_sets_a_folders_quota_with_setquota() {
     expect![[r#"
         setquota: Cannot set quota for user alice: Operation not permitted

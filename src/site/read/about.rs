@@ -115,6 +115,16 @@ fn drop_unknown_names(site: &mut Site, text: &str) -> Vec<Diagnostic> {
             keep("operating system", name, about.operating_systems.iter().any(|system| system.name == *name));
         }
     }
+    for route in &mut about.submit.routes {
+        route.partitions.retain(|name| keep("partition", name, site.partition_named(name).is_some()));
+    }
+    let has_account = |name: &str| site.accounts.find_association(name, None).is_some();
+    for load in &mut about.load.partitions {
+        load.parent.take_if(|name| !keep("account", name, has_account(name)));
+    }
+    let suffixes = about.submit.suffixes();
+    let has_project = |name: &str| suffixes.iter().all(|suffix| has_account(&format!("{name}{suffix}")));
+    about.registration.take_if(|it| !keep("project", &it.like, has_project(&it.like)));
     for assumption in &about.assumptions {
         for name in &assumption.names {
             match assumption.subject {

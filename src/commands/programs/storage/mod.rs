@@ -1,14 +1,16 @@
-//! The commands that report on storage, and set its quotas.
+//! The commands that report on storage, set its quotas and make archives.
 
 mod df;
 mod lfs;
 mod quota;
 mod reports;
+mod tar;
 
 pub use df::df;
 pub use lfs::lfs;
 pub use quota::{quota, setquota};
 pub use reports::diskusage_report;
+pub use tar::tar;
 
 use crate::commands::Context;
 use crate::commands::options::Options;
