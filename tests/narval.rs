@@ -250,7 +250,8 @@ fn scratch_is_purged_on_the_15th_of_what_has_lain_unused_for_60_days() {
 #[test]
 fn the_sites_advice_is_given_where_it_applies() {
     let codes = |body: &str| {
-        let report = json("check", &format!("#!/bin/bash\n#SBATCH --time=1:00:00\n{}\n", body.replace(" | ", "\n")));
+        let time = if body.contains("--time") { "" } else { "#SBATCH --time=1:00:00\n" };
+        let report = json("check", &format!("#!/bin/bash\n{time}{}\n", body.replace(" | ", "\n")));
         let found = report["diagnostics"].as_array().unwrap().iter();
         format!("{body}: {}\n", found.map(|it| it["code"].as_str().unwrap()).collect::<Vec<_>>().join(" "))
     };

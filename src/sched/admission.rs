@@ -151,8 +151,8 @@ impl Controller {
             let demand = Demand::new(&self.site, job, partition);
             let reserved = self.reservation_of(job).map(|reservation| &reservation.nodes);
             let nodes = reserved.into_iter().fold(self.partition_nodes(partition).clone(), NodeSet::and);
-            if let Some(chosen) = demand.choose_idle_nodes(&nodes) {
-                job.expected_nodes.get_or_insert(chosen.len() as u32);
+            if let Some(count) = demand.count_idle_nodes(&nodes) {
+                job.expected_nodes.get_or_insert(count);
             } else if self
                 .partition_limit(job, partition)
                 .is_some_and(|(reason, _)| reason == Reason::PartitionNodeLimit)

@@ -82,7 +82,7 @@ impl Controller {
             let Candidate { partition, ref shape, allows_time } = candidate;
             let whole_nodes = super::shape::takes_whole_nodes(request, self.site.partition(partition));
             let demand = Demand { site: &self.site, partition, shape, request, whole_nodes, asleep: None };
-            if allows_time && demand.choose_idle_nodes(self.partition_nodes(partition)).is_some() {
+            if allows_time && demand.count_idle_nodes(self.partition_nodes(partition)).is_some() {
                 return Ok(Some(self.site.partition(partition).name.clone()));
             }
             misfits.push(candidate);

@@ -112,7 +112,7 @@ impl Controller {
         }
         match self.choose_victims(job, &demand, &usable) {
             Some(victims) => Attempt::Preempt(victims),
-            None if demand.choose_idle_nodes(&usable).is_some() => Attempt::Wait(Reason::Resources),
+            None if demand.count_idle_nodes(&usable).is_some() => Attempt::Wait(Reason::Resources),
             None => Attempt::Wait(self.why_no_nodes(job, &demand, open, length)),
         }
     }

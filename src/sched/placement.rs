@@ -33,6 +33,15 @@ impl Demand<'_> {
         self.choose_nodes(usable, &vec![NodeUse::default(); self.site.nodes.len()])
     }
 
+    /// How many nodes [`Self::choose_idle_nodes`] gives. When the job fixes that number, a few nodes
+    /// usually show that it fits, which saves looking at the rest of a large cluster.
+    pub fn count_idle_nodes(&self, usable: &NodeSet) -> Option<u32> {
+        let counts = &self.shape.counts;
+        let few = || NodeSet::of(self.site, usable.iter().take(counts.min_nodes as usize));
+        let quick = (counts.max_nodes == Some(counts.min_nodes)).then(|| self.choose_idle_nodes(&few()));
+        Some(quick.flatten().or_else(|| self.choose_idle_nodes(usable))?.len() as u32)
+    }
+
     fn choose_among(&self, mut offers: Vec<Offer>) -> Option<Vec<Offer>> {
         let size = |offer: &Offer| offer.cpus + offer.gpus;
         let is_optional = |offer: &Offer| !self.shape.required_nodes.contains(&offer.node);

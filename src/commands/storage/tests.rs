@@ -202,11 +202,11 @@ fn a_soft_limit_becomes_hard_after_its_grace() {
         fs-OST0000_UUID       0       -       0       -       -       -       -       -
         Total allocated inode limit: 1, total allocated block limit: 0
         fallocate: fallocate failed: Disk quota exceeded
-                /lustre    111G*   100G    120G      6d       3   10000   11000       -
+                /lustre    110G*   100G    120G      6d       3   10000   11000       -
         in time
         fallocate: fallocate failed: Disk quota exceeded
-                /lustre    112G*   100G    120G expired       4   10000   11000       -
-                /lustre     53G    100G    120G       -       4   10000   11000       -
+                /lustre    111G*   100G    120G expired       4   10000   11000       -
+                /lustre     52G    100G    120G       -       4   10000   11000       -
         Block grace time: 2d3h; Inode grace time: 1w
         lfs setquota: the block soft limit is above the hard one
         lfs setquota: invalid id 'nobody'
@@ -230,7 +230,25 @@ fn a_soft_limit_becomes_hard_after_its_grace() {
 
 #[test]
 fn an_archive_is_one_file_and_gives_back_all_that_went_in() {
-    expect![[""]].assert_eq(&in_folder(OWN).run(
+    expect![[r#"
+        d/
+        d/link
+        d/make.dat
+        d/note
+        5003	d
+        1	d.tgz
+        2.1G	d.tgz
+        é
+        5003	e/d
+        train/
+        train/data
+        tar: none.tar: No such file or directory
+        tar: Exiting with failure status due to previous errors
+        tar: job.sh: Invalid argument
+        tar: Exiting with failure status due to previous errors
+        tar: big.tar: Disk quota exceeded
+        tar: Exiting with failure status due to previous errors
+    "#]].assert_eq(&in_folder(OWN).run(
         r"printf '#SIM runtime=1m writes=2G files=5000\npython make.py --out d\n' > job.sh; bash job.sh > /dev/null 2>&1
           echo é > d/note; ln -s note d/link; tar czvf d.tgz d; du -s --inodes d d.tgz; du -h d.tgz; rm -r d
           mkdir e; tar -xf d.tgz -C e; cat e/d/link; du -s --inodes e/d; tar tf /mnt/fast/datasets/imagenet/train.tar
@@ -260,12 +278,12 @@ fn root_sets_a_folders_quota_with_setquota() {
 #[test]
 fn the_ledger_always_agrees_with_the_files() {
     let mut console = in_folder(OWN);
-    console.run("sudo setquota -u alice 0 4G 0 3 .");
+    console.run("sudo setquota -u alice 0 4G 0 4 .");
     let mut chance = Chance::new(1, "files", &[]);
     let mut lines = String::new();
-    for _ in 0..200 {
+    for _ in 0..500 {
         let mut name =
-            || format!("{}/{}", chance.pick(&[OWN, SCRATCH, "/tmp"]), chance.pick(&["a", "b", "a/c", "b/c"]));
+            || format!("{}/{}", chance.pick(&[OWN, OWN, SCRATCH, "/tmp"]), chance.pick(&["a", "b", "a/c", "b/c"]));
         let (first, second) = (name(), name());
         let verbs = [
             "mkdir -p",

@@ -82,7 +82,8 @@ const PROGRAM: Rows = &[
     &[program("Run time", "runtime", "assumed"), program("Saves every", "checkpoint", "never")],
     &[program("Peak memory", "mem", "assumed"), program("GPU memory", "gpu-mem", "assumed")],
     &[program("CPU use, %", "cpu-util", "assumed"), program("GPU use, %", "gpu-util", "assumed")],
-    &[program("Writes to disk", "writes", "nothing"), program("Exit status", "exit", "0")],
+    &[program("Reads from disk", "reads", "nothing"), program("Writes to disk", "writes", "nothing")],
+    &[program("Files written", "files", "one"), program("Exit status", "exit", "0")],
 ];
 
 struct Controls<'a> {
@@ -140,6 +141,8 @@ impl Controls<'_> {
                 &onchange.reform(|is_on| if is_on { "on" } else { "" }.to_owned()),
             ),
             Kind::Menu(none) => {
+                let is_chosen = name == "partition" && self.store.site.chooses_partitions();
+                let none = if is_chosen { "Chosen by the site" } else { none };
                 html! { <Select {label} {value} choices={self.choices(name, none)} {title} {invalid} {onchange} /> }
             }
             Kind::Text(placeholder) | Kind::Stepper(placeholder) => {

@@ -213,7 +213,7 @@ fn the_owner_onboards_a_user_who_runs_a_job() {
             su: Authentication failure
              error: Only admins/operators/coordinators can add accounts
             [ben@slogin001 ~]$ cd /lustre/fs0/scratch/ben; fallocate -l 60G a; lfs quota -hq -u ben .; fallocate -l 60G b
-                          .     61G*    50G    100G      1w       2       0       0       -
+                          .     60G*    50G    100G      1w       2       0       0       -
             fallocate: fallocate failed: Disk quota exceeded
             [ben@slogin001 ben]$ lfs setquota -u ben -b 0 -B 0 .
             lfs setquota: quotactl failed: Operation not permitted

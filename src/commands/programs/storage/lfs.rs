@@ -112,11 +112,11 @@ fn report(
     }
     text += &row(
         target.name,
-        &total(&quota.bytes, size_format(options)),
+        &total(&quota.bytes, lustre_sizes(options)),
         &total(&quota.files, |it| it.to_string()),
     );
     if options.has("verbose") {
-        text += &target_rows(context, target, holder, quota, size_format(options));
+        text += &target_rows(context, target, holder, quota, lustre_sizes(options));
     }
     for kind in ["block", "file"].into_iter().filter(|_| !quota.is_own && !options.has("quiet")) {
         text += &format!("{id} {number} is using default {kind} quota setting\n");
@@ -156,6 +156,19 @@ fn target_rows(
     let (inodes, blocks) =
         (granted(quota.files.used, quota.files), show(granted(objects.iter().sum(), quota.bytes)));
     text + &format!("Total allocated inode limit: {inodes}, total allocated block limit: {blocks}\n")
+}
+
+/// With `-h`, Lustre gives four significant digits.
+fn lustre_sizes(options: &Options) -> fn(u64) -> String {
+    fn readable(bytes: u64) -> String {
+        let power = bytes.checked_ilog(1024).unwrap_or(0).clamp(1, 5);
+        let number = bytes as f64 / 1024_u64.pow(power) as f64;
+        let places = 3_usize.saturating_sub((number as u64).checked_ilog10().unwrap_or(0) as usize);
+        let digits = format!("{number:.places$}");
+        let digits = if places > 0 { digits.trim_end_matches('0').trim_end_matches('.') } else { &digits };
+        format!("{digits}{}", ["k", "M", "G", "T", "P"][power as usize - 1])
+    }
+    if options.has("human-readable") { readable } else { size_format(options) }
 }
 
 fn row(name: &str, bytes: &str, files: &str) -> String {
