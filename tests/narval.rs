@@ -112,7 +112,8 @@ fn it_has_its_1340_nodes() {
             159 48 510000 gpu:a100:4
               3 64 4096000 (null)
              33 64 2057500 (null)
-    "#]].assert_eq(&shell("alice", "sinfo -hNo '%N %c %m %G' | sort -u | cut -d' ' -f2- | uniq -c"));
+    "#]]
+    .assert_eq(&shell("alice", "sinfo -hNo '%N %c %m %G' | sort -u | cut -d' ' -f2- | uniq -c"));
 }
 
 #[test]
@@ -271,15 +272,15 @@ fn the_sites_advice_is_given_where_it_applies() {
     expect![[r#"
         #SIM reads=10G | python a.py: dataset-in-memory
         #SIM reads=11G | python a.py: dataset-on-node
-        #SIM reads=100G | cp a.tar $SLURM_TMPDIR | python a.py: unset-variable
+        #SIM reads=100G | cp a.tar $SLURM_TMPDIR | python a.py: 
         #SIM reads=101G | python a.py: dataset-on-shared-storage
         python a.py --data ~/projects/def-carol/images: dataset-placement
         #SIM files=50000 | python a.py: many-small-files
-        cp -r ~/images $SLURM_TMPDIR | python a.py: copy-an-archive unset-variable
+        cp -r ~/images $SLURM_TMPDIR | python a.py: copy-an-archive
         tar xf images.tar | python a.py: unpack-on-node
         source ~/miniconda3/bin/activate | pip install torch | wget https://example.org/a: avoid-anaconda pip-no-index no-internet
-        #SBATCH --time=25:00:00 | python a.py: repeated-option long-job-checkpoints
-        #SBATCH --time=25:00:00 | python a.py --resume: repeated-option
+        #SBATCH --time=25:00:00 | python a.py: long-job-checkpoints
+        #SBATCH --time=25:00:00 | python a.py --resume: 
     "#]].assert_eq(&scripts.map(codes).concat());
 }
 

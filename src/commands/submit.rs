@@ -100,8 +100,12 @@ impl Submitter<'_> {
     /// `heading` is how this command introduces the controller's error.
     pub fn refusal_words(&self, refusal: &Refusal, heading: &str) -> String {
         let command = self.command;
-        let detail: String =
-            refusal.detail.iter().flat_map(|text| text.lines()).map(|line| format!("{command}: error: {line}\n")).collect();
+        let detail: String = refusal
+            .detail
+            .iter()
+            .flat_map(|text| text.lines())
+            .map(|line| format!("{command}: error: {line}\n"))
+            .collect();
         if refusal.is_found_by_command() {
             return format!("{detail}{command}: error: {}\n", refusal.error);
         }

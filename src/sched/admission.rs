@@ -219,7 +219,8 @@ impl Controller {
             (who.deleted && !self.site.config.enforce_associations).then_some(crate::site::Accounts::ROOT);
         accounts.find_association(account, Some(user)).or(unlisted).ok_or_else(|| {
             let own = accounts.associations.iter().filter(|entry| entry.user == Some(user) && !entry.deleted);
-            let mut own: Vec<&str> = own.map(|entry| self.site.about.submit.project_of(&entry.account)).collect();
+            let mut own: Vec<&str> =
+                own.map(|entry| self.site.about.submit.project_of(&entry.account)).collect();
             own.dedup();
             let help = match own[..] {
                 [] => "An administrator must add the user to an account.".into(),

@@ -92,7 +92,12 @@ impl Refusal {
 
     /// What `sbatch` prints, a line at a time.
     pub fn sbatch_words(&self) -> String {
-        let detail = self.detail.iter().flat_map(|text| text.lines()).map(|line| format!("sbatch: error: {line}\n")).collect::<String>();
+        let detail = self
+            .detail
+            .iter()
+            .flat_map(|text| text.lines())
+            .map(|line| format!("sbatch: error: {line}\n"))
+            .collect::<String>();
         let stage = if self.is_found_by_command() { "" } else { "Batch job submission failed: " };
         format!("{detail}sbatch: error: {stage}{}\n", self.error)
     }

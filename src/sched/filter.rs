@@ -35,7 +35,9 @@ impl Controller {
             Some(most) => {
                 let cause = format!("An interactive job may run for at most {} hours.", most / HOUR);
                 let help = format!("Ask for {} or less, or use sbatch.", format_duration(most));
-                Err(Refusal::new(SlurmError::InvalidTimeLimit, &["time"], &cause).with_detail(cause).with_help(help))
+                Err(Refusal::new(SlurmError::InvalidTimeLimit, &["time"], &cause)
+                    .with_detail(cause)
+                    .with_help(help))
             }
         }
     }
@@ -43,7 +45,8 @@ impl Controller {
     fn choose_account(&self, user: UserId, request: &Request) -> Result<Option<String>, Refusal> {
         let (site, rules) = (&self.site, &self.site.about.submit);
         let named = request.account.as_deref().filter(|name| !name.is_empty()).map(str::to_lowercase);
-        let is_refused = |(start, _): &(&String, &String)| named.as_ref().is_some_and(|name| name.starts_with(*start));
+        let is_refused =
+            |(start, _): &(&String, &String)| named.as_ref().is_some_and(|name| name.starts_with(*start));
         if let Some((_, why)) = rules.refused_accounts.iter().find(is_refused) {
             let cause = format!("{} cannot run jobs. {why}", named.unwrap_or_default());
             return Err(Refusal::new(SlurmError::InvalidAccount, &["account"], &cause).with_detail(cause));
@@ -51,7 +54,8 @@ impl Controller {
         if rules.account_suffixes.is_none() && rules.several_accounts.is_none() {
             return Ok(request.account.clone());
         }
-        let (who, suffix) = (site.accounts.user(user), rules.suffix(!GpuNeed::read(request, site)?.is_none()));
+        let (who, suffix) =
+            (site.accounts.user(user), rules.suffix(!GpuNeed::read(request, site)?.is_none()));
         let is_own = |account: &str| site.accounts.find_association(account, Some(user)).is_some();
         let mut projects = site.projects_of(&who.name);
         projects.retain(|project| is_own(&format!("{project}{suffix}")));
@@ -59,7 +63,8 @@ impl Controller {
             (Some(name), ..) => rules.project_of(name),
             (None, [only], _) => only,
             (None, [_, _, ..], Some(words)) => {
-                let cause = format!("{} belongs to several projects, so the job must say which one pays.", who.name);
+                let cause =
+                    format!("{} belongs to several projects, so the job must say which one pays.", who.name);
                 return Err(Refusal::new(SlurmError::Unspecified, &["account"], cause)
                     .with_detail(list_projects(&words.replace("{suffix}", suffix), &projects))
                     .with_help(format!("Add --account with one of {}.", projects.join(", "))));
@@ -95,7 +100,10 @@ impl Controller {
             let memory = largest.min(Some(asked.memory / u64::from(asked.nodes.max(1))));
             (partition.max_time.min(request.time_limit.unwrap_or(0)), memory, partition.nodes.len())
         };
-        Ok(misfits.iter().max_by_key(nearness).map(|nearest| self.site.partition(nearest.partition).name.clone()))
+        Ok(misfits
+            .iter()
+            .max_by_key(nearness)
+            .map(|nearest| self.site.partition(nearest.partition).name.clone()))
     }
 
     fn check_named_partition(&self, name: &str, origin: Origin, request: &Request) -> Result<(), Refusal> {
@@ -112,7 +120,12 @@ impl Controller {
     }
 
     /// `None` if the route is for other jobs.
-    fn candidate(&self, route: &Route, origin: Origin, request: &Request) -> Result<Option<Candidate>, Refusal> {
+    fn candidate(
+        &self,
+        route: &Route,
+        origin: Origin,
+        request: &Request,
+    ) -> Result<Option<Candidate>, Refusal> {
         let site = &self.site;
         let family = || route.partitions.iter().filter_map(|name| site.partition_named(name));
         let allows = |&id: &PartitionId| request.time_limit <= Some(site.partition(id).max_time);
@@ -147,7 +160,8 @@ fn list_projects(words: &str, projects: &[String]) -> String {
     let first = parts.next().unwrap_or_default().to_owned();
     parts.fold(first, |text, part| {
         let (starts, rest) = part.split_once('}').unwrap_or(("", part));
-        let is_meant = |name: &&String| starts.is_empty() || starts.split_whitespace().any(|it| name.starts_with(it));
+        let is_meant =
+            |name: &&String| starts.is_empty() || starts.split_whitespace().any(|it| name.starts_with(it));
         text + &projects.iter().filter(is_meant).cloned().collect::<Vec<_>>().join(", ") + rest
     })
 }

@@ -148,7 +148,8 @@ impl Planner {
     ) -> (NodeSet, Option<Time>) {
         let mut free = candidates.clone();
         let mut more_at: Option<Time> = None;
-        for node in candidates.iter().filter(|node| !reserved.is_empty() || !self.bookings[node.0].is_empty()) {
+        for node in candidates.iter().filter(|node| !reserved.is_empty() || !self.bookings[node.0].is_empty())
+        {
             let gap = self.next_gap(reserved, node, start, length);
             if gap > start {
                 free.remove(node);

@@ -87,8 +87,8 @@ const NAMES: [&str; 16] = [
 ];
 
 const CPU_NAMES: [&str; 16] = [
-    "md", "cfd", "dft", "align", "assemble", "climate", "ocean", "mcmc", "fit", "mesh", "nbody", "docking", "relax",
-    "blast", "lattice", "solver",
+    "md", "cfd", "dft", "align", "assemble", "climate", "ocean", "mcmc", "fit", "mesh", "nbody", "docking",
+    "relax", "blast", "lattice", "solver",
 ];
 
 /// People ask for round time limits.
@@ -241,7 +241,9 @@ impl Profile {
             users,
             has_gpus,
             sizes: match () {
-                _ if fills_nodes => settings.nodes.iter().map(|&count| count.min(nodes().count() as u32).max(1)).collect(),
+                _ if fills_nodes => {
+                    settings.nodes.iter().map(|&count| count.min(nodes().count() as u32).max(1)).collect()
+                }
                 _ if has_gpus => settings.gpus.clone(),
                 _ if settings.cpus.is_empty() => vec![1, 1, 2, 4, 8, 16, 32],
                 _ => settings.cpus.clone(),
@@ -284,12 +286,18 @@ impl Profile {
     fn draw(&self, chance: &mut Chance) -> Draw {
         let is_sweep = chance.happens(SWEEP_CHANCE) && !self.fills_nodes;
         let size = if is_sweep { self.sizes[0] } else { *chance.pick(&self.sizes) };
-        let (nodes, units) =
-            if self.fills_nodes { (size, self.units_per_node) } else { (1, size.clamp(1, self.units_per_node)) };
+        let (nodes, units) = if self.fills_nodes {
+            (size, self.units_per_node)
+        } else {
+            (1, size.clamp(1, self.units_per_node))
+        };
         let cpu_share = if self.has_gpus { *chance.pick(&[0.5, 0.5, 0.75, 1.0]) } else { 1.0 };
         let memory_share = chance.pick(&[0.25, 0.5, 0.5, 0.75, 1.0]);
         let wanted = chance.log_normal(self.median_limit, 0.8) as Seconds;
-        let limits = ROUND_MINUTES.into_iter().map(|minutes| minutes * MINUTE).filter(|&limit| limit > self.shorter_limit);
+        let limits = ROUND_MINUTES
+            .into_iter()
+            .map(|minutes| minutes * MINUTE)
+            .filter(|&limit| limit > self.shorter_limit);
         Draw {
             nodes,
             units,
@@ -311,7 +319,14 @@ impl Profile {
         let member =
             site.accounts.association(self.users[(place * place * self.users.len() as f64) as usize]);
         let request = Request {
-            name: Some(if draw.tasks > 1 { "sweep" } else { chance.pick(if self.has_gpus { &NAMES } else { &CPU_NAMES }) }.to_owned()),
+            name: Some(
+                if draw.tasks > 1 {
+                    "sweep"
+                } else {
+                    chance.pick(if self.has_gpus { &NAMES } else { &CPU_NAMES })
+                }
+                .to_owned(),
+            ),
             partition: Some(site.partition(self.partition).name.clone()),
             account: Some(member.account.clone()),
             time_limit: Some(draw.limit),

@@ -10,12 +10,13 @@ const PROJECT_MEMBERS: usize = 3;
 pub(super) fn add_users(site: &mut Site, loads: &[(PartitionId, PartitionLoad)]) -> Vec<Vec<AssociationId>> {
     let general = general_account(&site.accounts);
     let named = |name: &String| site.accounts.find_association(name, None);
-    let accounts_for = |(partition, load): &(PartitionId, PartitionLoad)| {
-        match (load.parent.as_ref().and_then(named), &site.partition(*partition).accounts) {
-            (Some(parent), _) => empty_accounts_below(&site.accounts, parent),
-            (None, AccessList::Allow(names)) => names.iter().find_map(named).into_iter().collect(),
-            (None, _) => vec![general],
-        }
+    let accounts_for = |(partition, load): &(PartitionId, PartitionLoad)| match (
+        load.parent.as_ref().and_then(named),
+        &site.partition(*partition).accounts,
+    ) {
+        (Some(parent), _) => empty_accounts_below(&site.accounts, parent),
+        (None, AccessList::Allow(names)) => names.iter().find_map(named).into_iter().collect(),
+        (None, _) => vec![general],
     };
     let accounts: Vec<Vec<AssociationId>> = loads.iter().map(accounts_for).collect();
     let mut projects: Vec<AssociationId> =
@@ -35,7 +36,9 @@ pub(super) fn add_users(site: &mut Site, loads: &[(PartitionId, PartitionLoad)])
         members
             .iter()
             .copied()
-            .filter(|&member| site.accounts.association(member).parent.is_some_and(|account| own.contains(&account)))
+            .filter(|&member| {
+                site.accounts.association(member).parent.is_some_and(|account| own.contains(&account))
+            })
             .collect()
     };
     accounts.iter().map(members_of).collect()
@@ -43,7 +46,8 @@ pub(super) fn add_users(site: &mut Site, loads: &[(PartitionId, PartitionLoad)])
 
 fn empty_accounts_below(accounts: &Accounts, parent: AssociationId) -> Vec<AssociationId> {
     let is_empty = |&id: &AssociationId| {
-        accounts.association(id).user.is_none() && accounts.associations.iter().all(|entry| entry.parent != Some(id))
+        accounts.association(id).user.is_none()
+            && accounts.associations.iter().all(|entry| entry.parent != Some(id))
     };
     accounts.subtree(parent).into_iter().filter(is_empty).collect()
 }

@@ -9,7 +9,8 @@ impl Site {
         let own = self.accounts.associations.iter().filter(|entry| {
             entry.user == Some(user) && !entry.deleted && entry.parent != Some(Accounts::ROOT)
         });
-        let mut projects: Vec<String> = own.map(|entry| self.about.submit.project_of(&entry.account).to_owned()).collect();
+        let mut projects: Vec<String> =
+            own.map(|entry| self.about.submit.project_of(&entry.account).to_owned()).collect();
         projects.sort();
         projects.dedup();
         projects

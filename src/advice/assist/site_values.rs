@@ -26,7 +26,11 @@ pub fn site_values(site: &Site, option: &str) -> Vec<SiteValue> {
         "gpus" | "gpus-per-node" | "gpus-per-task" => gpus(site, ""),
         "account" if site.about.submit.account_suffixes.is_some() => {
             let projects = site.about.personas.iter().flat_map(|persona| site.projects_of(&persona.user));
-            projects.collect::<std::collections::BTreeSet<_>>().iter().map(|name| value(name, "", "")).collect()
+            projects
+                .collect::<std::collections::BTreeSet<_>>()
+                .iter()
+                .map(|name| value(name, "", ""))
+                .collect()
         }
         "account" => {
             let accounts = site.accounts.associations.iter();

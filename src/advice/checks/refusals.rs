@@ -24,7 +24,8 @@ pub fn improve(script: &Script, diagnostic: &mut Diagnostic) {
             diagnostic.help.take_if(|help| help.starts_with("Open to all"));
             diagnostic.add_help(&fitting);
         }
-        let candidates = [own_project, no_partition, meant_partition, untyped_gpus, meant_feature, memory_in_thousands];
+        let candidates =
+            [own_project, no_partition, meant_partition, untyped_gpus, meant_feature, memory_in_thousands];
         let mut fixes = candidates.iter().filter_map(|candidate| candidate(script));
         let fix = fixes.find(|fix| script.runs_after(&fix.edits));
         diagnostic.fix =

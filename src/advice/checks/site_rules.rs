@@ -35,12 +35,16 @@ fn apply(script: &Script, rule: &SiteRule) -> Option<Diagnostic> {
     let reads = models().filter_map(|model| model.reads).max().map(|size| size.saturating_mul(1 << 20));
     let files = models().filter_map(|model| model.files).max();
     let conditions = [
-        (rule.hours_over.map(|hours| request.time_limit > Some(Seconds::from(hours) * HOUR)), r"--time\b\S*| -t\b"),
+        (
+            rule.hours_over.map(|hours| request.time_limit > Some(Seconds::from(hours) * HOUR)),
+            r"--time\b\S*| -t\b",
+        ),
         (rule.reads_over.map(|size| reads > Some(size.bytes)), r"\breads=\S+"),
         (rule.reads_up_to.map(|size| reads.is_some_and(|reads| reads <= size.bytes)), r"\breads=\S+"),
         (rule.files_over.map(|count| files > Some(count)), r"\bfiles=\S+"),
     ];
-    let is_let_off = || rule.unless.as_ref().is_some_and(|it| first_match(it, &["#SBATCH", "#SIM"]).is_some());
+    let is_let_off =
+        || rule.unless.as_ref().is_some_and(|it| first_match(it, &["#SBATCH", "#SIM"]).is_some());
     if conditions.iter().any(|(holds, _)| *holds == Some(false)) {
         return None;
     }

@@ -44,10 +44,19 @@ pub fn run(context: &mut Context, registration: &Registration) -> Result<(), Sto
 
 fn listing(context: &Context) -> String {
     let cluster = &*context.cluster;
-    let row = |[user, role, project, members]: [&str; 4]| format!("{user:<17}{role:<12}{project:<22}{members}").trim_end().to_owned();
+    let row = |[user, role, project, members]: [&str; 4]| {
+        format!("{user:<17}{role:<12}{project:<22}{members}").trim_end().to_owned()
+    };
     let mut lines = vec![row(["Investigator", "Role id", "Default project", "Members"])];
-    lines.extend(cluster.investigators().iter().map(|it| row([&it.user, &it.role_id, &it.project, &it.members.join(", ")])));
+    lines.extend(
+        cluster
+            .investigators()
+            .iter()
+            .map(|it| row([&it.user, &it.role_id, &it.project, &it.members.join(", ")])),
+    );
     let waiting = cluster.applications.iter().filter(|it| it.decision.is_none());
-    lines.extend(waiting.map(|it| format!("{} is waiting for the approval of {}.", it.user, cluster.approver(it))));
+    lines.extend(
+        waiting.map(|it| format!("{} is waiting for the approval of {}.", it.user, cluster.approver(it))),
+    );
     lines.join("\n")
 }

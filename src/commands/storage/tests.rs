@@ -282,8 +282,13 @@ fn the_ledger_always_agrees_with_the_files() {
     let mut chance = Chance::new(1, "files", &[]);
     let mut lines = String::new();
     for _ in 0..500 {
-        let mut name =
-            || format!("{}/{}", chance.pick(&[OWN, OWN, SCRATCH, "/tmp"]), chance.pick(&["a", "b", "a/c", "b/c"]));
+        let mut name = || {
+            format!(
+                "{}/{}",
+                chance.pick(&[OWN, OWN, SCRATCH, "/tmp"]),
+                chance.pick(&["a", "b", "a/c", "b/c"])
+            )
+        };
         let (first, second) = (name(), name());
         let verbs = [
             "mkdir -p",

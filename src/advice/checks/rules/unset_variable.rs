@@ -59,7 +59,9 @@ fn explain(script: &Script, Use { name, line, .. }: &Use) -> Option<Diagnostic> 
                 .with_optional_fix(format!("Write {meant}"), edits),
         );
     }
-    if name == "SLURM_TMPDIR" && script.site.about.storage.iter().all(|area| area.variable.as_ref() != Some(name)) {
+    if name == "SLURM_TMPDIR"
+        && script.site.about.storage.iter().all(|area| area.variable.as_ref() != Some(name))
+    {
         let found = Diagnostic::note(CODE, span, "SLURM_TMPDIR is not Slurm's own: only some sites set it.");
         return Some(found.with_help("Write ${SLURM_TMPDIR:-$TMPDIR} if this one does not."));
     }

@@ -29,7 +29,11 @@ enum Body {
     Folder,
     Link(String),
     /// Each character of `bytes` stands for one byte.
-    File { bytes: String, size: u64, count: u64 },
+    File {
+        bytes: String,
+        size: u64,
+        count: u64,
+    },
 }
 
 pub fn tar(context: &mut Context) -> u8 {
@@ -40,7 +44,9 @@ pub fn tar(context: &mut Context) -> u8 {
         let is_question = words.iter().any(|word| word == "--help");
         match (is_question, is_forgiving) {
             (true, _) => context.print(USAGE),
-            (false, false) => return context.fail(&format!("{USAGE}tar: nothing more is supported in this playground")),
+            (false, false) => {
+                return context.fail(&format!("{USAGE}tar: nothing more is supported in this playground"));
+            }
             (false, true) => {}
         }
         return 0;
@@ -54,13 +60,17 @@ pub fn tar(context: &mut Context) -> u8 {
         Ok(members) => {
             context.cluster.system.charge(context.pid, WORK_PER_FILE.saturating_mul(members.len() as u32));
             let listed = members.iter().filter(|_| verb == 't' || order.letters.contains('v'));
-            let line = |member: &Member| format!("{}{}\n", member.name, if matches!(member.body, Body::Folder) { "/" } else { "" });
+            let line = |member: &Member| {
+                format!("{}{}\n", member.name, if matches!(member.body, Body::Folder) { "/" } else { "" })
+            };
             context.print(&listed.map(line).collect::<String>());
             0
         }
         Err((_, FileError::NotFound)) if is_forgiving => 0,
         Err((name, error)) => {
-            context.eprintln(&format!("tar: {name}: {error}\ntar: Exiting with failure status due to previous errors"));
+            context.eprintln(&format!(
+                "tar: {name}: {error}\ntar: Exiting with failure status due to previous errors"
+            ));
             2
         }
     }
@@ -95,7 +105,8 @@ type Outcome = Result<Vec<Member>, (String, FileError)>;
 
 fn pack(files: &mut FileSystem, caller: Caller, order: &Order, archive: &str, is_forgiving: bool) -> Outcome {
     let (mut members, mut total) = (Vec::new(), 0_u64);
-    let mut unseen: Vec<String> = order.names.iter().rev().map(|name| name.trim_end_matches('/').to_owned()).collect();
+    let mut unseen: Vec<String> =
+        order.names.iter().rev().map(|name| name.trim_end_matches('/').to_owned()).collect();
     while let Some(name) = unseen.pop() {
         let place = if name.starts_with('/') { name.clone() } else { path::join(order.folder, &name) };
         let failure = |error| (name.clone(), error);
@@ -105,13 +116,21 @@ fn pack(files: &mut FileSystem, caller: Caller, order: &Order, archive: &str, is
         };
         let body = match file.kind {
             Kind::Folder => {
-                unseen.extend(files.list(caller, &place).map_err(failure)?.iter().rev().map(|inner| path::join(&name, inner)));
+                unseen.extend(
+                    files
+                        .list(caller, &place)
+                        .map_err(failure)?
+                        .iter()
+                        .rev()
+                        .map(|inner| path::join(&name, inner)),
+                );
                 Body::Folder
             }
             Kind::Link => Body::Link(files.read_link(caller, &place).map_err(failure)?),
             Kind::File | Kind::Device => {
                 total = total.saturating_add(file.size);
-                let bytes = files.read(caller, &place).map_err(failure)?.into_iter().map(char::from).collect();
+                let bytes =
+                    files.read(caller, &place).map_err(failure)?.into_iter().map(char::from).collect();
                 Body::File { bytes, size: file.size, count: file.count }
             }
         };
@@ -129,14 +148,24 @@ fn members(files: &mut FileSystem, caller: Caller, archive: &str) -> Result<Vec<
         return serde_json::from_slice(&list).map_err(|_| FileError::InvalidArgument);
     }
     let stem = path::base_name(archive).split('.').next().unwrap_or_default();
-    let data = Member { name: format!("{stem}/data"), mode: 0o644, body: Body::File { bytes: String::new(), size, count: 1 } };
-    Ok(if size == 0 { Vec::new() } else { vec![Member { name: stem.to_owned(), mode: 0o755, body: Body::Folder }, data] })
+    let data = Member {
+        name: format!("{stem}/data"),
+        mode: 0o644,
+        body: Body::File { bytes: String::new(), size, count: 1 },
+    };
+    Ok(if size == 0 {
+        Vec::new()
+    } else {
+        vec![Member { name: stem.to_owned(), mode: 0o755, body: Body::Folder }, data]
+    })
 }
 
 fn unpack(files: &mut FileSystem, caller: Caller, order: &Order, archive: &str) -> Outcome {
     let mut members = members(files, caller, archive).map_err(|error| (archive.to_owned(), error))?;
     files.list(caller, &path::join(order.folder, ".")).map_err(|error| (order.folder.to_owned(), error))?;
-    let is_named = |name: &str| path::ancestors(name).any(|above| order.names.iter().any(|it| it.trim_end_matches('/') == above));
+    let is_named = |name: &str| {
+        path::ancestors(name).any(|above| order.names.iter().any(|it| it.trim_end_matches('/') == above))
+    };
     members.retain(|member| order.names.is_empty() || is_named(&member.name));
     for Member { name, mode, body } in &members {
         let place = path::join(order.folder, name);
