@@ -1,0 +1,38 @@
+import { assertAccessible, button, EMPTY, field, pageTest, region, shows, showView } from "./harness.js";
+
+async function enter(page, line, answer) {
+  const terminal = page.getByRole("textbox", { name: "Terminal" });
+  await terminal.fill(line);
+  await terminal.press("Enter");
+  await shows(page.getByRole("log"), answer);
+}
+
+pageTest("a cloud job is priced in dollars, boots, and loses its spot instance", EMPTY, async (page) => {
+  await field(page, "Site").selectOption("parallelcluster");
+  // Two instances at 2.88 an hour, for 4 minutes of booting, 120 of work and 10 idle.
+  await shows(region(page, "Estimate"), /12\.86\s+USD[\s\S]*Booting 4 min[\s\S]*Idle afterwards 10 min/);
+
+  await showView(page, "Cluster");
+  await page.getByRole("checkbox", { name: "A spot queue" }).check();
+  await shows(region(page, "Instances"), /c5n\.18xlarge spot/);
+  await assertAccessible(page);
+
+  await showView(page, "Simulate");
+  await enter(page, "sbatch -p spot --wrap 'sleep 1h'; sleep 5; squeue -ho %T", /\nCONFIGURING/);
+  await shows(region(page, "My job"), /CONFIGURING/);
+  await enter(page, "sleep 5m; squeue -ho %T", /\nRUNNING/);
+  await button(page, "Interrupt the instance").click();
+  await enter(page, "sleep 5; sacct -DnXo state", /NODE_FAIL/);
+  await assertAccessible(page);
+});
+
+pageTest("the owner of a DGX cluster adds a user with cmsh", EMPTY, async (page) => {
+  await field(page, "Site").selectOption("dgx-cloud");
+  await shows(region(page, "Estimate"), /4\.00\s+GPU hours/);
+  await enter(page, "sudo whoami", /alice is not in the sudoers file/);
+  await field(page, "User").selectOption("root");
+  await enter(page, "cmsh", /\[head01\]%/);
+  await enter(page, "user add ann", /\[head01->user\*\[ann\*\]\]%/);
+  await enter(page, "commit; quit", /commit; quit/);
+  await enter(page, "sudo su - ann -c 'echo $USER in $PWD'", /\nann in \/home\/ann/);
+});
