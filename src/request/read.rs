@@ -188,7 +188,10 @@ impl<'a> Reader<'a> {
     /// The option, if Slurm takes its value.
     pub fn accept(&mut self, option: GivenOption) -> Option<GivenOption> {
         let command = self.invocation.command;
-        if let Some((text, status)) = help::answer(command, option.name, option.text()) {
+        if let Some((mut text, status)) = help::answer(command, option.name, option.text()) {
+            if option.name == "help" && self.invocation.has_pyxis {
+                text += &help::plugin_options();
+            }
             self.report.answer(text, status);
             if option.source == Source::Script {
                 self.report.add(explain::submits_nothing(&option));

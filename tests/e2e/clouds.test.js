@@ -31,8 +31,9 @@ pageTest("the owner of a DGX cluster adds a user with cmsh", EMPTY, async (page)
   await shows(region(page, "Estimate"), /4\.00\s+GPU hours/);
   await enter(page, "sudo whoami", /alice is not in the sudoers file/);
   await field(page, "User").selectOption("root");
-  await enter(page, "cmsh", /\[head01\]%/);
-  await enter(page, "user add ann", /\[head01->user\*\[ann\*\]\]%/);
-  await enter(page, "commit; quit", /commit; quit/);
+  await enter(page, "cmsh", /# cmsh/);
+  await shows(page.locator(".command .prompt"), /\[head01\]%/);
+  await enter(page, "user add ann", /\[head01\]% user add ann/);
+  await enter(page, "commit; quit", /\[head01->user\*\[ann\*\]\]% commit; quit/);
   await enter(page, "sudo su - ann -c 'echo $USER in $PWD'", /\nann in \/home\/ann/);
 });

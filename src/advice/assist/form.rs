@@ -37,7 +37,7 @@ impl Form {
             let start: usize = script.split_inclusive('\n').take(second - 1).map(str::len).sum();
             pieces.retain(|piece| piece.span.start < start);
         }
-        Self { reading: request::read_script(script, &[], 0), cleaned, pieces }
+        Self { reading: request::read_script_with(script, &[], 0, true), cleaned, pieces }
     }
 
     /// As it is written, valid or not. Empty if the script does not have it.

@@ -6,7 +6,7 @@ use super::Holder;
 use crate::sched::Controller;
 use crate::site::{GpuTypeId, NodeId, Site, UserId};
 
-/// The nodes that have one kind of card.
+/// The nodes that have one kind of card, and are rented alike.
 pub struct NodeGroup {
     /// `None` for nodes without GPUs.
     pub kind: Option<GpuTypeId>,
@@ -27,7 +27,8 @@ pub fn node_groups(controller: &Controller, nodes: &[NodeId], viewer: UserId) ->
     for &node in nodes {
         let (kind, tile) =
             (controller.site().node(node).gpus.first().copied(), NodeTile::of(controller, node, viewer));
-        match groups.iter_mut().find(|group| group.kind == kind) {
+        let instance = |node| controller.site().node(node).instance;
+        match groups.iter_mut().find(|group| group.kind == kind && instance(group.tiles[0].node) == instance(node)) {
             Some(group) => group.tiles.push(tile),
             None => groups.push(NodeGroup { kind, tiles: vec![tile] }),
         }

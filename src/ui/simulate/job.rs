@@ -82,9 +82,11 @@ fn picker(scene: &Scene, followed: &Job) -> Html {
 
 fn figures(scene: &Scene, report: &JobReport) -> Html {
     let (job, now) = (&report.job, scene.world.now());
-    let limit = format!("of {}", format_duration_words(job.effective_limit(scene.site)));
+    let limit = Some(job.effective_limit(scene.site)).filter(|&limit| limit < crate::units::UNLIMITED);
+    let limit = limit.map(|limit| format!("of {}", format_duration_words(limit))).unwrap_or_default();
     let (name, length, unit) = match () {
         _ if job.is_pending() => ("Waiting for", now - job.submit_time, ""),
+        _ if job.is_configuring() => ("Booting for", job.elapsed(now), ""),
         _ if job.is_finished() => ("Ran for", job.elapsed(now), limit.as_str()),
         _ => ("Running for", job.elapsed(now), limit.as_str()),
     };
@@ -92,7 +94,7 @@ fn figures(scene: &Scene, report: &JobReport) -> Html {
     html! {
         <div class="job-figures">
             { figure(name, format_duration_short(length), unit) }
-            { figure(if job.is_finished() { "Cost" } else { "Cost so far" }, format_cost(report.cost), "units") }
+            { figure(if job.is_finished() { "Cost" } else { "Cost so far" }, format_cost(report.cost), &scene.site.about.billing.unit) }
         </div>
     }
 }
@@ -122,6 +124,7 @@ fn standing(scene: &Scene, job: &Job) -> Html {
         return html! { <p>{ "It left the queue without running." }</p> };
     };
     let ending = match job.exit {
+        _ if job.is_configuring() => format!(" {}", reason_in_words(scene.controller, job)),
         _ if !job.is_finished() => String::new(),
         Exit::Code(code) => format!(" Exit code {code}."),
         Exit::Signal(signal) => format!(" Ended by signal {signal}."),

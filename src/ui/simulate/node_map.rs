@@ -55,7 +55,9 @@ struct Map<'a> {
 
 impl Map<'_> {
     fn group(&self, group: &NodeGroup) -> Html {
-        let name = group.kind.map_or("No GPU", |kind| self.scene.site.gpu_label(kind));
+        let site = self.scene.site;
+        let instance = group.tiles.first().and_then(|tile| site.instance_of(tile.node)).map(|each| each.kind.as_str());
+        let name = instance.unwrap_or_else(|| group.kind.map_or("No GPU", |kind| site.gpu_label(kind)));
         html! {
             <div class="node-group" role="group" aria-label={name.to_owned()}>
                 <p><strong>{ name }</strong>if group.tiles.len() > 1 { { format!(" {} free", group.free_cells()) } }</p>
@@ -141,7 +143,12 @@ fn key(scene: &Scene, groups: &[NodeGroup]) -> Html {
     if groups.iter().flat_map(|group| &group.tiles).any(|tile| tile.cells.contains(&Holder::OutOfService)) {
         entries.push((Ink::OutOfService, "out of service".into()));
     }
-    html! { <><span class="faint">{ "a cell for each GPU" }</span>{ legend(entries) }</> }
+    let notes = [
+        (!scene.site.gpu_types.is_empty(), "a cell for each GPU"),
+        (scene.site.config.suspend_time.is_some(), "dashed nodes are off"),
+    ];
+    let notes: Vec<&str> = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect();
+    html! { <><span class="faint">{ notes.join("; ") }</span>{ legend(entries) }</> }
 }
 
 fn detail(scene: &Scene, id: NodeId) -> Html {

@@ -487,6 +487,7 @@ fn pyxis_asks_for_a_key_and_keeps_named_containers() {
             inside
         "#]],
     );
+    assert!(cluster("alice").types("module load slurm; srun --help").contains("--container-mounts=LIST"));
     Visitor::at("aisurrey", "alice", &[]).check(
         "srun --container-image=ubuntu true",
         expect![[r#"

@@ -61,7 +61,7 @@ pub fn caveat(store: &Store) -> Html {
 
 fn made_up_load(load: Load) -> String {
     match load {
-        Load::Empty => "The start is on an empty cluster, which the real one never is.".to_owned(),
+        Load::Empty => "The start is on an empty cluster, with no other jobs in the way.".to_owned(),
         _ => format!(
             "The other users' jobs are simulated ({} load), so the start is an illustration.",
             load.name()
@@ -80,6 +80,7 @@ pub fn queue(figures: &Figures, is_loaded: bool) -> Html {
         ("Account".into(), priority.association),
     ];
     let doubt = figures.site().about.assumed(Subject::Setting, "PriorityWeightFairshare");
+    let has_factors = factors.iter().any(|(_, factor)| factor.weight > 0);
     let summary = format!("priority {}", format_number(priority.total().into()));
     html! {
         <Disclosure title="Place in the queue" {summary} open=true>
@@ -92,7 +93,11 @@ pub fn queue(figures: &Figures, is_loaded: bool) -> Html {
                 { adjustment("Nice", -i64::from(priority.nice)) }
             </ul>
             <p class="small-print">
-                { "Points of " }{ term(Jargon::PRIORITY, "priority") }{ " from each factor, out of its weight." }
+                if has_factors {
+                    { "Points of " }{ term(Jargon::PRIORITY, "priority") }{ " from each factor, out of its weight." }
+                } else {
+                    { "Jobs here are served in the order in which they were submitted." }
+                }
                 { doubt.map(assumed) }
             </p>
         </Disclosure>
