@@ -61,6 +61,15 @@ impl Site {
         users.filter(|&user| self.role_of(user) >= role).min_by_key(|&user| self.role_of(user))
     }
 
+    /// The personas, and then those whom the owner has added since.
+    pub fn playable_users(&self) -> Vec<&str> {
+        let mut names: Vec<&str> = self.about.personas.iter().map(|persona| persona.user.as_str()).collect();
+        let added = self.accounts.users.iter().filter(|user| user.login.is_some());
+        let added: Vec<&str> = added.map(|user| user.name.as_str()).filter(|name| !names.contains(name)).collect();
+        names.extend(added);
+        names
+    }
+
     /// Whether the machines know the user. Under `[access]`, being known to Slurm is not enough.
     pub fn has_login(&self, id: UserId) -> bool {
         let user = self.accounts.user(id);

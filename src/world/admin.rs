@@ -162,7 +162,7 @@ impl World {
         if let Change::AddUser { name, .. } = change
             && let Some(user) = self.simulation().site().accounts.user_named(name)
         {
-            self.cluster.add_login(user);
+            self.cluster.enrol(user);
         }
         let (Ok(printed) | Err(printed)) = &outcome;
         self.show_command(&line, printed);

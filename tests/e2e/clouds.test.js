@@ -1,11 +1,5 @@
 import { assertAccessible, button, EMPTY, field, pageTest, region, shows, showView } from "./harness.js";
-
-async function enter(page, line, answer) {
-  const terminal = page.getByRole("textbox", { name: "Terminal" });
-  await terminal.fill(line);
-  await terminal.press("Enter");
-  await shows(page.getByRole("log"), answer);
-}
+import { enter } from "./journey.js";
 
 pageTest("a cloud job is priced in dollars, boots, and loses its spot instance", EMPTY, async (page) => {
   await field(page, "Site").selectOption("parallelcluster");
@@ -36,4 +30,6 @@ pageTest("the owner of a DGX cluster adds a user with cmsh", EMPTY, async (page)
   await enter(page, "user add ann", /\[head01\]% user add ann/);
   await enter(page, "commit; quit", /\[head01->user\*\[ann\*\]\]% commit; quit/);
   await enter(page, "sudo su - ann -c 'echo $USER in $PWD'", /\nann in \/home\/ann/);
+  await field(page, "User").selectOption("ann");
+  await enter(page, "id -un; hostname", /\nann\nslogin001/);
 });

@@ -194,6 +194,17 @@ pub fn profile_named(site: &Site, name: &str) -> Result<String, String> {
 }
 
 impl Cluster {
+    /// Lets one of Slurm's users log in too, as adding them in the admin view does.
+    pub fn enrol(&mut self, user: UserId) {
+        let site = self.simulation.site().clone();
+        if let Some(access) = site.about.access.as_ref().filter(|_| !site.has_login(user)) {
+            let login = Login { profile: access.user_profile.clone(), has_password: true, groups: Vec::new() };
+            // A name that the directory refuses stays known to Slurm alone.
+            _ = Entry { login, members: Vec::new() }.save(self, Mode::User, &site.accounts.user(user).name);
+        }
+        self.add_login(user);
+    }
+
     /// Tells the machines who is in which of the directory's groups.
     pub(in crate::commands) fn update_groups(&mut self) {
         let site = self.simulation.site();

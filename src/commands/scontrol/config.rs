@@ -66,6 +66,7 @@ fn derived(controller: &Controller, key: &str) -> Option<String> {
         "PriorityFavorSmall" => if config.priority.favor_small { "yes" } else { "no" }.into(),
         "PriorityMaxAge" => format_duration(config.priority.max_age),
         "SlurmctldHost[0]" => site.written_setting("SlurmctldHost").unwrap_or(site.controller_host()).into(),
+        "SuspendTime" => format!("{} sec", config.suspend_time?),
         "SLURM_VERSION" => RELEASE.into(),
         _ => return None,
     })

@@ -30,7 +30,7 @@ pub fn Cluster() -> Html {
             }
             { partitions::card(site) }
             { instances::card(store.simulation().controller()) }
-            { sharing::card(site) }
+            if site.partitions.len() > 1 { { sharing::card(site) } }
             <div class="cluster-pair">
                 if site.nodes.iter().any(|node| node.instance.is_none()) { { rules::weights_card(store.simulation().site()) } }
                 { rules::priority_card(site) }

@@ -59,7 +59,7 @@ fn pickers(store: &Store) -> Html {
         html! { <Select {label} value={value.to_owned()} {choices} {onchange} /> }
     };
     let users =
-        store.site.about.personas.iter().map(|persona| Choice::new(&persona.user, &persona.user)).collect();
+        store.simulation().site().playable_users().into_iter().map(|name| Choice::new(name, name)).collect();
     html! {
         <div class="pickers">
             { site_picker(store) }

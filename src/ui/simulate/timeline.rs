@@ -9,11 +9,13 @@ use super::chart::{Chart, Mark, Plot};
 use super::ink::{Ink, legend};
 use crate::advice::scene::{Bar, Holder, bars, short_node_name};
 use crate::sched::Plan;
+use crate::sched::Power;
 use crate::site::NodeId;
 use crate::ui::components::{Card, Jargon, term};
 use crate::ui::words::count_of;
 use crate::units::{HOUR, Seconds, format_duration_words, format_moment_brief};
 
+const FEWEST_ROWS: usize = 10;
 const MOST_ROWS: usize = 40;
 const MOST_LABELS: usize = 14;
 /// The part of a row that its node fills.
@@ -87,7 +89,14 @@ fn plot(scene: &Scene) -> Plot {
 
 /// The nodes in scope. If they are too many, those from the followed job's on.
 fn rows(scene: &Scene) -> Vec<NodeId> {
-    let nodes = scene.nodes_in_scope();
+    let mut nodes = scene.nodes_in_scope();
+    // Where most nodes are off, their empty rows would crowd out the rest.
+    let own_nodes = scene.report.as_ref().and_then(|report| report.job.allocation.as_ref());
+    let matters = |&node: &NodeId| {
+        scene.controller.power(node) != Power::Off || own_nodes.is_some_and(|held| held.share_on(node).is_some())
+    };
+    let used = nodes.iter().rposition(matters).map_or(0, |last| last + 1);
+    nodes.truncate(used.max(FEWEST_ROWS));
     let own = scene.report.as_ref().and_then(|report| report.job.allocation.as_ref()?.nodes().next());
     let first = nodes.iter().position(|&node| Some(node) == own).unwrap_or(0);
     nodes.iter().skip(first.min(nodes.len().saturating_sub(MOST_ROWS))).take(MOST_ROWS).copied().collect()

@@ -2,6 +2,7 @@ use expect_test::expect;
 
 use super::Visitor;
 use crate::site::Role;
+use crate::world::Change;
 
 const IMAGE: &str = "--container-image='nvcr.io#nvidia/pytorch:23.12-py3'";
 
@@ -309,6 +310,15 @@ fn cmsh_changes_nothing_before_a_commit_and_names_mistakes() {
             (Playground: ann is locked until `set password` in cmsh.)
         "#]],
     );
+}
+
+#[test]
+fn an_admin_onboards_a_user_in_the_admin_view() {
+    let mut admin = cluster("admin");
+    admin.world.administer(&Change::AddUser { name: "zoe".into(), account: "robotics".into() }).unwrap();
+    let shown = admin.types("sudo su - zoe -c 'module load slurm; ls .ssh; srun printenv SLURM_JOB_ACCOUNT'");
+    assert!(shown.ends_with("\nauthorized_keys\nrobotics\n"), "{shown}");
+    assert_eq!(admin.site().playable_users(), ["alice", "bob", "admin", "root", "zoe"]);
 }
 
 #[test]

@@ -30,14 +30,14 @@ pub fn ssh(context: &mut Context) -> Outcome {
         Ok(reached) => reached,
         Err(status) => return Outcome::Exit(status),
     };
-    let mut argv = vec!["bash".to_owned()];
+    // It reads ~/.bashrc, with or without a terminal or a command.
+    let mut argv = vec!["bash".to_owned(), "-l".to_owned()];
     if command.is_empty() {
         let about = &context.site().about;
         let welcome = || format!("Welcome to {} (simulated). Type `help` to begin.\n", about.title);
         context.print(&about.banner_for(&user).unwrap_or_else(welcome));
     } else {
-        // For a command that comes through ssh, bash reads ~/.bashrc too.
-        argv.extend(["-l".to_owned(), "-c".to_owned(), command.join(" ")]);
+        argv.extend(["-c".to_owned(), command.join(" ")]);
     }
     let about = &context.site().about;
     let login_at = command
