@@ -106,7 +106,10 @@ pub fn set_program_value(script: &str, key: &str, value: Option<&str>) -> Vec<Ed
 
 /// A directive's options, valid values or not. Unlike sbatch, this never looks past the line.
 pub(super) fn tokens_of(directive: &Directive) -> Vec<Token> {
-    getopt::tokens(&directive.words, &Command::Sbatch.options().chain(super::options::pyxis_options()).collect::<Vec<_>>())
+    getopt::tokens(
+        &directive.words,
+        &Command::Sbatch.options().chain(super::options::pyxis_options()).collect::<Vec<_>>(),
+    )
 }
 
 /// Those of a heterogeneous job's first component, since only that is used.

@@ -93,8 +93,11 @@ pub fn manual(command: Command) -> String {
 
 /// What Pyxis adds to the end of `--help`.
 pub(super) fn plugin_options() -> String {
-    let entry = |option: &OptionSpec| format!("      {}\n          {}\n", option.synopsis(), wrap(option.description, 10));
-    "\nOptions provided by plugins:\n".to_owned() + &super::options::pyxis_options().map(entry).collect::<String>()
+    let entry = |option: &OptionSpec| {
+        format!("      {}\n          {}\n", option.synopsis(), wrap(option.description, 10))
+    };
+    "\nOptions provided by plugins:\n".to_owned()
+        + &super::options::pyxis_options().map(entry).collect::<String>()
 }
 
 /// An option's description, with its variables and what the simulation makes of it.

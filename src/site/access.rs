@@ -65,7 +65,8 @@ impl Site {
     pub fn playable_users(&self) -> Vec<&str> {
         let mut names: Vec<&str> = self.about.personas.iter().map(|persona| persona.user.as_str()).collect();
         let added = self.accounts.users.iter().filter(|user| user.login.is_some());
-        let added: Vec<&str> = added.map(|user| user.name.as_str()).filter(|name| !names.contains(name)).collect();
+        let added: Vec<&str> =
+            added.map(|user| user.name.as_str()).filter(|name| !names.contains(name)).collect();
         names.extend(added);
         names
     }

@@ -32,7 +32,10 @@ pageTest("a site is pasted, mended, used, exported and forgotten", EMPTY, async 
   await field(page, "Site").selectOption({ label: "Your own…" });
   const conf = "ClusterName=tiny\nInclude nodes.conf\nPartitionName=main Nodes=ALL Default=YES Colour=red\n";
   await field(page, "Cluster description").fill(conf);
-  await shows(report(page), /pasted text, line 2: the included file nodes.conf was not given.*still AISurrey/s);
+  await shows(
+    report(page),
+    /pasted text, line 2: the included file nodes.conf was not given.*still AISurrey/s,
+  );
   await drop(page, "nodes.conf", "NodeName=n[1-3] CPUs=8 RealMemory=16000\n");
   await shows(report(page), /3 nodes with 24 CPUs.*Assumed.*No accounts.*Skipped.*line 3: Colour/s);
   await assertAccessible(page);

@@ -44,10 +44,13 @@ impl Rental {
 
 /// What the site assumes of the instances that it has, in sentences.
 pub fn instance_assumptions(site: &Site) -> impl Iterator<Item = &str> {
-    let has_type = |name: &String| site.node_ids().any(|id| site.instance_of(id).is_some_and(|it| it.kind == *name));
+    let has_type =
+        |name: &String| site.node_ids().any(|id| site.instance_of(id).is_some_and(|it| it.kind == *name));
     site.about
         .assumptions
         .iter()
-        .filter(move |each| each.subject == Subject::Instances && (each.names.is_empty() || each.names.iter().any(has_type)))
+        .filter(move |each| {
+            each.subject == Subject::Instances && (each.names.is_empty() || each.names.iter().any(has_type))
+        })
         .map(|each| each.why.as_str())
 }

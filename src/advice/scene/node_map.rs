@@ -28,7 +28,10 @@ pub fn node_groups(controller: &Controller, nodes: &[NodeId], viewer: UserId) ->
         let (kind, tile) =
             (controller.site().node(node).gpus.first().copied(), NodeTile::of(controller, node, viewer));
         let instance = |node| controller.site().node(node).instance;
-        match groups.iter_mut().find(|group| group.kind == kind && instance(group.tiles[0].node) == instance(node)) {
+        match groups
+            .iter_mut()
+            .find(|group| group.kind == kind && instance(group.tiles[0].node) == instance(node))
+        {
             Some(group) => group.tiles.push(tile),
             None => groups.push(NodeGroup { kind, tiles: vec![tile] }),
         }

@@ -198,7 +198,8 @@ impl Cluster {
     pub fn enrol(&mut self, user: UserId) {
         let site = self.simulation.site().clone();
         if let Some(access) = site.about.access.as_ref().filter(|_| !site.has_login(user)) {
-            let login = Login { profile: access.user_profile.clone(), has_password: true, groups: Vec::new() };
+            let login =
+                Login { profile: access.user_profile.clone(), has_password: true, groups: Vec::new() };
             // A name that the directory refuses stays known to Slurm alone.
             _ = Entry { login, members: Vec::new() }.save(self, Mode::User, &site.accounts.user(user).name);
         }

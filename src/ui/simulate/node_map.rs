@@ -56,7 +56,8 @@ struct Map<'a> {
 impl Map<'_> {
     fn group(&self, group: &NodeGroup) -> Html {
         let site = self.scene.site;
-        let instance = group.tiles.first().and_then(|tile| site.instance_of(tile.node)).map(|each| each.kind.as_str());
+        let instance =
+            group.tiles.first().and_then(|tile| site.instance_of(tile.node)).map(|each| each.kind.as_str());
         let name = instance.unwrap_or_else(|| group.kind.map_or("No GPU", |kind| site.gpu_label(kind)));
         html! {
             <div class="node-group" role="group" aria-label={name.to_owned()}>

@@ -93,7 +93,8 @@ fn rows(scene: &Scene) -> Vec<NodeId> {
     // Where most nodes are off, their empty rows would crowd out the rest.
     let own_nodes = scene.report.as_ref().and_then(|report| report.job.allocation.as_ref());
     let matters = |&node: &NodeId| {
-        scene.controller.power(node) != Power::Off || own_nodes.is_some_and(|held| held.share_on(node).is_some())
+        scene.controller.power(node) != Power::Off
+            || own_nodes.is_some_and(|held| held.share_on(node).is_some())
     };
     let used = nodes.iter().rposition(matters).map_or(0, |last| last + 1);
     nodes.truncate(used.max(FEWEST_ROWS));

@@ -313,6 +313,20 @@ fn cmsh_changes_nothing_before_a_commit_and_names_mistakes() {
 }
 
 #[test]
+fn a_private_key_among_the_authorised_ones_opens_nothing() {
+    let mut owner = cluster("root");
+    make_key(&mut owner, "bob");
+    let mut offer = |file| {
+        owner.types(&format!(
+            "mkdir -p /home/bob/.ssh; cat ~/.ssh/{file} > /home/bob/.ssh/authorized_keys
+            ssh -i ~/.ssh/bob-rsa-dgxc bob@slogin001 whoami"
+        ))
+    };
+    assert!(offer("bob-rsa-dgxc").contains("Permission denied"));
+    assert!(offer("bob-rsa-dgxc.pub").ends_with("\nbob\n"));
+}
+
+#[test]
 fn an_admin_onboards_a_user_in_the_admin_view() {
     let mut admin = cluster("admin");
     admin.world.administer(&Change::AddUser { name: "zoe".into(), account: "robotics".into() }).unwrap();

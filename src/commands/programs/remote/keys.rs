@@ -9,7 +9,7 @@ use crate::sim::Chance;
 const AUTHORISED_KEYS: &str = ".ssh/authorized_keys";
 
 const KINDS: [&str; 3] = ["ed25519", "ecdsa", "rsa"];
-/// The public half follows it, as it can be worked out from a real private key.
+/// What tells the key from others follows it, since the public half can be worked out from a real one.
 const PRIVATE_KEY: &str = "A simulated private key. A real one is never shared.\n";
 const RULE: &str = "@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@@";
 
@@ -34,7 +34,7 @@ pub fn ssh_keygen(context: &mut Context) -> u8 {
     let saved = context.with_files(|files, caller| {
         let secretive = Caller { umask: 0o077, ..caller };
         files.create_folders(secretive, path::folder_name(&file))?;
-        files.write(secretive, &file, format!("{PRIVATE_KEY}{public}").as_bytes())?;
+        files.write(secretive, &file, private_key(&identity).as_bytes())?;
         files.write(caller, &format!("{file}.pub"), public.as_bytes())
     });
     if let Err(error) = saved {
@@ -85,7 +85,9 @@ pub fn has_authorised_key(context: &mut Context, user: &str, identity: Option<&s
     let mut keys = key_files(context, identity)
         .into_iter()
         .filter_map(|file| load_key(context, &file, identity.is_some()));
-    keys.any(|key| is_trusted && authorised.split_whitespace().any(|word| word == key))
+    let is_listed =
+        |key: &str| authorised.lines().any(|line| line.split_whitespace().skip(1).any(|word| word == key));
+    keys.any(|key| is_trusted && is_listed(&key))
 }
 
 /// The part of its public half that tells it from others. Says why if the file cannot be used.
@@ -106,7 +108,7 @@ fn load_key(context: &mut Context, file: &str, is_named: bool) -> Option<String>
         ));
         return None;
     }
-    let key = text.strip_prefix(PRIVATE_KEY).and_then(|public| public.split_whitespace().nth(1));
+    let key = text.strip_prefix(PRIVATE_KEY).and_then(|public| public.split_whitespace().next());
     if key.is_none() {
         context.eprintln(&format!("Load key \"{file}\": invalid format"));
     }
@@ -125,7 +127,7 @@ pub fn issue_key(
     let (holder, owner) =
         (Caller { umask: 0o077, ..holder }, Caller { umask: 0o077, ..Caller::new(user, home, holder.now) });
     files.create_folders(holder, path::folder_name(file))?;
-    files.write(holder, file, format!("{PRIVATE_KEY}{public}").as_bytes())?;
+    files.write(holder, file, private_key(file).as_bytes())?;
     files.write(holder, &format!("{file}.pub"), public.as_bytes())?;
     files.create_folders(owner, path::folder_name(AUTHORISED_KEYS))?;
     files.append(owner, AUTHORISED_KEYS, public.as_bytes())
@@ -147,6 +149,10 @@ pub fn append_privately(context: &mut Context, user: &str, file: &str, line: &st
     files.create_folders(caller, path::folder_name(file))?;
     let is_there = String::from_utf8_lossy(&files.read(caller, file).unwrap_or_default()).contains(line);
     if is_there { Ok(()) } else { files.append(caller, file, line.as_bytes()) }
+}
+
+fn private_key(identity: &str) -> String {
+    format!("{PRIVATE_KEY}{}\n", scramble(identity, 0))
 }
 
 pub fn public_key(identity: &str) -> String {
