@@ -71,7 +71,7 @@ fn a_bad_setting_is_named() {
         "",
         expect![[r#"
         --- stderr
-        sandbatch: nowhere is neither a folder nor a built-in site (aisurrey)
+        sandbatch: nowhere is neither a folder nor a built-in site (aisurrey, dgx-cloud, narval, parallelcluster)
         --- status 2"#]],
     );
     check(
