@@ -6,7 +6,7 @@ import { embedder } from "./embed/frame";
 import { host } from "./host";
 import { isOneFile } from "./inlined";
 import { loadFirst, loadRest } from "./load";
-import { workOffline } from "./offline";
+import { isKeptOffline, workOffline } from "./offline";
 
 const STYLES_REST = 1000;
 const root = document.getElementById("page") ?? document.body;
@@ -15,7 +15,7 @@ try {
   embedder?.begin();
   await Promise.all([loadFirst(), loadStyles()]);
   // With nothing to download, there is no reason to start with less than all.
-  if (isOneFile || navigator.serviceWorker?.controller) await loadRest();
+  if (isOneFile || isKeptOffline()) await loadRest();
   watchForTraps();
   await startPage(root, host);
   setTimeout(() => loadRest().then(workOffline));

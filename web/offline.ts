@@ -11,7 +11,7 @@ const RETRY = 30_000;
 
 /** Browsers have no service workers on plain HTTP, and an embed leaves its host's visitors alone. */
 export async function workOffline(): Promise<void> {
-  if (isOneFile || parameter("embed") !== undefined || !navigator.serviceWorker) return;
+  if (isOneFile || parameter("embed") !== undefined || !serviceWorkers()) return;
   const registration = await register();
   if (!registration) return;
   const isUpdate = () => registration.active !== null && navigator.serviceWorker.controller !== null;
@@ -24,6 +24,19 @@ export async function workOffline(): Promise<void> {
   if (registration.waiting && isUpdate()) followUpdate(registration.waiting);
   // An installed copy may stay open for weeks.
   document.onvisibilitychange = () => document.hidden || registration.update().catch(() => {});
+}
+
+export function isKeptOffline(): boolean {
+  return Boolean(serviceWorkers()?.controller);
+}
+
+function serviceWorkers(): ServiceWorkerContainer | undefined {
+  try {
+    return navigator.serviceWorker;
+  } catch {
+    // A sandboxed frame may not even ask.
+    return undefined;
+  }
 }
 
 async function register(): Promise<ServiceWorkerRegistration | undefined> {

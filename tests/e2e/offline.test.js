@@ -13,6 +13,7 @@ import {
   region,
   scriptText,
   shows,
+  showView,
   whenLoaded,
 } from "./harness.js";
 import { enter, linkIn, newProfile, openShare, openTab, ROOT, temporaryFolder } from "./journey.js";
@@ -38,6 +39,9 @@ test("one visit installs the page, which then works offline and updates without 
   host.intercept = cutOff;
   await page.reload();
   await whenLoaded(page);
+  await showView(page, "Learn");
+  await shows(page.getByRole("list", { name: "The course" }), /A first job/);
+  await showView(page, "Compose");
   await field(page, "Site").selectOption("parallelcluster");
   await shows(region(page, "Estimate"), /USD/);
   await field(page, "Site").selectOption("aisurrey");

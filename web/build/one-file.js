@@ -6,7 +6,15 @@ import { gzipSync } from "node:zlib";
 import { filesUnder, withoutUnpacked } from "./files.js";
 
 const FETCHED = /^(sites\/|lessons\/|page_\w+\.wasm|(editor|worker)\.js$|weights\.toml$)/;
-const SITE_FILES = ["slurm.conf", "gres.conf", "accounts.cfg", "site.toml", "snapshot.txt", "tabs.toml", "weights.toml"];
+const SITE_FILES = [
+  "slurm.conf",
+  "gres.conf",
+  "accounts.cfg",
+  "site.toml",
+  "snapshot.txt",
+  "tabs.toml",
+  "weights.toml",
+];
 
 const { positionals, values } = parseArgs({
   allowPositionals: true,

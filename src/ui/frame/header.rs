@@ -23,15 +23,17 @@ pub fn header(store: &Store) -> Html {
                     <a href={view.fragment()} aria-current={(view == store.view).then_some("page")}>{ view.title() }</a>
                 }
             </nav>
-            { pickers(store) }
-            <Share />
-            <Button
-                label="Switch between light and dark"
-                icon={Icon::THEME}
-                icon_only=true
-                look={Look::Quiet}
-                onclick={on(store, move |()| Action::SetTheme(other_theme(theme)))}
-            />
+            <div class="header-tools">
+                { pickers(store) }
+                <Share />
+                <Button
+                    label="Switch between light and dark"
+                    icon={Icon::THEME}
+                    icon_only=true
+                    look={Look::Quiet}
+                    onclick={on(store, move |()| Action::SetTheme(other_theme(theme)))}
+                />
+            </div>
         </header>
     }
 }

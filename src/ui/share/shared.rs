@@ -29,11 +29,9 @@ pub struct Shared {
 impl Shared {
     pub fn of(state: &State) -> Self {
         // A lesson's address would start the lesson afresh, in place of what is shared.
-        let is_lesson = state.visit.as_ref().is_some_and(|visit| visit.banner.is_none());
-        let view = if is_lesson {
-            address::name_of(View::Simulate, "")
-        } else {
-            address::name_of(state.view, &state.route)
+        let view = match state.view {
+            View::Learn => address::name_of(View::Compose, ""),
+            view => address::name_of(view, &state.route),
         };
         Self {
             format: FORMAT,
