@@ -7,25 +7,28 @@ import { readFileSync } from "node:fs";
 /** The paths of our own code that may run before the second part has come. All else is late. */
 const EARLY = [
   "assets|diagnostic|units|request|sched",
-  "site::(?!parallelcluster|dump|cloud|gpu_software|access::Access)",
-  "sim::(?!reclaim)",
+  "site::(?!parallelcluster|dump|cloud|gpu_software|access::Access|modules::Module)",
+  "sim::(?!reclaim|real_queue)",
   // Enough to make the files, and to bring the login shell to its prompt.
   "shell::(files|kernel|state|variables|settings|limits|programs::start_shell)",
   "shell::run::(exec|fork|frame|io|simple::Invocation|source|startup)",
   "shell::run::Runner::(advance|after_profiles|apply_settings|become_shell|collect_substitution|exec$|forget_waits)",
   "shell::run::Runner::(is_regular_file|keep_descriptors|locate|push|read|set_arguments|standard_program|terminal)",
   "commands::(cluster|environment|registry|programs::(starter|conda::add_environment))",
+  "commands::(storage::folders|jobtab::(administrator|may_edit)|programs::modules::load_modules)",
   "world::(?!admin|progress)",
   "advice::(assist::(form|site_values|utf16|editor::[fF]inding)|estimate|narration|question|trial)",
+  "advice::(forecast::inquiry|usage::expected)|ui::(import::link|usage::expected)",
   "session::(Session|Position|player|save::Setup|snapshots)",
   "ui::(_|address|assets|components|compose|draft|embed::(?!library)|frame|host|opening|place|player|start_page|state|storage|weights|words)",
-  "ui::(terminal|learn::offer|share::(Share\\b|banner)|simulate::submit|worker::(use_task|Progress|task::Task))",
+  "ui::(learn::offer|terminal|learn::offer|share::(Share\\b|banner)|simulate::submit|worker::(use_task|Progress|task::Task))",
 ];
 /** Parts of those that are still late, most of them since `State::apply` holds back what leads to them. */
 const LATE = [
-  "site::(settings::qos|accounts::Accounts::change_qos)",
+  "ui::(compose::(compact|forecast)|embed::LoneTerminal|weights::(Repricing|todays))",
+  "site::(job_tabs::JobTabs::parse|settings::qos|accounts::Accounts::change_qos)",
   "shell::(state::Shell::set_trap|variables::Variables::pop_scope)",
-  "commands::cluster::(attempt|Cluster::(?!new|add_|prepare))",
+  "commands::cluster::(attempt|Cluster::(?!new|add_|prepare|next_run|update_groups|volume_of))",
   "world::World::(administer|submit|run_command|type_text|save_edit|write_file|begin_on|interrupt|end_input)",
   "session::(Session::(?!new|around)|player::Player::(?!new|is_))",
   "ui::state::State::(control|configure|go_to|open_s|change_setup|visit|leave|keep_visit|follow_link|take_player)",
@@ -34,7 +37,7 @@ const LATE = [
 ];
 /** Libraries that only late code needs, though early code may hold a call to them. */
 const LATE_LIBRARIES =
-  /\b(base64|brush_parser|jiff::error|jiff(_core)?::tz::(posix|tzif)|miniz_oxide|peg_runtime|plotters\w*|regex_lite|saphyr\w*)::/;
+  /\b(base64|brush_parser|jiff::error|jiff(_core)?::tz::(posix|tzif)|miniz_oxide|peg_runtime|plotters\w*|pulldown_cmark|regex_lite|unicase|saphyr\w*)::/;
 /** Of the functions that JavaScript calls. */
 const EARLY_EXPORTS = /^(main|startPage|assistant_changed|__\w+|wasm_bindgen::|\d+$)/;
 /**
@@ -63,6 +66,8 @@ function isEntry({ name, size, isExported, isInTable }) {
 function isKeptWhenCalled({ name, size }) {
   const isDerived = / as core::(clone|cmp|default)::/.test(name);
   if (size <= SMALL || isDerived) return true;
+  // No key of a site is a date, but each type has code for being given one.
+  if (name.includes("DatetimeDeserializer")) return false;
   if (/serde_(core|json)::/.test(name)) return namesOnlyEarly(name);
   return isOwn(name) ? isEarlyPath.test(ownPaths(name)[0]) : !LATE_LIBRARIES.test(name.split(/(?<=.)</)[0]);
 }

@@ -1,8 +1,9 @@
 /**
- * `split-text.js FIRST REST MAP`: moves the messages that only the second part of the Wasm can reach from the
- * first part's data to the second's. wasm-split leaves all data in the first. MAP is the linker's.
+ * `split-data.js FIRST REST MAP`: moves the constants that only the second part of the Wasm uses, such as its
+ * messages, from the first part to the second. wasm-split leaves all data in the first. MAP is the linker's.
  *
- * Any number that could be an address counts as one, so the error is to keep a text, not to lose one.
+ * An object moves only if the second part plainly has its address, and nothing in the first part could be an
+ * address in or near it. So the error is to keep one, and not to lose one.
  */
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 
@@ -11,7 +12,7 @@ const I32_CONST = 0x41;
 const END = 0x0b;
 /** A compiler may fold `table[index - 1]` into an address a little before the table. */
 const BIAS = 64;
-const SHORTEST = 12;
+const SMALLEST_TABLE = 32;
 
 const [firstPath, restPath, mapPath] = process.argv.slice(2);
 const first = readFileSync(firstPath);
@@ -24,13 +25,9 @@ const objects = readMap(readFileSync(mapPath, "utf8"));
 const owners = new Array(memory.length);
 for (const object of objects) owners.fill(object, object.start, object.end);
 
-const reached = new Set(objects.filter((object) => object.isRoot));
-const code = sections.get(CODE);
-for (let at = 0; at < code.length; at++) reach(readNumber(code, at)[0]);
-for (const { start, end } of reached)
-  for (let at = start; at + 4 <= end; at += 4) reach(memory.readUInt32LE(at));
-
-const moved = objects.filter((object) => object.isMessage && !reached.has(object));
+const early = withPointees([...objects.filter(({ isRoot }) => isRoot), ...maybeUsedBy(sections.get(CODE))]);
+const late = withPointees(plainlyUsedBy(readSections(readFileSync(restPath)).get(CODE)));
+const moved = objects.filter((object) => late.has(object) && !early.has(object));
 const isMoved = new Set(moved);
 for (const { address, bytes } of segments) {
   for (let at = 0; at < bytes.length; at++) if (isMoved.has(owners[address + at])) bytes[at] = 0;
@@ -38,30 +35,58 @@ for (const { address, bytes } of segments) {
 writeFileSync(firstPath, first);
 appendFileSync(restPath, dataSection(joined(moved)));
 
-function reach(address) {
-  // The address just past a text's end may stand for it too.
-  for (const object of [owners[address], owners[address - 1]]) if (object) reached.add(object);
-  for (let at = address; at < address + BIAS && at < memory.length; at += 4) {
-    if (owners[at] && !owners[at].isMessage) reached.add(owners[at]);
+function maybeUsedBy(code) {
+  const addresses = new Set();
+  for (let at = 0; at < code.length; at++) addresses.add(readNumber(code, at)[0]);
+  const used = [];
+  for (const address of addresses) {
+    // The address just past an object's end may stand for it too.
+    used.push(owners[address], owners[address - 1]);
+    if (address > memory.length) continue;
+    used.push(...new Set(owners.slice(address, address + BIAS).filter((object) => object?.isTable)));
   }
+  return used;
+}
+
+function plainlyUsedBy(code) {
+  const used = [];
+  for (let at = code.indexOf(I32_CONST); at >= 0; at = code.indexOf(I32_CONST, at + 1)) {
+    const [address] = readNumber(code, at + 1);
+    if (owners[address]?.start === address) used.push(owners[address]);
+  }
+  return used;
+}
+
+function withPointees(some) {
+  const all = new Set(some.filter(Boolean));
+  for (const { start, end } of all) {
+    for (let at = Math.ceil(start / 4) * 4; at + 4 <= end; at += 4) {
+      const pointee = owners[memory.readUInt32LE(at)];
+      if (pointee) all.add(pointee);
+    }
+  }
+  return all;
 }
 
 /** Each object of data, with its place in memory. */
 function readMap(text) {
-  const lines = text.slice(text.search(/ DATA$/m)).matchAll(/^ *(\w+) +\w+ +(\w+) {9}\S.*:\((.*)\)$/gm);
-  return Array.from(lines, ([, address, size, section]) => {
+  const lines = text.slice(text.search(/ DATA$/m)).matchAll(/^ *(\w+) +\w+ +(\w+) {9}(\S.*):\((.*)\)$/gm);
+  return Array.from(lines).flatMap(([, address, size, file, section]) => {
     const start = Number.parseInt(address, 16);
     const end = Math.min(start + Number.parseInt(size, 16), memory.length);
+    if (file === "<internal>") return mergedStrings(start, end);
     const isRoot = !section.startsWith(".rodata") || section.includes("switch.table");
-    return { start, end, isRoot, isMessage: !isRoot && isMessage(memory.subarray(start, end)) };
+    return { start, end, isRoot, isTable: end - start >= SMALLEST_TABLE };
   });
 }
 
-/** Words with spaces between, as no lookup table is. A format string has a few marks among them. */
-function isMessage(bytes) {
-  const isPlain = (byte) => byte === 0x0a || (byte >= 0x20 && byte < 0x7f);
-  const words = /[a-z] +[a-z]/i.test(bytes.toString("latin1"));
-  return bytes.length >= SHORTEST && words && bytes.filter(isPlain).length >= 0.7 * bytes.length;
+/** The linker gathers all that ends in its only zero, as format strings do, into one object. */
+function mergedStrings(from, to) {
+  const strings = [];
+  for (let start = from; start < to; start = strings.at(-1).end) {
+    strings.push({ start, end: memory.indexOf(0, start) + 1 });
+  }
+  return strings;
 }
 
 function joined(objects) {
