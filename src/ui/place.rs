@@ -8,7 +8,7 @@ use super::frame::View;
 use super::player::{Control, Scope};
 use super::state::{Action, Notice, Settings, State, Store};
 use super::{address, assets, storage};
-use crate::session::{self, Player, Session, Setup};
+use crate::session::{self, Player, Setup};
 use crate::sim::Load;
 use crate::site::{DEFAULT_SITE, SNAPSHOT_FILE, SiteFiles, built_in, built_in_title};
 
@@ -110,20 +110,6 @@ impl State {
         }
         if !is_kept {
             self.notify(storage::full_notice());
-        }
-    }
-
-    pub(super) fn change_setup(&mut self, setup: Setup) {
-        match Session::new(setup) {
-            Ok(session) => {
-                let settings = Settings::of(&self.settings.site, session.setup());
-                if self.visit.is_none() {
-                    storage::set_session_aside(&settings);
-                }
-                self.choose(settings);
-                self.take_player(Player::new(session));
-            }
-            Err(cause) => self.notify(Notice::new(cause)),
         }
     }
 

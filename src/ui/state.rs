@@ -97,8 +97,6 @@ pub enum Action {
     OpenImported(Settings, Rc<SiteFiles>),
     /// Removes the present, imported site from the browser, and goes to the default one.
     ForgetSite,
-    /// Starts afresh at the same site. The session that this replaces is set aside.
-    ChangeSetup(Box<Setup>),
     /// It takes the place of any visit that is under way.
     Visit(Box<Visit>),
     /// Ends a visit, and brings the user's own script and session back.
@@ -239,7 +237,6 @@ impl State {
             Action::OpenSite { name, files } => self.open_site(name, files),
             Action::OpenImported(settings, files) => self.open_imported(settings, files),
             Action::ForgetSite => self.forget_site(),
-            Action::ChangeSetup(setup) => self.change_setup(*setup),
             Action::Visit(visit) => self.visit(*visit),
             Action::Leave => self.leave(),
             Action::KeepVisit => self.keep_visit(),

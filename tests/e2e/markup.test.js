@@ -25,7 +25,7 @@ notes = ["${markup("note")}"]
 docs_url = "javascript:injected=1"
 ondemand_url = "javascript:injected=1"
 billing.unit = "${markup("unit")}"
-gpus.g.label = "${markup("gpu")}"
+gpus.g = { label = "${markup("gpu")}", memory_gb = 24, watts = 300, relative_speed = 1 }
 checks.links.late-directive = "javascript:injected=1"
 template = [{ file = "a.sh", title = "${markup("template")}" }]
 `,

@@ -76,9 +76,10 @@ test("a site and a course can be baked in, and nothing else in the site's folder
   const file = join(folder, "out/sandbatch.html");
   assert.doesNotMatch(readFileSync(file, "utf8"), /site\/slurmdbd\.conf/);
   const page = await openFromDisk(t, file);
+  await shows(page.getByRole("list", { name: "The course" }), /Finding the dock[\s\S]*What a job costs/);
+  await showView(page, "Compose");
   await shows(region(page, "Estimate"), /114\.00\s+crates/);
   await showView(page, "Learn");
-  await shows(page.getByRole("list", { name: "The course" }), /Finding the dock[\s\S]*What a job costs/);
   await page.getByRole("link", { name: "Finding the dock", exact: true }).click();
   await shows(lesson(page), /Run sinfo/);
   await enter(page, "sinfo");

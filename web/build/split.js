@@ -18,7 +18,7 @@ const EARLY = [
   "commands::(storage::folders|jobtab::(administrator|may_edit)|programs::modules::load_modules)",
   "world::(?!admin|progress)",
   "advice::(assist::(form|site_values|utf16|editor::[fF]inding)|estimate|narration|question|trial)",
-  "advice::(forecast::inquiry|usage::expected)|ui::(import::link|usage::expected)",
+  "advice::(forecast::(inquiry|outlook::Forecast$)|usage::expected)|ui::(import::link|usage::expected)",
   "session::(Session|Position|player|save::Setup|snapshots)",
   "ui::(_|address|assets|components|compose|draft|embed::(?!library)|frame|host|opening|place|player|start_page|state|storage|weights|words)",
   "ui::(learn::offer|terminal|learn::offer|share::(Share\\b|banner)|simulate::submit|worker::(use_task|Progress|task::Task))",
@@ -31,7 +31,7 @@ const LATE = [
   "commands::cluster::(attempt|Cluster::(?!new|add_|prepare|next_run|update_groups|volume_of))",
   "world::World::(administer|submit|run_command|type_text|save_edit|write_file|begin_on|interrupt|end_input)",
   "session::(Session::(?!new|around)|player::Player::(?!new|is_))",
-  "ui::state::State::(control|configure|go_to|open_s|change_setup|visit|leave|keep_visit|follow_link|take_player)",
+  "ui::state::State::(control|configure|go_to|open_[si]|forget_site|enter|visit|leave|keep_visit|follow_link|take_player)",
   "ui::state::State::(learn|\\w*lesson|restart_step|make_move)",
   "ui::(storage::(aside|sites::(name_for|keep|Kept|own_site$))|terminal::file|assets::(site_at|those_present))",
 ];

@@ -9,6 +9,7 @@ use super::opening::open_file;
 use super::set_aside::SetAside;
 use super::shared::{Shared, script_link};
 use crate::session::{Secret, pack, remove_secrets};
+use crate::site::SNAPSHOT_FILE;
 use crate::ui::components::{Button, Icon, Look, Tone, callout, use_id};
 use crate::ui::host::host;
 use crate::ui::state::{State, use_store};
@@ -125,8 +126,12 @@ impl Offer {
             0 => String::new(),
             count => format!(", after {}", count_of(count as u64, "action")),
         };
+        let queue = match shared.session.setup().site.0.contains_key(SNAPSHOT_FILE) {
+            true => " It also holds the real queue that you gave, with the names of its users and jobs.",
+            false => "",
+        };
         let summary = format!(
-            "Whoever opens it sees what you see: your script, and {} at {}{actions}.",
+            "Whoever opens it sees what you see: your script, and {} at {}{actions}.{queue}",
             state.site.about.title,
             format_moment_brief(shared.session.time()),
         );
