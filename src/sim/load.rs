@@ -38,7 +38,7 @@ impl Load {
     }
 
     /// Multiplies the demand that the site gives for each partition.
-    pub(super) fn factor(self) -> f64 {
+    pub(crate) fn factor(self) -> f64 {
         match self {
             Self::Empty => 0.0,
             Self::Quiet => 0.5,

@@ -3,11 +3,10 @@
 use yew::prelude::*;
 
 use super::state::use_store;
-use crate::advice::forecast;
-use crate::sched::{Controller, Job, JobId};
+use crate::advice::forecast::{Why, why_waiting};
+use crate::sched::JobId;
 
-pub fn why_waiting(controller: &Controller, job: &Job) -> Html {
-    let why = forecast::why_waiting(controller, job);
+pub fn why_html(why: &Why) -> Html {
     html! {
         <div class="why">
             <p>{ why.causes.join(" ") }</p>
@@ -36,7 +35,7 @@ pub fn WhyWaiting(&WhyWaitingProps { id }: &WhyWaitingProps) -> Html {
     html! {
         <>
             <button type="button" class="why-button" aria-label={label} aria-expanded={is_open.to_string()} {onclick} />
-            { job.map(|job| why_waiting(controller, job)) }
+            { job.map(|job| why_html(&why_waiting(controller, job))) }
         </>
     }
 }

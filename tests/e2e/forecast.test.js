@@ -21,7 +21,7 @@ const estimate = (page) => region(page, "Estimate");
 const findings = (page) => page.getByRole("list", { name: "Findings" });
 const offers = (page) => page.getByRole("group", { name: "Partitions side by side" });
 const becomes = (page, script) => eventually(() => scriptText(page), script);
-const open = (page, title) => estimate(page).getByText(title, { exact: true }).click();
+const open = (page, title) => estimate(page).locator("summary", { hasText: title }).click();
 
 pageTest("a dry run finds a mistake, a fix mends one, and partitions are compared", EMPTY, async (page) => {
   // Only running the script shows that the last task has no rate.

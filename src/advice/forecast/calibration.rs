@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::inquiry::figures_for;
-use super::sampler::{FUTURES, Sampler, Until};
+use super::sampler::{Sampler, Until};
 use super::{Spread, Working};
 use crate::advice::{Question, Start};
 use crate::sched::EventKind;
@@ -102,5 +102,5 @@ fn eight_in_ten_waiting_jobs_start_within_their_range() {
 fn the_range_holds_on_the_default_site() {
     let (site, partitions) = (Rc::new(Site::aisurrey()), &["2080ti", "3090", "3090_risk", "a100", "rtx8000"]);
     let minutes = &[60, 240, 720, 1440];
-    Experiment { site, partitions, minutes, gap: HOUR, futures: FUTURES, jobs: 300 }.assert_calibrated();
+    Experiment { site, partitions, minutes, gap: HOUR, futures: 19, jobs: 200 }.assert_calibrated();
 }

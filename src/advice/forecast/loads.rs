@@ -10,14 +10,14 @@ use super::working::Pace;
 use super::{Inquiry, Spread, Working};
 use crate::sim::{Load, OPENING, Simulation};
 use crate::site::Site;
-use crate::units::{MINUTE, Seconds};
+use crate::units::{HOUR, Seconds};
 use crate::world::STEP_EFFORT;
 
 pub const LOADS: [Load; 3] = [Load::Quiet, Load::Typical, Load::Busy];
 
 /// The job is submitted at this many moments, which go round the clock twice.
-const MOMENTS: usize = 19;
-const MOMENT_GAP: Seconds = 150 * MINUTE;
+const MOMENTS: usize = 49;
+const MOMENT_GAP: Seconds = HOUR;
 
 /// The cluster at those moments under each load. They are slow to make and serve any job, so copies
 /// share them, and work that is given up is not lost.
@@ -69,7 +69,10 @@ pub fn by_load(days: &OtherDays, inquiry: &Inquiry, user: &str) -> Working<Vec<S
     let (days, mut inquiry, user) = (days.clone(), inquiry.clone(), user.to_owned());
     Working::start(|pace, board| async move {
         let (needs, mut spreads) = (Needs::as_written(&inquiry.question), Vec::new());
-        for load in 0..LOADS.len() {
+        let recent_usage = inquiry.recent_usage;
+        for (load, level) in LOADS.into_iter().enumerate() {
+            // The other users' past usage grows with the load, and the asker keeps the same rank among them.
+            inquiry.recent_usage = recent_usage * level.factor();
             let mut waits = Vec::new();
             for index in 0..MOMENTS {
                 let moment = days.moment(load, index, &pace).await;

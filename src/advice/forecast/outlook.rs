@@ -135,6 +135,7 @@ impl Forecast {
         }
     }
 
+    /// What the run time is taken to be.
     pub fn basis_in_words(&self) -> String {
         let length = format_duration_words(self.run_time);
         if self.is_run_time_known {
@@ -163,8 +164,11 @@ impl Forecast {
 impl Risk {
     pub fn in_words(&self, is_array: bool) -> String {
         let (subject, chance) = (if is_array { "a task" } else { "it" }, percent(self.chance));
-        let sequel = if self.is_requeued { "requeued" } else { "not requeued" };
-        format!("{chance} chance that {subject} is preempted, and then {sequel}.")
+        if self.chance == 0.0 {
+            return "It could be preempted, but was in none of the futures.".into();
+        }
+        let sequel = if self.is_requeued { "It is then requeued." } else { "It is not requeued." };
+        format!("{chance} chance that {subject} is preempted. {sequel}")
     }
 
     /// Each way of saving with what it loses, the script's own first.

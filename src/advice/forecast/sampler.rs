@@ -8,7 +8,7 @@ use crate::advice::trial::HORIZON;
 use crate::advice::{Figures, Trial};
 use crate::sched::{Allocation, EventKind, Job, JobState};
 use crate::sim::Work;
-use crate::site::{NodeId, PreemptMode};
+use crate::site::{NodeId, PartitionId, PreemptMode, PreemptType};
 use crate::units::{HOUR, Seconds, UNLIMITED};
 use crate::world::STEP_EFFORT;
 
@@ -100,15 +100,24 @@ impl Sampler {
     }
 }
 
-/// A spot instance that is taken back counts as a preemption.
 fn is_preemptible(trial: &Trial) -> bool {
-    let (controller, site, job) = (trial.simulation.controller(), trial.simulation.site(), trial.job());
-    job.partitions.iter().any(|&partition| {
-        let mut there = Job::clone(job);
-        (there.partitions, there.allocation) = (vec![partition], None);
-        let is_spot = |&node: &NodeId| site.instance_of(node).is_some_and(|instance| instance.spot);
-        controller.preempt_terms(&there).0 != PreemptMode::Off
-            || site.partition(partition).nodes.iter().any(is_spot)
+    let nodes_of = |partition| trial.simulation.site().partition(partition).nodes.iter().copied();
+    trial.job().partitions.iter().any(|&partition| is_at_risk(trial, partition, nodes_of(partition)))
+}
+
+/// Whether the job could lose one of these nodes. A spot instance that is taken back counts.
+fn is_at_risk(trial: &Trial, partition: PartitionId, mut nodes: impl Iterator<Item = NodeId>) -> bool {
+    let (controller, site) = (trial.simulation.controller(), trial.simulation.site());
+    let mut there = Job::clone(trial.job());
+    (there.partitions, there.allocation) = (vec![partition], None);
+    let may_be_preempted = controller.preempt_terms(&there).0 != PreemptMode::Off;
+    let outranks = |other| match site.config.preempt_type {
+        PreemptType::Qos => site.accounts.qos.iter().any(|qos| qos.preempts.contains(&there.qos)),
+        _ => site.partition(other).priority_tier > site.partition(partition).priority_tier,
+    };
+    nodes.any(|node| {
+        let is_spot = site.instance_of(node).is_some_and(|instance| instance.spot);
+        is_spot || (may_be_preempted && site.partitions_of(node).any(outranks))
     })
 }
 
@@ -129,16 +138,22 @@ impl<'a> Course<'a> {
     }
 
     async fn follow(&mut self, index: usize, until: Until, pace: &Pace) {
-        let trial = self.trial;
-        // Once such a job has started, nothing in the future can change its end.
-        let is_plain = trial.job().array.is_none() && !is_preemptible(trial);
-        let until = if is_plain { Until::Start } else { until };
-        if self.start.1.is_none() || until == Until::End {
+        if !self.has_come_far_enough(until) {
             self.simulate(index, until, pace).await;
         }
-        if is_plain && self.start.1.is_some() {
+        if self.is_settled() {
             self.fate.end = self.start.0 + self.work.length;
         }
+    }
+
+    fn has_come_far_enough(&self, until: Until) -> bool {
+        self.is_settled() || (until == Until::Start && self.start.1.is_some())
+    }
+
+    /// A single job has started on nodes that nobody can take from it, so nothing can change its end.
+    fn is_settled(&self) -> bool {
+        let is_safe = |held: &Rc<Allocation>| !is_at_risk(self.trial, held.partition, held.nodes());
+        self.trial.job().array.is_none() && self.start.1.as_ref().is_some_and(is_safe)
     }
 
     async fn simulate(&mut self, index: usize, until: Until, pace: &Pace) {
@@ -155,6 +170,9 @@ impl<'a> Course<'a> {
                 match event.kind {
                     EventKind::Started { .. } if self.start.1.is_none() => {
                         self.start = (event.time - now, event.job.allocation.clone());
+                        if self.has_come_far_enough(until) {
+                            return;
+                        }
                     }
                     EventKind::Ended => {
                         has_ended = true;
@@ -165,9 +183,6 @@ impl<'a> Course<'a> {
                     }
                     _ => {}
                 }
-            }
-            if until == Until::Start && self.start.1.is_some() {
-                return;
             }
             if has_ended && future.controller().records_of(id).all(|job| job.is_finished()) {
                 self.fate.end = if is_all_done { future.now() - now } else { UNLIMITED };

@@ -57,6 +57,13 @@ impl ShareEffect {
             points => format!("This job costs your next one {points} points of priority."),
         };
         match self.recovery.first() {
+            Some(_)
+                if self.usage_before == 0.0
+                    && self.recovery.iter().all(|&(_, to)| to == self.after)
+                    && points > 0.0 =>
+            {
+                format!("{fall} Only your rank counts, and any usage keeps you behind those who have none.")
+            }
             Some(&(half_life, _)) => {
                 format!("{fall} Usage halves every {}.", format_duration_words(half_life))
             }

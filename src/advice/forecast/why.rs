@@ -1,6 +1,6 @@
 //! Why a job waits: what is short, who is ahead and by what, and which reservation is in the way.
 
-use crate::advice::reason_in_words;
+use crate::advice::{Figures, Start, reason_in_words};
 use crate::sched::{Controller, Job, PriorityFactors, Resource};
 use crate::site::PartitionId;
 use crate::units::{Time, format_duration_words, format_moment_brief};
@@ -13,6 +13,14 @@ pub struct Why {
     pub causes: Vec<String>,
     /// The first few jobs that want the same nodes and come first, each with what puts it there.
     pub ahead: Vec<String>,
+}
+
+impl Figures {
+    /// `None` for a job that is given its nodes at once.
+    pub fn why_it_waits(&self) -> Option<Why> {
+        let (controller, job) = (self.trial.simulation.controller(), self.trial.job());
+        (self.start != Start::Now && job.is_pending()).then(|| why_waiting(controller, job))
+    }
 }
 
 /// For any waiting job. One that waits in several partitions is explained in the one that starts it first.

@@ -7,9 +7,9 @@ use clap::Args;
 
 use super::Setting;
 use crate::advice::forecast::{
-    Comparison, Forecast, Inquiry, OtherDays, Spread, Sweep, Why, by_load, compare, sweep, why_waiting,
+    Comparison, Forecast, Inquiry, OtherDays, Spread, Sweep, Why, by_load, compare, sweep,
 };
-use crate::advice::{Figures, Question, Start};
+use crate::advice::{Figures, Question};
 use crate::sim::Simulation;
 use crate::site::Site;
 use crate::units::{Megabytes, Seconds, parse_plain_memory};
@@ -117,12 +117,11 @@ impl Asked<'_> {
             let user = &present.site().accounts.user(question.user).name;
             waits = by_load(&OtherDays::new(&setting.site()?, setting.seed), &inquiry, user).finish();
         }
-        let trial = figures.filter(|figures| figures.start != Start::Now).map(|figures| &figures.trial);
         Ok(Answer {
             figures,
             unit: present.site().about.billing.unit.clone(),
             due: self.due,
-            why: trial.map(|trial| why_waiting(trial.simulation.controller(), trial.job())),
+            why: figures.and_then(Figures::why_it_waits),
             comparison,
             by_load: waits.unwrap_or_default(),
             sweep: self.arguments.tasks.then(|| sweep(present.site(), question).finish()).flatten(),

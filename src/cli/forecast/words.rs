@@ -52,10 +52,9 @@ impl Answer<'_> {
         let mut lines =
             vec![format!("{subject}{}{range}, {}", forecast.end_in_words(), forecast.basis_in_words())];
         if tasks > 1 {
-            lines.push(format!(
-                "{:.2} {} and {:.1} GPU hours in all",
-                forecast.cost, self.unit, forecast.gpu_hours
-            ));
+            let hours =
+                (forecast.gpu_hours > 0.0).then(|| format!(", for {:.1} GPU hours", forecast.gpu_hours));
+            lines.push(format!("{:.2} {} in all{}", forecast.cost, self.unit, hours.unwrap_or_default()));
         }
         lines.extend(self.due.map(|due| {
             let chance = percent(forecast.chance_within(due));

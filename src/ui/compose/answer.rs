@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use super::editor::Findings;
 use super::known::Known;
-use crate::advice::forecast::{Forecast, Inquiry};
+use crate::advice::forecast::{Forecast, Inquiry, Why};
 use crate::advice::{Estimate, Figures, estimate, quick_check};
 use crate::diagnostic::Diagnostic;
 use crate::ui::state::{State, Store};
@@ -24,6 +24,10 @@ pub struct Answer {
     revision: u32,
     /// Whether the forecast is still being refined.
     pub is_refining: bool,
+    /// The forecast, or until there is one, that of an earlier answer, whose room is kept for it.
+    pub latest_forecast: Option<Rc<Forecast>>,
+    /// `None` for a job that starts at once.
+    pub why: Option<Rc<Why>>,
     pub accepted: bool,
     pub findings: Rc<Findings>,
     pub figures: Option<Figures>,
@@ -51,10 +55,12 @@ pub fn use_answer(store: &Store, known: &Rc<Known>) -> Rc<Answer> {
         Some(found) => Rc::new(Findings { text: quick.text.clone(), diagnostics: found.to_vec() }),
         None => quick.clone(),
     });
+    let latest_forecast = forecast.latest.filter(|_| forecast.value.is_some() || !forecast.is_done);
     let key = (Rc::as_ptr(&answer), findings, forecast.value, forecast.is_done);
     let refined = use_memo(key, |(_, findings, forecast, is_done)| {
         let is_refining = answer.figures.is_some() && !is_done;
-        let mut refined = Answer { findings: (**findings).clone(), is_refining, ..Answer::clone(&answer) };
+        let mut refined =
+            Answer { findings: (**findings).clone(), is_refining, latest_forecast, ..Answer::clone(&answer) };
         if let (Some(figures), Some(forecast)) = (&mut refined.figures, forecast) {
             figures.adopt(forecast.clone());
         }
@@ -89,6 +95,13 @@ impl Answer {
             inquiry,
             revision: state.revision,
             is_refining: false,
+            latest_forecast: None,
+            why: estimate
+                .figures
+                .as_ref()
+                .filter(|_| state.is_loaded)
+                .and_then(Figures::why_it_waits)
+                .map(Rc::new),
             accepted: estimate.accepted,
             findings: Rc::new(Findings {
                 text: state.draft.script.clone(),

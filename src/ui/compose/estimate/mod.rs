@@ -29,7 +29,7 @@ pub fn card(store: &Store, answer: &Answer, known: &Rc<Known>, tell: &Callback<K
             if store.is_loaded { { forecast::choices(store, answer, known, tell) } }
             if let Some(figures) = &answer.figures {
                 { cost::breakdown(figures) }
-                { start::queue(figures, store.is_loaded) }
+                { start::queue(figures, answer.why.as_deref()) }
                 if store.is_loaded { { forecast::fair_share(figures, known, tell) } }
                 { request::effective(figures) }
             }

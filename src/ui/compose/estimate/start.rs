@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use crate::advice::forecast::Spread;
+use crate::advice::forecast::{Spread, Why};
 use crate::advice::{Figures, Start};
 use crate::sched::{Factor, Reason};
 use crate::sim::Load;
@@ -10,7 +10,7 @@ use crate::site::Subject;
 use crate::ui::components::{Disclosure, Jargon, assumed, meter, term};
 use crate::ui::import;
 use crate::ui::state::Store;
-use crate::ui::why;
+use crate::ui::why::why_html;
 use crate::ui::words::{format_number, format_wait, ordinal};
 use crate::units::MINUTE;
 
@@ -69,8 +69,8 @@ fn made_up_load(load: Load) -> String {
     }
 }
 
-pub fn queue(figures: &Figures, is_loaded: bool) -> Html {
-    let (priority, trial) = (&figures.priority, &figures.trial);
+pub fn queue(figures: &Figures, why: Option<&Why>) -> Html {
+    let priority = &figures.priority;
     let factors = [
         (term(Jargon::FAIR_SHARE, "Fair share"), priority.fair_share),
         ("Time waited".into(), priority.age),
@@ -84,9 +84,7 @@ pub fn queue(figures: &Figures, is_loaded: bool) -> Html {
     let summary = format!("priority {}", format_number(priority.total().into()));
     html! {
         <Disclosure title="Place in the queue" {summary} open=true>
-            if is_loaded && figures.start != Start::Now {
-                { why::why_waiting(trial.simulation.controller(), trial.job()) }
-            }
+            { why.map(why_html) }
             <ul class="shares">
                 { for factors.into_iter().filter(|(_, factor)| factor.weight > 0).map(|(name, factor)| line(name, factor)) }
                 { adjustment("Resources asked for", priority.tres as i64) }

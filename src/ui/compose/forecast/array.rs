@@ -15,6 +15,8 @@ use crate::units::{Time, format_moment, format_moment_brief};
 pub struct ArrayProps {
     pub task: Option<Rc<Task>>,
     pub forecast: Option<Rc<Forecast>>,
+    /// The forecast is of an earlier script.
+    pub is_stale: bool,
     pub count: u32,
     /// The script's own.
     pub deadline: Option<Time>,
@@ -32,7 +34,7 @@ pub fn Array(props: &ArrayProps) -> Html {
     };
     let verdict = match (&due, &props.forecast) {
         (Some(Err(cause)), _) => cause.clone(),
-        (Some(Ok(due)), Some(forecast)) => {
+        (Some(Ok(due)), Some(forecast)) if !props.is_stale => {
             let chance = percent(forecast.chance_within(*due));
             format!("{chance} chance that every task is done by {}.", format_moment_brief(now + due))
         }
@@ -44,7 +46,9 @@ pub fn Array(props: &ArrayProps) -> Html {
     };
     html! {
         <Disclosure title="The whole array" summary={count_of(props.count.into(), "task")} open=true>
-            if let Some(forecast) = &props.forecast { { totals(forecast, unit) } }
+            if let Some(forecast) = &props.forecast {
+                <div class={props.is_stale.then_some("stale")}>{ totals(forecast, unit) }</div>
+            }
             <div class="inline-field">
                 <TextField
                     label="Needed within, or by"
@@ -68,11 +72,13 @@ pub fn Array(props: &ArrayProps) -> Html {
 
 fn totals(forecast: &Forecast, unit: &str) -> Html {
     let range = forecast.end.is_wide().then(|| format!(" ({})", forecast.end.in_words()));
+    let is_wasteful = forecast.risk.as_ref().is_some_and(|risk| risk.chance > 0.0);
+    let basis = format!(" {}{}", forecast.basis_in_words(), if is_wasteful { ", and lost work" } else { "" });
     html! {
         <dl class="facts">
             { fact("Last task ends", html! { <>{ forecast.end_in_words() }<span class="faint">{ range }</span></> }) }
             { fact("Total cost", html! {
-                <>{ format!("{} {unit}", format_cost(forecast.cost)) }<span class="faint">{ format!(" {}", forecast.basis_in_words()) }</span></>
+                <>{ format!("{} {unit}", format_cost(forecast.cost)) }<span class="faint">{ basis }</span></>
             }) }
             if forecast.gpu_hours > 0.0 { { fact("GPU hours", format!("{:.1}", forecast.gpu_hours)) } }
         </dl>

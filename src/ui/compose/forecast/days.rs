@@ -10,6 +10,7 @@ use crate::sim::Load;
 use crate::ui::compose::answer::Answer;
 use crate::ui::state::Store;
 use crate::ui::worker::{Task, use_task};
+use crate::units::MINUTE;
 
 /// Only beside a simulated queue. It is the slowest work, so it waits for the forecast.
 pub fn other_days(store: &Store, answer: &Answer, figures: &Figures) -> Html {
@@ -31,5 +32,12 @@ fn Days(DaysProps { task }: &DaysProps) -> Html {
         let wait = wait.unwrap_or_else(|| if progress.is_done { "–" } else { "…" }.into());
         html! { <div><dt>{ format!("On a {} day", load.name()) }</dt><dd>{ wait }</dd></div> }
     };
-    html! { <dl class="days" aria-live="off">{ for LOADS.iter().enumerate().map(day) }</dl> }
+    let waits = progress.value.as_deref().map_or(&[][..], Vec::as_slice);
+    let is_out_of_order = waits.windows(2).any(|pair| pair[1].high + MINUTE < pair[0].high);
+    html! {
+        <div class="days" aria-live="off">
+            <dl>{ for LOADS.iter().enumerate().map(day) }</dl>
+            if is_out_of_order { <p class="small-print">{ "For this job, luck counts for more than load." }</p> }
+        </div>
+    }
 }

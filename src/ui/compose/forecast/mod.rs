@@ -21,7 +21,7 @@ use self::partitions::Partitions;
 use super::answer::Answer;
 use super::known::Known;
 use crate::advice::Question;
-use crate::advice::forecast::Comparison;
+use crate::advice::forecast::{Comparison, Forecast};
 use crate::ui::state::{Action, Store, use_store};
 use crate::ui::worker::{Task, use_task};
 
@@ -29,15 +29,16 @@ use crate::ui::worker::{Task, use_task};
 pub fn choices(store: &Store, answer: &Answer, known: &Rc<Known>, tell: &Callback<Known>) -> Html {
     let figures = answer.figures.as_ref();
     let array = figures.filter(|figures| figures.trial.job().array.is_some()).map(|figures| {
-        let (task, forecast) = (answer.task(store, |inquiry| Task::Sweep(inquiry.question)), figures.forecast.clone());
-        html! { <Array {task} {forecast} count={figures.tasks} deadline={figures.trial.job().request.deadline} /> }
+        let (task, forecast) = (answer.task(store, |inquiry| Task::Sweep(inquiry.question)), answer.latest_forecast.clone());
+        html! { <Array {task} {forecast} is_stale={figures.forecast.is_none()} count={figures.tasks} deadline={figures.trial.job().request.deadline} /> }
     });
     let (task, has_figures) = (answer.task(store, Task::Compare), figures.is_some());
+    let forecast = figures.and_then(|figures| figures.forecast.clone());
     html! {
         <>
-            { figures.and_then(risk::risk) }
+            { figures.zip(answer.latest_forecast.as_deref()).and_then(|(figures, forecast)| risk::risk(figures, forecast)) }
             { array }
-            if answer.inquiry.is_some() { <Alternatives {task} {has_figures} known={known.clone()} tell={tell.clone()} /> }
+            if answer.inquiry.is_some() { <Alternatives {task} {has_figures} {forecast} known={known.clone()} tell={tell.clone()} /> }
         </>
     }
 }
@@ -50,6 +51,7 @@ pub fn explainer() -> Html {
 struct AlternativesProps {
     task: Option<Rc<Task>>,
     has_figures: bool,
+    forecast: Option<Rc<Forecast>>,
     known: Rc<Known>,
     tell: Callback<Known>,
 }
@@ -79,7 +81,14 @@ fn Alternatives(props: &AlternativesProps) -> Html {
     html! {
         <div class="alternatives" aria-busy={progress.value.is_none().to_string()}>
             if props.has_figures { { suggestions::suggestions(&comparison, progress.is_done, &choose) } }
-            <Partitions {comparison} {choose} known={props.known.clone()} tell={props.tell.clone()} />
+            <Partitions
+                {comparison}
+                {choose}
+                forecast={props.forecast.clone().filter(|_| progress.value.is_some())}
+                is_done={progress.is_done}
+                known={props.known.clone()}
+                tell={props.tell.clone()}
+            />
         </div>
     }
 }

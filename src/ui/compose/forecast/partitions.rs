@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::speeds;
 use crate::advice::Question;
-use crate::advice::forecast::{Comparison, Offer, Spread, percent, wait_in_words};
+use crate::advice::forecast::{Comparison, Forecast, Offer, Spread, percent, wait_in_words};
 use crate::ui::components::{Column, Disclosure, Row, TextField, table};
 use crate::ui::compose::known::Known;
 use crate::ui::words::format_cost;
@@ -15,6 +15,9 @@ use crate::units::{DAY, HOUR, Megabytes, UNLIMITED};
 #[derive(PartialEq, Properties)]
 pub struct PartitionsProps {
     pub comparison: Rc<Comparison>,
+    /// Of the job as it is. It is further along than the comparison, which comes to the same figures.
+    pub forecast: Option<Rc<Forecast>>,
+    pub is_done: bool,
     pub choose: Callback<Question>,
     pub known: Rc<Known>,
     pub tell: Callback<Known>,
@@ -32,6 +35,12 @@ pub fn Partitions(props: &PartitionsProps) -> Html {
     let stated = props.comparison.gpu_memory;
     let mut shown = Comparison::clone(&props.comparison);
     shown.keep_gpu_memory_of(entered.map(|size| (size * 1024.0) as Megabytes).or(stated).unwrap_or(0));
+    if let (Some(own), Some(forecast)) =
+        (shown.offers.iter_mut().find(|offer| offer.is_current), &props.forecast)
+    {
+        (own.start, own.end) = (Some(forecast.start), Some(forecast.end));
+        own.risk = forecast.risk.as_ref().map(|risk| risk.chance);
+    }
     let (offers, hidden) = (&shown.offers, props.comparison.offers.len() - shown.offers.len());
     let has_cards = props.comparison.offers.iter().any(|offer| offer.card.is_some());
     let has_risk = offers.iter().any(|offer| offer.risk.is_some());
@@ -50,8 +59,9 @@ pub fn Partitions(props: &PartitionsProps) -> Html {
     };
     let rows = offers.iter().map(row).collect();
     let summary = match hidden {
+        _ if !props.is_done => "refining…".to_owned(),
         0 => format!("{} can take it", offers.len()),
-        _ => format!("{} can take it, {hidden} more with less GPU memory", offers.len()),
+        _ => format!("{hidden} left out for GPU memory"),
     };
     let has_assumed = offers.iter().any(|offer| offer.assumed_weights.is_some());
     let onchange = {
@@ -65,7 +75,7 @@ pub fn Partitions(props: &PartitionsProps) -> Html {
             </div>
             <p class="small-print">
                 { shown.basis_in_words() }
-                if has_assumed { { " * Assumed weights." } }
+                if has_assumed { { " *\u{a0}Assumed weights." } }
             </p>
             if has_cards {
                 <div class="inline-field">

@@ -23,8 +23,9 @@ pub fn speeds(comparison: &Comparison, known: &Rc<Known>, tell: &Callback<Known>
     };
     (!cards.is_empty()).then(|| {
         html! {
-            <Disclosure title="Speeds and break-even" summary={format!("assumed, against the {}", own.label)}>
-                { for cards.iter().copied().map(line) }
+            <Disclosure title="Speeds and break-even" summary="assumed">
+                <p class="small-print">{ format!("Against the {}. Enter your own, if you have timed them.", own.label) }</p>
+            { for cards.iter().copied().map(line) }
             </Disclosure>
         }
     })
