@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::sched::{Controller, Job};
-use crate::units::{HOUR, Seconds, Time};
+use crate::units::{Seconds, Time};
 
 /// Totals over some jobs. Each array task is a job.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -49,7 +49,7 @@ impl Service {
             let seconds = (end - start.max(from)).max(0);
             service.cpu_seconds = seconds * i64::from(held.resources.cpus);
             service.gpu_seconds = seconds * i64::from(held.resources.gpus);
-            service.cost = held.rate * seconds as f64 / HOUR as f64;
+            service.cost = job.cost(to) * seconds as f64 / (end - start).max(1) as f64;
         }
         service
     }
