@@ -106,14 +106,18 @@ pub fn in_words(sizing: &Sizing, site: &Site) -> String {
             let percent = used.share.map(|share| format!(" ({:.0}%)", 100.0 * share)).unwrap_or_default();
             let waste =
                 if used.waste.is_empty() { String::new() } else { format!("; {} unused", used.waste) };
-            let cost = used.waste_cost.map(|cost| format!(", for {cost:.2} {unit}")).unwrap_or_default();
+            let cost = used
+                .waste_cost
+                .filter(|&cost| cost > 0.0)
+                .map(|cost| format!(", for {cost:.2} {unit}"))
+                .unwrap_or_default();
             format!("{}{percent}{waste}{cost}", used.amount)
         });
-        format!("    {resource:<8}{asked:<14} {usage}\n")
+        format!("    {resource:<8}{asked:<15} {usage}\n")
     };
-    let mut text = format!("    {:8}{:14} Used\n", "", "Asked for");
+    let mut text = format!("    {:8}{:15} Used\n", "", "Asked for");
     text.extend(sizing.findings.iter().map(line));
-    text += &format!("{}\n", sizing.verdict(unit));
+    text += &format!("{}\n", sizing.verdict(unit, |cost| format!("{cost:.2}")));
     text.extend(sizing.directives().iter().map(|directive| format!("    {directive}\n")));
     text.extend(sizing.notes.iter().map(|note| format!("{note}\n")));
     text

@@ -7,7 +7,7 @@ use super::{GpuTypeId, NodeId, Site};
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Monitoring {
-    /// What the site calls its dashboards.
+    /// The heading of the summary of a user's jobs.
     pub title: Option<String>,
     pub gpu_profiling: Availability,
     /// Disk and network traffic.

@@ -25,7 +25,7 @@ impl World {
         let script = Rc::new(Script { name: "bash".to_owned(), text: line.to_owned() });
         let launch = Launch::Script { script, arguments: Vec::new() };
         world.cluster.system.take_captured();
-        let shell = world.spawn(world.login(), launch, Input::Null, Output::Captured);
+        let shell = world.spawn(world.login_with_slurm(), launch, Input::Null, Output::Captured);
         world.endings.insert(shell, None);
         let mut bytes = Vec::new();
         while world.ending(shell).is_none()

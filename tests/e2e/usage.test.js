@@ -103,7 +103,7 @@ pageTest("an over-sized job is right-sized, and its resubmission costs less", EM
     /2,088,000 J[\s\S]*GPU 0\s+A100\s+7,200 s\s+1,656,000 J\s+50%[\s\S]*20 GB of 80 GB/,
   );
   await tab(page, "Metrics").click();
-  await shows(region(page, "Right-size it"), /would cost 876\.80 units instead of 1805\.68/);
+  await shows(region(page, "Right-size it"), /would cost 876\.80 units instead of 1,805\.68/);
   await button(page, "Apply in Compose").click();
   await eventually(
     () => scriptText(page),

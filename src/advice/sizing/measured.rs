@@ -95,6 +95,11 @@ impl Measured {
         self.held.memory / Megabytes::from(self.held.nodes.max(1))
     }
 
+    /// It can complete all the same where the limit is not enforced.
+    pub(super) fn overran_memory(&self) -> bool {
+        self.held.memory > 0 && self.peak_memory.as_ref().is_ok_and(|&peak| peak > self.node_memory())
+    }
+
     /// Fills in what `seff` does not print from the request of the job's script.
     pub fn complete_from(&mut self, request: &Request) {
         let on_nodes = request.tasks_per_node.map(|each| each.saturating_mul(self.held.nodes));

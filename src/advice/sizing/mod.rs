@@ -80,16 +80,21 @@ impl Sizing {
             .reduce(|sum, cost| sum + cost)
     }
 
-    /// The advice in a sentence.
-    pub fn verdict(&self, unit: &str) -> String {
+    /// The advice in a sentence. `format` prints a cost.
+    pub fn verdict(&self, unit: &str, format: fn(f64) -> String) -> String {
         let has_changes = !self.changes.is_empty();
         let is_all_unknown = self.findings.iter().all(|finding| finding.used.is_err());
         match (&self.job.ending, self.cost.zip(self.cost_after)) {
             (Ending::Timeout, _) => "It ran out of time.".into(),
             (Ending::OutOfMemory, _) => "It ran out of memory.".into(),
             (Ending::Other(how), _) => format!("{how}, so what it used says too little of what it needs."),
+            _ if self.job.overran_memory() => {
+                "It used more memory than it asked for, and could be killed for that.".into()
+            }
             (_, Some((cost, after))) => format!(
-                "The same work would cost {after:.2} {unit} instead of {cost:.2}, which is {:.0}% less.",
+                "The same work would cost {} {unit} instead of {}, which is {:.0}% less.",
+                format(after),
+                format(cost),
                 100.0 * (1.0 - after / cost)
             ),
             _ if has_changes => "It can ask for less, and may then start sooner.".into(),
@@ -136,7 +141,7 @@ fn findings(job: &Measured, bill: Option<&Bill>) -> Vec<Finding> {
     let limit = job.node_memory();
     let used = job.peak_memory.clone().map(|peak| {
         let (amount, gigabytes) =
-            (format!("{} at most", format_memory_words(peak)), held.memory as f64 / 1024.0);
+            (format!("a peak of {}", format_memory_words(peak)), held.memory as f64 / 1024.0);
         match limit {
             0 => Use { amount, share: None, waste: String::new(), waste_cost: None },
             _ => charged(amount, peak as f64 / limit as f64, (gigabytes, "GB"), |tres| *tres == Tres::Memory),

@@ -57,12 +57,14 @@ impl Plan {
         let each = (job.held.cpus / tasks).max(1);
         let cpus = self.cpus_for_each_task(job, each);
         let memory = job.peak_memory.as_ref().ok().map(|&peak| with_room(peak));
-        let memory = memory.filter(|&size| job.held.memory == 0 || is_worthwhile(size, job.node_memory()));
+        let memory = memory.filter(|&size| {
+            job.held.memory == 0 || job.overran_memory() || is_worthwhile(size, job.node_memory())
+        });
         let is_exclusive = job.request.sharing == Sharing::Exclusive;
         if !has_fewer_gpus && cpus.is_none() && memory.is_none() {
             return;
         }
-        self.changes.extend(is_exclusive.then_some(Change::Share));
+        self.changes.splice(0..0, is_exclusive.then_some(Change::Share));
         // What was implied by the GPUs, the CPUs or the whole node must now be said, or it would shrink too.
         let is_implied = each > 1 && (is_exclusive || has_fewer_gpus && job.request.cpus_per_task.is_none());
         if let Some(to) = cpus.or(is_implied.then_some(each)) {

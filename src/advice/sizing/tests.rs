@@ -125,6 +125,8 @@ fn real_seff_output_is_advised_on() {
     assert_eq!(options(&pasted(&SEFF.replace("COMPLETED", "TIMEOUT"))[0]), "--time=20:00:00");
     assert_eq!(options(&pasted(&SEFF.replace("COMPLETED", "OUT_OF_MEMORY"))[0]), "--mem=128G");
     assert_eq!(options(&pasted(&SEFF.replace("COMPLETED (exit code 0)", "RUNNING"))[0]), "");
+    let overran = &pasted(&SEFF.replace("9.50 GB", "70.00 GB"))[0];
+    assert!(overran.changes.contains(&Change::Memory(84 * 1024)), "{overran:?}");
     let unmeasured = SEFF.replace("9.50 GB", "0.00 MB").replace("Utilized: 1-00:00:00", "Utilized: 00:00:00");
     assert_eq!(options(&pasted(&unmeasured)[0]), "--time=12:30:00");
     assert_eq!(pasted(&format!("{SEFF}{}", SEFF.replace("4242", "4243"))).len(), 2);

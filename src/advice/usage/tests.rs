@@ -164,6 +164,7 @@ fn the_example_runs_and_draws_advice_at_every_site() {
         let usage = finish(&mut world, id);
         let sizing =
             Sizing::of(world.simulation().site(), Measured::of_job(world.cluster(), &usage.job).unwrap());
+        assert_eq!(sizing.job.ending, crate::advice::sizing::Ending::Completed, "{name}");
         assert!(usage.totals().joules > 0.0 && !sizing.changes.is_empty(), "{name}: {sizing:?}");
     }
 }

@@ -85,7 +85,7 @@ fn flame_graphs(charts: &Charts, cluster: &Cluster) -> Html {
         <>
             <p class="small-print">{ "This is an example, drawn from where the simulated script spent its time. A real one goes on down into your program’s functions." }</p>
             { graph("Time", time_graph(cluster, charts.usage), |seconds| format_duration_words(seconds as i64)) }
-            { graph("Peak memory", memory_graph(cluster, charts.usage), format_memory_words) }
+            { graph("Each program’s peak memory, added up", memory_graph(cluster, charts.usage), format_memory_words) }
         </>
     }
 }

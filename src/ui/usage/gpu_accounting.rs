@@ -19,7 +19,7 @@ pub fn card(site: &Site, usage: &JobUsage) -> Html {
         return html! { <Card title="GPU accounting"><p class="card-section">{ why }</p></Card> };
     }
     let spread = |[mean, most, least]: [u64; 3]| {
-        html! { <>{ format!("{mean}%") }<span class="faint">{ format!(" ({least} to {most})") }</span></> }
+        html! { <>{ format!("{mean}%") }if least < most { <span class="faint">{ format!(" ({least} to {most})") }</span> }</> }
     };
     let row = |&(run, gpu): &(usize, &GpuUsage)| {
         let figures = gpu.figures();

@@ -8,9 +8,9 @@ use super::chart::label;
 use crate::advice::usage::format_energy;
 use crate::commands::metering::{JobUsage, RunUsage};
 use crate::site::Site;
-use crate::ui::components::{Card, Column, Row, state_badge, table};
+use crate::ui::components::{Card, Column, Jargon, Row, state_badge, table, term};
 use crate::ui::simulate::chart::{Chart, Mark, Plot};
-use crate::ui::simulate::ink::Ink;
+use crate::ui::simulate::ink::{Ink, legend};
 use crate::ui::words::{count_of, format_cost};
 use crate::units::{Time, format_duration_words, format_moment_brief};
 
@@ -36,8 +36,10 @@ pub fn card(site: &Site, usage: &JobUsage) -> Html {
         let cells = [Html::from(index + 1), outcome].into_iter().chain(facts.map(Html::from));
         Row { cells: cells.collect(), is_mine: false }
     };
+    let has_grace = usage.runs.iter().any(|run| run.job.preemption.is_some());
+    let actions = html! { if has_grace { { legend(vec![(Ink::Grace, term(Jargon::GRACE, "Grace"))]) } } };
     html! {
-        <Card title="History">
+        <Card title="History" {actions}>
             <div class="card-section usage-history"><Chart plot={Rc::new(plot(usage))} /></div>
             { table("The job’s runs", &[&texts[..], &numbers[..]].concat(), usage.runs.iter().enumerate().map(row).collect()) }
         </Card>

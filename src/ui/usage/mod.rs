@@ -14,6 +14,7 @@ mod tab_editor;
 mod totals;
 
 pub use tab_editor::TabEditor;
+use web_sys::Element;
 use yew::prelude::*;
 
 use super::components::{Button, Icon};
@@ -24,9 +25,19 @@ use crate::sched::JobId;
 
 #[component]
 pub fn Usage() -> Html {
-    let store = use_store();
+    let (store, element) = (use_store(), use_node_ref());
+    // A job's page begins at its top, however far down the list its link was.
+    use_effect_with(store.route.clone(), {
+        let element = element.clone();
+        move |_| {
+            element
+                .cast::<Element>()
+                .and_then(|own| own.parent_element())
+                .inspect(|view| view.set_scroll_top(0));
+        }
+    });
     html! {
-        <div class="document stack usage">
+        <div ref={element} class="document stack usage">
             if store.route.is_empty() { <summary::Summary /> } else { <job::JobPage key={store.route.as_str()} /> }
         </div>
     }

@@ -57,7 +57,7 @@ pub fn advice(store: &Store, sizing: &Sizing, apply: Callback<()>) -> Html {
                 }
             </div>
             <div class="stack">
-                <p><strong>{ sizing.verdict(unit) }</strong></p>
+                <p><strong>{ sizing.verdict(unit, format_cost) }</strong></p>
                 if !sizing.changes.is_empty() {
                     <pre class="verbatim">{ sizing.directives().join("\n") }</pre>
                     <div><Button label="Apply in Compose" look={Look::Primary} onclick={apply} /></div>
@@ -71,11 +71,14 @@ pub fn advice(store: &Store, sizing: &Sizing, apply: Callback<()>) -> Html {
 fn line(Finding { resource, asked, used }: &Finding, unit: &str) -> Html {
     let (amount, bar, remark) = match used {
         Ok(used) => {
-            let cost =
-                used.waste_cost.map(|cost| format!(", {} {unit}", format_cost(cost))).unwrap_or_default();
+            let cost = used
+                .waste_cost
+                .filter(|&cost| cost > 0.0)
+                .map(|cost| format!(", {} {unit}", format_cost(cost)))
+                .unwrap_or_default();
             let waste = (!used.waste.is_empty()).then(|| format!("Unused: {}{cost}", used.waste));
             let amount = if used.share.is_some() {
-                format!("{} of {asked}", used.amount)
+                format!("{}, of {asked}", used.amount)
             } else {
                 used.amount.clone()
             };

@@ -7,6 +7,7 @@ use yew::prelude::*;
 use super::pasted::Pasted;
 use super::totals::{assumed_mark, percent, simulated_mark, tiles};
 use super::{address_of, export_button};
+use crate::advice::scene::own_jobs;
 use crate::advice::usage::{format_energy, format_grams, jobs_in_csv, oversized_example, recent_jobs};
 use crate::commands::metering::JobUsage;
 use crate::session::{self, Goal};
@@ -32,8 +33,7 @@ pub fn Summary() -> Html {
 
     let whose =
         user.map_or("Every persona’s".into(), |user| format!("{}’s", site.accounts.user(user).name));
-    let title =
-        site.about.monitoring.title.as_ref().map_or("Usage".into(), |title| format!("{title}: usage"));
+    let title = site.about.monitoring.title.as_deref().unwrap_or("Usage");
     let export = {
         let (site, jobs) = (Rc::clone(site), jobs.clone());
         export_button("jobs.csv".into(), move || jobs_in_csv(&site, &jobs))
@@ -73,7 +73,7 @@ fn list(site: &Site, jobs: &[JobUsage], shows_user: bool) -> Html {
         let (job, totals) = (&usage.job, usage.totals());
         let name = html! {
             <>
-                <a href={address_of(job.id)}>{ job.label() }{ " " }<span class="usage-name">{ &job.name }</span></a>
+                <a class="usage-name" href={address_of(job.id)}>{ format!("{} {}", job.label(), job.name) }</a>
                 if shows_user { <span class="faint">{ " " }{ &site.accounts.user(job.user).name }</span> }
                 { assumed_mark(site, usage) }
             </>
@@ -117,9 +117,14 @@ fn run_example(store: &Store) {
         return store
             .dispatch(Action::Notify(Notice::new("This user cannot submit the site's first template.")));
     };
-    let id = store.simulation().controller().next_job_id();
     let script = ScriptSubmission { text, file_name: "oversized.sh".into(), ..ScriptSubmission::default() };
+    let first_free = store.simulation().controller().next_job_id();
     store.dispatch(Action::Control(Control::Act(session::Action::Submit(script))));
+    // The player is shared, so it has the job already, unless that was refused.
+    let own = own_jobs(store.player.borrow().session().world().simulation().controller(), store.user());
+    let Some(id) = own.iter().map(|job| job.submitted_id()).filter(|&id| id >= first_free).max() else {
+        return;
+    };
     store.dispatch(Action::Go(View::Usage, id.to_string()));
     store.dispatch(Action::Control(Control::Run(Goal::JobEnds(id))));
 }

@@ -15,13 +15,13 @@ pub fn tiles(site: &Site, totals: &Totals) -> Html {
         ("Cost", (cost.as_str(), site.about.billing.unit.as_str())),
         ("GPU hours", (hours.as_str(), "")),
         ("Energy", energy.split_once(' ').unwrap_or_default()),
-        ("Emissions, as CO₂", grams.split_once(' ').unwrap_or_default()),
+        ("Emissions, in CO₂e", grams.split_once(' ').unwrap_or_default()),
     ];
     let means = [
         ("Mean CPU use", totals.cpu),
-        ("Mean memory use", totals.memory),
+        ("Mean memory", totals.memory),
         ("Mean GPU use", totals.gpu),
-        ("Mean GPU memory use", totals.gpu_memory),
+        ("Mean GPU memory", totals.gpu_memory),
     ];
     html! {
         <section class="card usage-totals" aria-label="Totals">

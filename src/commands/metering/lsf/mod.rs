@@ -212,7 +212,7 @@ fn stamp(time: Time) -> String {
 }
 
 fn wrapped(line: &str) -> String {
-    let letters: Vec<char> = line.chars().collect();
+    let letters: Vec<char> = line.replace('\n', ";").chars().collect();
     let (first, rest) = letters.split_at(WIDTH.min(letters.len()));
     let continued =
         rest.chunks(WIDTH - INDENT).map(|part| format!("{:INDENT$}{}\n", "", String::from_iter(part)));
