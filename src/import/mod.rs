@@ -19,7 +19,7 @@ pub use sorting::included_paths;
 use self::sorting::Sorted;
 use crate::diagnostic::Severity;
 use crate::site::{SNAPSHOT_FILE, Site, SiteFiles, SiteFinding, Subject};
-use crate::snapshot::{Fault, Output, Place, Snapshot};
+use crate::snapshot::{Fault, Output, Place, Snapshot, plain_text};
 
 /// The most that one file may hold. A large cluster's raw snapshot has tens of megabytes.
 pub const MAX_INPUT_BYTES: usize = 128 << 20;
@@ -72,7 +72,8 @@ pub enum Kind {
 /// keeps what it says beyond Slurm, such as its templates and checks.
 pub fn import(inputs: &[Input], current: Option<&SiteFiles>) -> Import {
     let mut report = Report::default();
-    let site = build(inputs, current, &mut report).unwrap_or_else(|fault| {
+    let inputs: Vec<Input> = inputs.iter().map(Input::tidied).collect();
+    let site = build(&inputs, current, &mut report).unwrap_or_else(|fault| {
         report.at(Kind::Error, Place { file: &fault.file, line: fault.line }, fault.message);
         None
     });
@@ -154,10 +155,10 @@ fn build(
     Ok(Some(ImportedSite { files, cluster_name: site.config.cluster_name, user }))
 }
 
-/// The snapshot among `inputs`, with names removed. It keeps those accounts and QOS that `site` names,
+/// The snapshot in `input`, with names removed. It keeps those accounts and QOS that `site` names,
 /// if it is of that cluster.
 pub fn publishable_snapshot(input: &Input, site: &Site) -> Result<String, Fault> {
-    let mut output = Output::default();
+    let (input, mut output) = (input.tidied(), Output::default());
     output.read(&input.name, &input.text);
     let start = Place { file: &input.name, line: 1 };
     let snapshot =
@@ -211,6 +212,17 @@ impl Report {
 
     fn has_errors(&self) -> bool {
         self.remarks.iter().any(|remark| remark.kind == Kind::Error)
+    }
+}
+
+impl Input {
+    /// A site's own scripts and descriptions are kept byte for byte.
+    fn tidied(&self) -> Self {
+        let is_kept = [".sh", ".toml"].iter().any(|ending| self.name.ends_with(ending));
+        Self {
+            name: self.name.clone(),
+            text: if is_kept { self.text.clone() } else { plain_text(&self.text) },
+        }
     }
 }
 

@@ -230,7 +230,15 @@ fn a_paste_may_have_prompts_other_line_ends_and_lost_indentation() {
     let flat: String = LAB.lines().flat_map(|line| [line.trim_start(), "\n"]).collect();
     let indented: String = LAB.lines().flat_map(|line| ["    ", line, "  \n"]).collect();
     let prompted = format!("[me@login ~]$ scontrol show config\n{LAB}[me@login ~]$ ");
-    for text in [LAB.replace('\n', "\r\n"), format!("\u{feff}{LAB}"), flat, indented, prompted] {
+    for text in [
+        LAB.replace('\n', "\r\n"),
+        format!("\u{feff}{LAB}"),
+        flat,
+        indented,
+        prompted,
+        LAB.replace('\n', "\r"),
+        format!("```\n{}```", LAB.replace("State=", "\x1b[1;32mState\x1b[0m=")),
+    ] {
         assert_eq!(files_of(read(&[("a", &text)])), expected);
     }
     let utf16: Vec<u8> = format!("\u{feff}{LAB}").encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -447,4 +455,25 @@ fn a_damaged_snapshot_never_panics() {
         let result = read(&[("f", &text)]);
         assert_eq!(result.site.is_none(), result.remarks[0].kind == super::Kind::Error);
     }
+}
+
+#[test]
+fn a_large_cluster_gets_a_load_of_few_large_jobs() {
+    let conf =
+        "NodeName=n[1-1000] CPUs=128 RealMemory=256000\nPartitionName=p Nodes=ALL Default=YES MaxTime=3-0";
+    let mut simulation = Simulation::before_warm_up(Rc::new(site_of(read(&[("f", conf)]))), Load::Typical, 1);
+    simulation.run_until(simulation.now() + DAY / 4);
+    let controller = simulation.controller();
+    let busy = controller.site().node_ids().filter(|&node| controller.node_use(node).jobs > 0).count();
+    assert!(busy > 200 && controller.next_job_id() < JobId(300), "{busy} {}", controller.next_job_id());
+}
+
+#[test]
+fn a_start_far_down_a_long_queue_allows_for_all_ahead() {
+    let conf = "NodeName=n[1-2000]\nPartitionName=p Nodes=n[1-10] Default=YES\nPriorityType=priority/basic";
+    let mut controller = Controller::for_site(Site::from_conf(conf));
+    let submission = controller.submission("alice", "-N 1 -t 60");
+    let last = (0..151).map(|_| controller.submit(submission.clone()).unwrap()).last().unwrap();
+    controller.work();
+    assert_eq!(controller.plan_for(last).unwrap().start, controller.now() + 15 * 3600);
 }

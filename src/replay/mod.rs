@@ -15,7 +15,7 @@ use self::outcome::Run;
 use crate::request::{Memory, Request};
 use crate::sched::{Controller, EventKind, Exit, JobId, JobState, Origin, Submission};
 use crate::site::{Site, SiteFiles, UserId};
-use crate::snapshot::Fault;
+use crate::snapshot::{Fault, plain_text};
 use crate::units::{SIGTERM, Seconds, Time};
 
 /// The controller's history is of no use here, and is dropped after so many jobs.
@@ -70,7 +70,7 @@ pub struct Replay {
 impl Trace {
     /// An SWF file, or what `sacct -P` printed.
     pub fn read(file: &str, text: &str) -> Result<Self, Fault> {
-        let text = text.trim_start_matches('\u{feff}');
+        let text = &plain_text(text.trim_start_matches('\u{feff}'));
         let mut trace = if sacct::is_log(text) { sacct::read(file, text)? } else { swf::read(file, text)? };
         trace.jobs.sort_by_key(|job| job.arrival);
         Ok(trace)

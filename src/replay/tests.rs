@@ -77,6 +77,8 @@ fn a_log_may_have_been_through_a_spreadsheet() {
     let quoted: String = LOG.lines().map(|line| format!("\"{}\"\r\n", line.replace('|', "\",\""))).collect();
     let variants = [
         quoted,
+        format!("```text\n{LOG}```\n"),
+        LOG.replace('\n', "\r"),
         LOG.replace('|', "\t").replace("25T", "25 "),
         LOG.replace('\n', "|\n"),
         format!("\u{feff}$ sacct -aP\n\n{LOG}{}", LOG.lines().next().unwrap()),

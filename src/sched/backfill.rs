@@ -10,6 +10,9 @@ use crate::request::Request;
 use crate::site::{Backfill, NodeId, PartitionId};
 use crate::units::{DAY, Time, UNLIMITED};
 
+/// Jobs times nodes. For one estimate, the jobs ahead beyond this are booked roughly.
+const MOST_PLANNING: usize = 200_000;
+
 /// Where and when a waiting job starts if every job runs to its time limit.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plan {
@@ -42,7 +45,7 @@ impl Controller {
         let is_seen = |job: &Job| job.reason != Reason::None && self.last_backfill >= job.eligible_time;
         let mut queue = self.backfill_queue(Islands::ALL, settings.max_jobs);
         queue.retain(|(id, _)| is_seen(&self.active[id]));
-        self.plan_queue(Planner::new(self, settings), settings, queue)
+        self.plan_queue(&mut Planner::new(self, settings), settings, queue)
     }
 
     /// The job's earliest start behind those ahead of it, however far off that is.
@@ -51,7 +54,15 @@ impl Controller {
         let settings = Backfill { window: UNLIMITED - self.now, ..settings };
         let mut queue = self.backfill_queue(self.layout.islands_of(self.job(id)?), usize::MAX);
         queue.truncate(queue.iter().rposition(|&(job, _)| job == id)? + 1);
-        self.plan_queue(Planner::new(self, &settings).carefully(), &settings, queue).of(id).cloned()
+        let mut planner = Planner::new(self, &settings).carefully();
+        let exact = (MOST_PLANNING / self.nodes.len().max(1)).max(100);
+        let own: Vec<_> = queue.extract_if(exact.min(queue.len()).., |(job, _)| *job == id).collect();
+        let far = queue.split_off(exact.min(queue.len()));
+        let mut plans = self.plan_queue(&mut planner, &settings, queue);
+        let far = far.iter().map(|&(job, partition)| (&*self.active[&job], partition));
+        planner.book_roughly(self, far.filter(|(job, _)| !matches!(job.reason, Reason::Limit(_))));
+        plans.0.extend(self.plan_queue(&mut planner, &settings, own).0);
+        plans.of(id).cloned()
     }
 
     /// What the job would be given in the partition if `nodes` were idle and there were no others.
@@ -89,12 +100,12 @@ impl Controller {
 
     fn plan_queue(
         &self,
-        mut planner: Planner,
+        planner: &mut Planner,
         settings: &Backfill,
         queue: Vec<(JobId, PartitionId)>,
     ) -> Plans {
         let book = |(id, partition)| {
-            let plans = self.book(&mut planner, settings, &self.active[&id], partition);
+            let plans = self.book(planner, settings, &self.active[&id], partition);
             // Slurm shows such a start but has no slot to book, so the jobs behind are shown the same one.
             plans.iter().for_each(|plan| planner.forget_if_at_horizon(plan));
             plans

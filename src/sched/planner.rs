@@ -95,6 +95,36 @@ impl Planner {
         }
     }
 
+    /// Puts each job after all else on the nodes that come free first, and looks for no gap.
+    pub fn book_roughly<'a>(
+        &mut self,
+        controller: &Controller,
+        jobs: impl Iterator<Item = (&'a Job, PartitionId)>,
+    ) {
+        let last_end =
+            |bookings: &Vec<Booking>| bookings.iter().map(|booking| booking.end).fold(self.now, Time::max);
+        let mut free_at: Vec<Time> = self.bookings.iter().map(last_end).collect();
+        for running in &self.running {
+            running.held.nodes().for_each(|node| free_at[node.0] = free_at[node.0].max(running.end));
+        }
+        let mut booked: Vec<Booking> =
+            free_at.iter().map(|&time| Booking { start: time, end: time }).collect();
+        for (job, partition) in jobs {
+            let candidates = controller.candidate_nodes(job, partition);
+            let mut nodes: Vec<(Time, NodeId)> =
+                candidates.iter().map(|node| (booked[node.0].end, node)).collect();
+            let count = job.expected_nodes.unwrap_or(job.shape.counts.min_nodes).max(1) as usize;
+            if count <= nodes.len() {
+                let (start, _) = *nodes.select_nth_unstable(count - 1).1;
+                let end = (start + job.limit_in(&controller.site, partition)).min(UNLIMITED);
+                nodes[..count].iter().for_each(|(_, node)| booked[node.0].end = end);
+            }
+        }
+        for (bookings, booking) in self.bookings.iter_mut().zip(booked) {
+            bookings.extend((booking.end > booking.start).then_some(booking));
+        }
+    }
+
     /// The nodes that the job could hold from now for `length` without delaying anyone.
     pub fn nodes_free_now(
         &self,

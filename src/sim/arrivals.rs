@@ -97,6 +97,8 @@ const ROUND_MINUTES: [Seconds; 16] =
 
 /// The median job runs for this share of its limit.
 const MEDIAN_SHARE_OF_LIMIT: f64 = 0.33;
+/// About how many jobs run at once, at most, on a site that describes no load.
+const MOST_RUNNING: usize = 200;
 const SWEEP_CHANCE: f64 = 0.08;
 /// How far arrivals rise above their mean in the afternoon, and fall below it at night.
 const DAILY_SWING: f64 = 0.4;
@@ -184,17 +186,25 @@ fn partition_loads(site: &Site) -> Vec<(PartitionId, PartitionLoad)> {
             .filter_map(|load| Some((site.partition_named(&load.name)?, load.clone())))
             .collect();
     }
+    // On a large cluster jobs fill nodes and run longer, so that there are never too many to simulate.
+    let typical_jobs = |node: &crate::site::Node| {
+        (node.gpus.len() / 2).max(node.cpus as usize / 9 * usize::from(node.gpus.is_empty()))
+    };
+    let is_large =
+        site.nodes.iter().map(typical_jobs).sum::<usize>().max(site.nodes.len() / 4) > MOST_RUNNING;
     let moderate = |id: PartitionId| {
         let partition = site.partition(id);
         let sharers = partition.nodes.iter().map(|&node| site.partitions_of(node).count()).max().unwrap_or(1);
+        let size = (site.nodes.len() / MOST_RUNNING).min(partition.nodes.len() / 8).max(1) as u32;
         let gpus = if site.gpu_count(id) > 0 { vec![1, 1, 1, 2, 4] } else { Vec::new() };
         (
             id,
             PartitionLoad {
                 name: partition.name.clone(),
                 demand: 0.8 / sharers as f64,
-                median_hours: 3.0,
+                median_hours: if is_large { 8.0 } else { 3.0 },
                 gpus,
+                nodes: if is_large { vec![1, size, size, 2 * size] } else { Vec::new() },
                 ..PartitionLoad::default()
             },
         )

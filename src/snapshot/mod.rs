@@ -8,7 +8,7 @@ mod shares;
 mod write;
 
 pub use job::{SnapshotJob, resource};
-pub use output::{Fault, Output, Place, Record, without_brackets};
+pub use output::{Fault, Output, Place, Record, plain_text, without_brackets};
 pub use shares::ShareRow;
 
 use crate::site::SNAPSHOT_FILE;
@@ -82,6 +82,11 @@ impl<'a> Snapshot<'a> {
             jobs,
         }))
     }
+}
+
+/// False for a `snapshot.txt` whose names have been removed.
+pub fn names_its_taker(text: &str) -> bool {
+    text.lines().next().is_some_and(|header| header.contains(" User="))
 }
 
 /// `14:05 UTC on 13 Jan 2026`.

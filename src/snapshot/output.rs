@@ -148,6 +148,20 @@ impl fmt::Display for Fault {
     }
 }
 
+/// `text` without what terminals and chat add: colours, code fences, hard spaces and bare carriage returns.
+pub fn plain_text(text: &str) -> String {
+    let mut parts = text.split("\x1b[");
+    let first = parts.next().unwrap_or_default().to_owned();
+    let text = parts.fold(first, |kept, part| {
+        kept + part.split_once(|end| ('@'..='~').contains(&end)).map_or("", |it| it.1)
+    });
+    let text = if text.trim_end().contains('\n') { text } else { text.replace('\r', "\n") };
+    let is_fenced = text.trim_start().starts_with("```");
+    let lines =
+        text.split_inclusive('\n').map(|line| if is_fenced && line.starts_with("```") { "\n" } else { line });
+    lines.collect::<String>().replace('\u{a0}', " ")
+}
+
 /// `gpu:2(S:0,1),mps:9` becomes `gpu:2,mps:9`.
 pub fn without_brackets(text: &str) -> String {
     let mut parts = text.split('(');

@@ -18,6 +18,10 @@ pub(super) const FUTURES: usize = 49;
 const COPY_EFFORT: u64 = 200;
 /// After this much, futures are followed only to the job's start; after twice as much, no more are drawn.
 const MAX_EFFORT: u64 = 2_000_000;
+/// With more jobs than this, as in a large cluster's snapshot, each step costs more and only a near
+/// start is forecast.
+const MANY_JOBS: u64 = 1000;
+const NEAR: Seconds = 6 * HOUR;
 
 /// Every sampler draws the same futures in the same order, so two requests meet the same luck.
 pub(super) struct Sampler {
@@ -48,13 +52,20 @@ pub(super) enum Until {
 }
 
 impl Sampler {
-    /// `None` if only a person can get the job going, or it may not start within the horizon.
+    /// `None` if only a person can get the job going, or it may not start within what can be simulated.
     pub fn new(figures: &Figures, work: Work) -> Option<Self> {
         let (trial, job) = (figures.trial.with_work(work), figures.trial.job());
         let controller = trial.simulation.controller();
         let is_near = job.begin_time.is_none_or(|time| time <= controller.now() + HORIZON);
         let can_start = !job.is_pending() || (is_near && controller.could_start_unaided(job));
-        can_start.then_some(Self { trial, work, starts: Vec::new(), fates: Vec::new(), effort: 0 })
+        let is_in_reach = crowding(&trial) == 1 || figures.wait().is_some_and(|wait| wait <= NEAR);
+        (can_start && is_in_reach).then_some(Self {
+            trial,
+            work,
+            starts: Vec::new(),
+            fates: Vec::new(),
+            effort: 0,
+        })
     }
 
     /// Adds a future. False when it has enough.
@@ -98,6 +109,13 @@ impl Sampler {
         (is_preemptible(&self.trial) && !self.fates.is_empty())
             .then(|| preempted as f64 / self.fates.len() as f64)
     }
+}
+
+/// How many ordinary steps each step is worth.
+fn crowding(trial: &Trial) -> u64 {
+    let simulation = &trial.simulation;
+    let jobs = simulation.snapshot_time().map_or(0, |_| simulation.controller().active_jobs().count() as u64);
+    if jobs > MANY_JOBS { jobs / 200 } else { 1 }
 }
 
 fn is_preemptible(trial: &Trial) -> bool {
@@ -159,12 +177,13 @@ impl<'a> Course<'a> {
     async fn simulate(&mut self, index: usize, until: Until, pace: &Pace) {
         let (id, now) = (self.trial.id, self.trial.simulation.now());
         let (mut future, mut is_all_done) = (self.trial.future(index as u64), true);
-        let mut effort = COPY_EFFORT;
+        let crowding = crowding(self.trial);
+        let mut effort = COPY_EFFORT * crowding;
         // A long job that has started is followed for the horizon and its own length.
         let extra = self.work.length.min(HORIZON);
         while future.now() <= now + HORIZON + self.start.1.as_ref().map_or(0, |_| extra) && future.step() {
             self.effort += effort;
-            pace.spend(std::mem::replace(&mut effort, STEP_EFFORT)).await;
+            pace.spend(std::mem::replace(&mut effort, STEP_EFFORT * crowding)).await;
             let mut has_ended = false;
             for event in future.take_events().iter().filter(|event| event.job.submitted_id() == id) {
                 match event.kind {

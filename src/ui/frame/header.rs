@@ -89,7 +89,9 @@ fn load_picker(store: &Store) -> Html {
 fn site_picker(store: &Store) -> Html {
     let current = &store.settings.site;
     let built_in = built_in_names().map(|name| Choice::new(name, built_in_title(name).unwrap_or(name)));
-    let own = own_site_names().into_iter().map(|name| Choice::new(&name, name.trim_start_matches(OWN_SITE)));
+    let own = own_site_names()
+        .into_iter()
+        .map(|name| Choice::new(&name, &format!("{} (yours)", name.trim_start_matches(OWN_SITE))));
     let mut choices: Vec<Choice> = built_in.chain(own).collect();
     if choices.iter().all(|choice| choice.value != *current) {
         choices.push(Choice::new(current, &store.site.about.title));

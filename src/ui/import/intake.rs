@@ -100,11 +100,11 @@ pub fn Intake(&IntakeProps { wants_queue }: &IntakeProps) -> Html {
     let actions = html! { <Button label="Choose files" icon={Icon::OPEN} onclick={choose} /> };
     html! {
         <>
-            <Card title="2. Paste it, or drop the files" {actions}>
+            <Card title="2. Paste or drop it" {actions}>
                 <div class="card-section stack">
                     <label class="unseen" for={&id}>{ if wants_queue { "Snapshot" } else { "Cluster description" } }</label>
                     <textarea id={&id} class="input pasted" rows="7" wrap="off" spellcheck="false" autocapitalize="off"
-                        placeholder="Paste here. Prompts and other stray lines do no harm." {oninput} />
+                        placeholder="Paste here, prompts and all" {oninput} />
                     <input ref={chooser} type="file" multiple=true hidden=true onchange={chosen} />
                     if !files.is_empty() { <ul class="chips" aria-label="Files">{ for files }</ul> }
                 </div>

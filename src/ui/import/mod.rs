@@ -30,7 +30,7 @@ pub fn view(store: &Store) -> Option<Html> {
         SITE_ROUTE => ("Your own site", "Simulate your cluster, from what you already have.", own_site()),
         QUEUE_ROUTE => (
             "Today's real queue",
-            "Start from the jobs that run and wait on your cluster now, and the estimate is an answer.",
+            "Estimate from the jobs that run and wait on your cluster now.",
             html! { <queue::RealQueue /> },
         ),
         _ => return None,
@@ -121,7 +121,6 @@ fn CopyableCommand(&CommandProps { text }: &CommandProps) -> Html {
 /// Goes to an imported site, under the load that suits it.
 fn open(store: &Store, site: &ImportedSite) {
     let has_queue = site.files.0.contains_key(SNAPSHOT_FILE);
-    // A queue alone was added to the present site, which a built-in one cannot keep.
     let name = format!("{OWN_SITE}{}", folder_name(&site.cluster_name));
     let load = if has_queue { Load::Snapshot } else { Load::default() };
     let settings = Settings { site: name, load, user: site.user.clone(), ..Settings::default() };

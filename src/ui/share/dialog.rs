@@ -84,6 +84,9 @@ pub fn ShareDialog(props: &ShareDialogProps) -> Html {
             </div>
             <div class="card-section stack">
                 <p>{ &offer.summary }</p>
+                if store.site.snapshot.as_ref().is_some_and(|text| crate::snapshot::names_its_taker(text)) {
+                    { callout(Tone::Warning, html! { <p>{ "It holds your snapshot, with the names of other users and their jobs." }</p> }) }
+                }
                 if !offer.secrets.is_empty() { { warning(&offer.secrets, *is_cleaned, set_cleaned) } }
                 { match &offer.link {
                     Ok(link) => html! {

@@ -61,6 +61,9 @@ fn remark(scene: &Scene, has_events: bool) -> Option<&'static str> {
         _ if scene.player.session().has_rewound_actions() => {
             "This is before your first job. Step to see it again."
         }
+        _ if scene.world.simulation().snapshot_time().is_some() => {
+            "This is the real queue, as the snapshot found it."
+        }
         _ => "The cluster is empty, and nothing has happened yet.",
     })
 }
