@@ -54,6 +54,9 @@ export function putInTerminal(command: string): void {
   if (!field) return;
   field.value = command;
   field.dispatchEvent(new Event("input", { bubbles: true }));
+  // A word in capitals is for the learner to replace.
+  const blank = /(?<=[ ='])[A-Z][A-Z:]{3,}\b/.exec(command);
+  if (blank) field.setSelectionRange(blank.index, blank.index + blank[0].length);
 }
 
 /** Deletes all that the page has stored, and opens it as a newcomer would. */

@@ -9,12 +9,13 @@ import {
   field,
   pageTest,
   pasteScript,
+  region,
   scriptText,
   shows,
   showView,
 } from "./harness.js";
 
-const panel = (page) => page.getByRole("complementary", { name: "Lesson" });
+const panel = (page) => region(page, "Lesson");
 const link = (page, name) => page.getByRole("link", { name, exact: true });
 const step = (page, title) => shows(panel(page).locator("[aria-current=step] h3, .lesson-end h3"), title);
 const stored = (page) => page.evaluate(() => ({ ...localStorage }));

@@ -54,7 +54,10 @@ pub fn Companion() -> Html {
             let is_course_link = || address::parameter("course").is_some() && address::fragment().is_empty();
             match routed.map(library::from_route).or_else(asked) {
                 Some(name) if name == DEMO => is_demo.set(true),
-                Some(name) => library::open(&store, name),
+                Some(name) => {
+                    is_demo.set(false);
+                    library::open(&store, name);
+                }
                 None if is_first && is_course_link() => store.dispatch(Action::Show(View::Learn)),
                 None => {}
             }

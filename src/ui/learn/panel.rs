@@ -8,6 +8,7 @@ use super::state::{Command, Learning, view_of};
 use super::{CHEAT_SHEET, library};
 use crate::advice::scene::own_jobs;
 use crate::lessons::{Move, Part, Step};
+use crate::sched::Job;
 use crate::ui::components::{Button, Icon, Look, Tone, callout};
 use crate::ui::embed::Embed;
 use crate::ui::frame::View;
@@ -65,14 +66,15 @@ pub fn Panel() -> Html {
         let store = store.clone();
         move |()| {
             store.dispatch(Action::Leave);
-            store.dispatch(Action::Show(View::Learn));
+            store.dispatch(Action::Go(View::Learn, String::new()));
         }
     };
     let has_no_job = own_jobs(store.simulation().controller(), store.user()).is_empty();
     let is_untouched =
         index == 0 && !learning.attempt.has_moved(store.player.borrow().session(), &store.lesson_script());
     html! {
-        <aside class={classes!("lesson", is_folded.then_some("folded"), has_no_job.then_some("no-job"))} aria-label="Lesson" data-point={point.map(|part| names(part).0)}>
+        <section class={classes!("lesson", is_folded.then_some("folded"), has_no_job.then_some("no-job"))} aria-label="Lesson" data-point={point.map(|part| names(part).0)}>
+            if is_alone { <h1 class="unseen">{ "A Slurm lesson" }</h1> }
             <div class="lesson-header">
                 <div><p class="small-print">{ number }</p><h2>{ &lesson.title }</h2></div>
                 <span class="fold">
@@ -97,7 +99,7 @@ pub fn Panel() -> Html {
             <p class="unseen" role="status">
                 { learning.attempt.step().map_or("Lesson complete.".to_owned(), |step| format!("Step {}: {}", index + 1, step.title)) }
             </p>
-        </aside>
+        </section>
     }
 }
 
@@ -146,7 +148,7 @@ impl Reader<'_> {
                 <div class="nudge" role="status">
                     if let Some(nudge) = &self.learning.nudge { { callout(Tone::Warning, self.prose(nudge)) } }
                 </div>
-                <div class="row next">{ self.pointer(step) }{ self.waiting(step) }</div>
+                <div class="row next">{ self.waiting(step) }{ self.pointer(step) }</div>
                 <div class="hints stack" role="status">
                     for hint in step.hints.iter().take(help.hints) { { callout(Tone::Info, self.prose(hint)) } }
                 </div>
@@ -169,7 +171,7 @@ impl Reader<'_> {
                     }
                     if step.is_optional {
                         <Button
-                            label={if step.has_goal() { "Pass" } else { "Next" }}
+                            label={if step.has_goal() { "Move on" } else { "Next" }}
                             title="Go on to the next step"
                             look={if step.has_goal() { Look::Quiet } else { Look::Primary }}
                             onclick={command(store, || Command::Skip)}
@@ -213,8 +215,12 @@ impl Reader<'_> {
 
     fn is_waiting(&self, step: &Step) -> bool {
         let jobs = own_jobs(self.store.simulation().controller(), self.store.user());
+        // Skipping would be a trap while the step still asks for the node to be reclaimed.
+        let is_ready = |job: &Job| {
+            job.preemption.is_some() || job.restarts > 0 || step.solution.iter().all(|next| next.value != Move::Reclaim)
+        };
         step.solution.iter().any(|next| match next.value {
-            Move::WaitForEnd => jobs.iter().any(|job| !job.is_finished()),
+            Move::WaitForEnd => jobs.iter().any(|job| !job.is_finished() && is_ready(job)),
             Move::WaitForStart => jobs.iter().any(|job| job.is_pending()),
             _ => false,
         })

@@ -92,6 +92,9 @@ impl State {
             }
             Command::Skip => {
                 learning.attempt.skip(shared.borrow().session(), &mut script);
+                if learning.attempt.step().is_none() {
+                    self.record_lesson(&learning, &script);
+                }
                 self.show_lesson_script(script);
             }
             Command::Solve => {
@@ -136,14 +139,21 @@ impl State {
         else {
             return;
         };
-        let Learning { name, attempt, nudge, .. } = Rc::make_mut(learning);
+        let Learning { attempt, nudge, .. } = Rc::make_mut(learning);
+        let was_complete = attempt.step().is_none();
         attempt.judge(player.session(), &mut script);
         *nudge = attempt.nudge(player.session().world());
-        let is_saved = attempt.step().is_some() || progress::complete(name, attempt, &script);
-        if !is_saved {
-            self.notify(storage::full_notice());
+        if !was_complete && attempt.step().is_none() {
+            let learning = learning.clone();
+            self.record_lesson(&learning, &script);
         }
         self.show_lesson_script(script);
+    }
+
+    fn record_lesson(&mut self, learning: &Learning, script: &Script) {
+        if !progress::complete(&learning.name, &learning.attempt, script) {
+            self.notify(storage::full_notice());
+        }
     }
 
     pub(super) fn lesson_script(&self) -> Script {
