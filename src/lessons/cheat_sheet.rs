@@ -1,7 +1,10 @@
 //! One page of Markdown about one site, to keep beside the real terminal.
 
-use crate::site::{PartitionId, PartitionKind, Site, StorageArea, Subject};
+use crate::site::{PartitionId, PartitionKind, Site, Size, StorageArea, Subject};
 use crate::units::format_duration_words;
+
+/// More would not fit on one page.
+const MOST_PARTITIONS: usize = 12;
 
 const COMMANDS: &str = "\
 | To | Type |
@@ -44,8 +47,12 @@ pub fn cheat_sheet(site: &Site) -> String {
             .map(|it| format!("- {it}\n")),
     );
     sheet += &format!("\n## Everyday commands\n\n{COMMANDS}\n## When a job goes wrong\n\n{ENDINGS}");
-    sheet += "\n## Partitions for everyone\n\n| Partition | GPUs | Time limit | |\n|---|---|---|---|\n";
-    sheet.extend(site.partition_ids().filter_map(|id| partition_row(site, id)).take(12));
+    if site.chooses_partitions() {
+        sheet += "\n## Partitions\n\nName none. One is chosen from what your job asks for, and for how long.\n";
+    } else {
+        sheet += "\n## Partitions for everyone\n\n| Partition | GPUs | Time limit |\n|---|---|---|\n";
+        sheet.extend(site.partition_ids().filter_map(|id| partition_row(site, id)).take(MOST_PARTITIONS));
+    }
     if !about.storage.is_empty() {
         sheet += "\n## Storage\n\n";
         sheet.extend(about.storage.iter().map(|area| storage_line(site, area)));
@@ -58,7 +65,7 @@ fn partition_row(site: &Site, id: PartitionId) -> Option<String> {
     let note = match site.partition_kind(id) {
         _ if partition.hidden => return None,
         PartitionKind::Project => return None,
-        PartitionKind::Risk => "Can be preempted",
+        PartitionKind::Risk => ", preemptible",
         PartitionKind::Open => "",
     };
     let card = |kind: usize| match site.about.gpus.get(&site.gpu_types[kind]) {
@@ -67,7 +74,7 @@ fn partition_row(site: &Site, id: PartitionId) -> Option<String> {
     };
     let cards: Vec<String> = site.gpus_of(&partition.nodes).iter().map(|gpus| card(gpus.kind.0)).collect();
     let limit = format_duration_words(partition.max_time);
-    Some(format!("| `{}` | {} | {limit} | {note} |\n", partition.name, cards.join("; ")))
+    Some(format!("| `{}` | {} | {limit}{note} |\n", partition.name, cards.join("; ")))
 }
 
 fn storage_line(site: &Site, area: &StorageArea) -> String {
@@ -76,9 +83,16 @@ fn storage_line(site: &Site, area: &StorageArea) -> String {
         area.quota
             .as_ref()
             .and_then(|quota| quota.soft_size.or(quota.size))
-            .map(|size| format!("The quota is {} GB.", size.bytes / size.base.pow(3))),
+            .map(|size| format!("The quota is {}.", in_words(size))),
         area.purge.as_ref().map(|purge| format!("Files go after {} days unused.", purge.days)),
-        site.about.assumed(Subject::Storage, &area.path).map(|_| "(Assumed.)".to_owned()),
+        site.about.assumed(Subject::Storage, &area.path).map(|_| "(Partly assumed.)".to_owned()),
     ];
     format!("- `{}`: {}\n", area.path_for("USER"), notes.into_iter().flatten().collect::<Vec<_>>().join(" "))
+}
+
+fn in_words(Size { bytes, base }: Size) -> String {
+    match bytes / base.pow(3) {
+        gigabytes if gigabytes > 0 && gigabytes.is_multiple_of(base) => format!("{} TB", gigabytes / base),
+        gigabytes => format!("{gigabytes} GB"),
+    }
 }

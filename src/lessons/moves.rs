@@ -80,6 +80,9 @@ impl Move {
             Self::Set(name, None) => format!("In the script, add `#SBATCH --{name}`."),
             Self::Unset(name) => format!("Take `--{name}` out of the script."),
             Self::Replace(old, new) if new.is_empty() => format!("In the script, delete{}", block(old)),
+            Self::Replace(old, new) if new.ends_with(&format!("\n{old}")) => {
+                format!("In the script, above `{old}`, add{}", block(&new[..new.len() - old.len()]))
+            }
             Self::Replace(old, new) => format!("In the script, change{}\n\nto{}", block(old), block(new)),
             Self::Submit => "Press **Submit**.".to_owned(),
             Self::WaitForEnd => "Skip to the end of the job.".to_owned(),

@@ -288,6 +288,6 @@ fn each_site_has_a_cheat_sheet_with_its_own_addresses() {
         assert!(site.about.ondemand_url.iter().all(|url| sheet.contains(url)), "{name}");
     }
     assert!(
-        cheat_sheet(&Site::aisurrey()).contains("| `3090_risk` | RTX 3090, 24 GB | 3 d | Can be preempted |")
+        cheat_sheet(&Site::aisurrey()).contains("| `3090_risk` | RTX 3090, 24 GB | 3 d, preemptible |")
     );
 }
