@@ -11,7 +11,8 @@ const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/lesson
 fn check(arguments: &[&str], input: &str) -> (i32, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_sandbatch"));
     command.args(["lesson", "check"]).args(arguments);
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
     (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
@@ -20,14 +21,20 @@ fn check(arguments: &[&str], input: &str) -> (i32, String) {
 #[test]
 fn the_status_tells_a_good_lesson_from_a_bad_one_and_from_a_missing_one() {
     let (status, printed) = check(&["--show", FIXTURE], "");
-    assert!(status == 0 && printed.contains("Nudge: It needs more time.") && printed.contains(": ok."), "{printed}");
+    assert!(
+        status == 0 && printed.contains("Nudge: It needs more time.") && printed.contains(": ok."),
+        "{printed}"
+    );
 
     let elsewhere = std::fs::read_to_string(FIXTURE).unwrap().replace("\"aisurrey\"", "\"nowhere\"");
     let (status, printed) = check(&["-", FIXTURE], &elsewhere);
     assert!(status == 1 && printed.starts_with("-:6: `nowhere` is not a built-in site"), "{printed}");
 
     let (status, printed) = check(&["missing.toml", FIXTURE], "");
-    assert!(status == 2 && printed.contains(": ok.") && printed.contains("cannot read missing.toml"), "{printed}");
+    assert!(
+        status == 2 && printed.contains(": ok.") && printed.contains("cannot read missing.toml"),
+        "{printed}"
+    );
 }
 
 #[test]

@@ -48,7 +48,8 @@ pub fn cheat_sheet(site: &Site) -> String {
     );
     sheet += &format!("\n## Everyday commands\n\n{COMMANDS}\n## When a job goes wrong\n\n{ENDINGS}");
     if site.chooses_partitions() {
-        sheet += "\n## Partitions\n\nName none. One is chosen from what your job asks for, and for how long.\n";
+        sheet +=
+            "\n## Partitions\n\nName none. One is chosen from what your job asks for, and for how long.\n";
     } else {
         sheet += "\n## Partitions for everyone\n\n| Partition | GPUs | Time limit |\n|---|---|---|\n";
         sheet.extend(site.partition_ids().filter_map(|id| partition_row(site, id)).take(MOST_PARTITIONS));

@@ -287,7 +287,5 @@ fn each_site_has_a_cheat_sheet_with_its_own_addresses() {
         assert!(sheet.contains(&format!("ssh USER@{}", site.about.login_host)), "{name}");
         assert!(site.about.ondemand_url.iter().all(|url| sheet.contains(url)), "{name}");
     }
-    assert!(
-        cheat_sheet(&Site::aisurrey()).contains("| `3090_risk` | RTX 3090, 24 GB | 3 d, preemptible |")
-    );
+    assert!(cheat_sheet(&Site::aisurrey()).contains("| `3090_risk` | RTX 3090, 24 GB | 3 d, preemptible |"));
 }

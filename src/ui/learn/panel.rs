@@ -217,7 +217,9 @@ impl Reader<'_> {
         let jobs = own_jobs(self.store.simulation().controller(), self.store.user());
         // Skipping would be a trap while the step still asks for the node to be reclaimed.
         let is_ready = |job: &Job| {
-            job.preemption.is_some() || job.restarts > 0 || step.solution.iter().all(|next| next.value != Move::Reclaim)
+            job.preemption.is_some()
+                || job.restarts > 0
+                || step.solution.iter().all(|next| next.value != Move::Reclaim)
         };
         step.solution.iter().any(|next| match next.value {
             Move::WaitForEnd => jobs.iter().any(|job| !job.is_finished() && is_ready(job)),
