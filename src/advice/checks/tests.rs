@@ -158,6 +158,42 @@ fn damage_to_the_bytes_hides_no_mistake() {
     }
 }
 
+/// Each rule's own test tries its fix alone. Here the fixes meet one another, and those of the reader.
+#[test]
+fn every_fix_settles_and_leaves_a_valid_script() {
+    let slips = [
+        ("", ""),
+        ("#SBATCH --time", "#SBACTH --time"),
+        ("#SBATCH --mem", "# SBATCH --mem"),
+        ("--time=", "--time = "),
+        ("--cpus-per-task", "--cpus_per_task"),
+        ("--partition", "--partiton"),
+        ("--job-name", "—job-name"),
+        ("#!/bin/bash\n", "\n#!/bin/bash\n"),
+        ("#!/bin/bash\n", "#!/bin/bash\nset -e\n"),
+    ];
+    let (site, mut changed) = (Rc::new(Site::aisurrey()), 0);
+    let errors = |script: &str| -> BTreeSet<String> {
+        let found = quick(&site, script).into_iter().filter(|found| found.severity == Severity::Error);
+        found.map(|found| found.code).collect()
+    };
+    for (index, (name, script)) in files_in("tests/field", ".sh").iter().enumerate() {
+        for (right, wrong) in slips.iter().skip(index % 3).step_by(3) {
+            let slipped = script.replacen(right, wrong, 1);
+            let fixed = with_all_fixes(&slipped, &|text| quick(&site, text));
+            assert_eq!(
+                quick(&site, &fixed).into_iter().find(|found| found.fix.is_some()),
+                None,
+                "{name}:\n{fixed}"
+            );
+            // An error may remain only if it has no fix, and was there before the fixes or before the slip.
+            assert!(errors(&fixed).is_subset(&(&errors(script) | &errors(&slipped))), "{name}:\n{fixed}");
+            changed += usize::from(fixed != slipped);
+        }
+    }
+    assert!(changed > 50, "{changed}");
+}
+
 #[test]
 fn a_script_cut_off_anywhere_can_be_checked() {
     let site = Rc::new(Site::aisurrey());

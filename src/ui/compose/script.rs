@@ -72,6 +72,7 @@ fn finding(store: &Store, findings: &Rc<Findings>, diagnostic: &Diagnostic, sele
         Severity::Warning => (Tone::Warning, "Warning: "),
         Severity::Note => (Tone::Info, "Note: "),
     };
+    let switch = format!("To switch this rule off, add the comment # sandbatch: ignore {}", diagnostic.code);
     let span = diagnostic.span.clone();
     let line = (span != (0..0)).then(|| format!("Line {}", line_of(&findings.text, span.start)));
     html! {
@@ -79,7 +80,10 @@ fn finding(store: &Store, findings: &Rc<Findings>, diagnostic: &Diagnostic, sele
             { tone.icon().html() }
             <div class="stack">
                 <strong><span class="unseen">{ severity }</span>{ prose(&diagnostic.message) }</strong>
-                if let Some(help) = &diagnostic.help { <p>{ prose(help) }</p> }
+                <p>
+                    if let Some(help) = &diagnostic.help { { prose(help) }{ " " } }
+                    <span class="finding-code" title={switch}>{ &diagnostic.code }</span>
+                </p>
                 { fix_button(store, findings, diagnostic) }
             </div>
             if let Some(label) = line {
