@@ -25,8 +25,10 @@ pub(super) struct Needs {
     pub completes: bool,
     /// Of the job or its longer task. It may be over the time limit.
     pub run_time: Option<Seconds>,
-    /// False when the run time was timed on another GPU, or is no more than the script's `sleep`s.
+    /// False when the run time was timed on another GPU, is only the script's `sleep`s, or is one run of several.
     pub is_run_time_firm: bool,
+    /// Then `run_time` is that of its longest run.
+    pub requeues_itself: bool,
     pub checkpoint: Option<Seconds>,
     /// The peak on one node.
     pub memory: Option<Megabytes>,
@@ -83,8 +85,11 @@ impl Needs {
             runs().filter_map(|(_, usage)| peak_on_a_node(&usage.programs.iter().collect::<Vec<_>>()));
         let busiest = programs().map(|program| program.demand.cpu_utilisation).max();
         let saves = programs().find_map(|program| program.progress.checkpoint_interval);
+        let requeues_itself = report.tasks.iter().any(|task| task.runs.len() > 1);
         Self {
             completes: true,
+            requeues_itself,
+            is_run_time_firm: self.is_run_time_firm && !requeues_itself,
             run_time: longest.filter(|&length| length > 0 && is_stated(Figure::RunTime)),
             checkpoint: self.checkpoint.or(saves),
             memory: peaks.max().filter(|_| is_stated(Figure::Memory)),

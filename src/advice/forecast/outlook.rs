@@ -31,6 +31,8 @@ pub struct Forecast {
     pub run_time: Seconds,
     /// If not, the job is taken to run to its limit.
     pub is_run_time_known: bool,
+    /// Then every figure is of its first run only.
+    pub requeues_itself: bool,
     /// For all tasks, with the work that is expected to be done twice.
     pub cost: f64,
     pub gpu_hours: f64,
@@ -118,6 +120,7 @@ impl Forecast {
             end: sampler.end()?,
             run_time: sampler.work.length,
             is_run_time_known: needs.run_time.is_some() && !is_cut_off,
+            requeues_itself: needs.requeues_itself,
             cost: figures.total_for(sampler.work.length) + own.cost,
             gpu_hours: f64::from(held.resources.gpus) * hours(useful + own.work as f64),
             risk,
@@ -138,7 +141,9 @@ impl Forecast {
     /// What the run time is taken to be.
     pub fn basis_in_words(&self) -> String {
         let length = format_duration_words(self.run_time);
-        if self.is_run_time_known {
+        if self.requeues_itself {
+            format!("for its first run of {length} only, since it requeues itself")
+        } else if self.is_run_time_known {
             format!("for runs of {length}")
         } else {
             format!("for runs to the limit of {length}")

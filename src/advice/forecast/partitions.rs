@@ -28,6 +28,8 @@ pub struct Comparison {
     pub suggestions: Vec<Suggestion>,
     /// If not, each cost is at the time limit, and speeds change nothing.
     pub is_run_time_known: bool,
+    /// Then the figures are of one run.
+    pub requeues_itself: bool,
     /// What the script says that it needs on each GPU.
     pub gpu_memory: Option<Megabytes>,
 }
@@ -95,6 +97,7 @@ pub fn compare(simulation: &Simulation, inquiry: &Inquiry) -> Working<Comparison
                 offers: candidates.iter().map(Candidate::offer).collect(),
                 suggestions: suggestions.to_vec(),
                 is_run_time_known: needs.run_time.is_some(),
+                requeues_itself: needs.requeues_itself,
                 gpu_memory: needs.gpu_memory,
             });
         };
@@ -144,6 +147,7 @@ impl Comparison {
 
     pub fn basis_in_words(&self) -> &'static str {
         match (self.is_run_time_known, self.offers.iter().any(|offer| offer.card.is_some())) {
+            _ if self.requeues_itself => "For its first run only, since it requeues itself.",
             (true, true) => "For its run time, at each GPU’s assumed speed.",
             (true, false) => "For its run time.",
             (false, true) => "At its time limit. State a run time to allow for each GPU’s speed.",
@@ -193,7 +197,9 @@ impl Job<'_> {
         }
         let card = card_of(&figures).map(|kind| self.describe(site, kind));
         let ratio = card.as_ref().map_or(1.0, |card| card.speed_ratio);
-        let run_time = self.needs.run_time.map(|length| (length as f64 / ratio).round() as Seconds);
+        // A job that requeues itself fills its limit on any card, and just needs more or fewer runs.
+        let pace = if self.needs.requeues_itself { 1.0 } else { ratio };
+        let run_time = self.needs.run_time.map(|length| (length as f64 / pace).round() as Seconds);
         if let Some(length) = run_time.filter(|_| ratio != 1.0) {
             question = with_speed(&question, ratio);
             if length > figures.time_limit && self.needs.run_time <= Some(figures.time_limit) {

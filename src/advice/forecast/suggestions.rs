@@ -82,7 +82,7 @@ pub(super) async fn other_partitions(
         let offer = candidate.offer();
         let (Some(sampler), Some(end)) = (&candidate.sampler, offer.end) else { continue };
         let other_card = offer.card.as_ref().filter(|card| Some(&card.kind) != own_card);
-        let is_known = baseline.needs.run_time.is_some();
+        let is_known = baseline.needs.run_time.is_some() && !baseline.needs.requeues_itself;
         let might_not_fit = !is_known && other_card.is_some_and(|card| card.speed_ratio < 1.0);
         let longest = |figures: &Figures| figures.site().partition(figures.allocation.partition).max_time;
         let is_for_tests =

@@ -112,6 +112,13 @@ fn the_end_follows_the_script_and_not_only_its_comments() {
 }
 
 #[test]
+fn a_job_that_requeues_itself_is_forecast_for_one_run() {
+    let body = "sleep 1h\nif [ \"${SLURM_RESTART_COUNT:-0}\" -lt 2 ]; then scontrol requeue $SLURM_JOB_ID; sleep 60; fi";
+    let forecast = forecast_of(&empty(), "-p 3090 -t 120 --requeue", body);
+    assert_eq!(forecast.basis_in_words(), "for its first run of 1 h only, since it requeues itself");
+}
+
+#[test]
 fn checkpoints_cut_what_preemption_wastes() {
     let present = Simulation::new(lending_site(), Load::Typical, 1);
     let risk = |options: &str, more: &str| {
