@@ -178,7 +178,7 @@ hostTest(
     );
     assert.ok(await page.locator("#odd pre").isVisible());
 
-    await shows(region(lesson, "Lesson"), /first job/i);
+    await shows(lesson.getByRole("complementary", { name: "Lesson" }), /first job/i);
     assert.equal(await lesson.getByRole("heading", { name: "Sandbatch" }).isVisible(), false);
 
     await editor(plain).waitFor();
@@ -186,7 +186,7 @@ hostTest(
     assert.equal(await field(plain, "User").inputValue(), "alice");
     const pages = await page.evaluate(() => history.length);
     await button(plain, "Submit").click();
-    await shows(region(plain, "Queue"), /job\.sh/);
+    await shows(region(plain, "Queue"), /alice\s+1 GPU, 2 h\s+RUNNING/);
     await plain.getByRole("link", { name: "Cluster", exact: true }).click();
     await region(plain, "Partitions").waitFor();
     // The reader's own work and Back button are as they were.

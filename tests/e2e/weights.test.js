@@ -9,7 +9,7 @@ const costs = (scope, cost, date) =>
 
 hostTest(
   "new weights reach an installed copy, a saved session and an embed, and an old link is asked",
-  { serviceWorkers: "allow" },
+  { serviceWorkers: "allow", viewport: { width: 1440, height: 900 } },
   async ({ page, serve }) => {
     const guide = htmlPage(
       '<script src="play/embed.js"></script>',
