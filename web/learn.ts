@@ -23,25 +23,28 @@ export function courseLink(lessons: string): string {
 /** A step has begun: shows it with what the last one taught, and the part with the class `part`. */
 export function followLesson(part: string, isFirstStep: boolean): void {
   revealStep();
+  // An embed loads while the reader is elsewhere on its host's page, and must leave them there.
+  const mayFocus = parent === window || document.hasFocus();
   if (part === "terminal") {
-    openTerminal();
+    if (mayFocus) openTerminal();
+    else document.querySelector<HTMLElement>(".terminal [aria-label='Open the drawer']")?.click();
     return;
   }
   // Whatever had the focus may have gone with the last step. Someone who is typing keeps it.
-  if (isFirstStep || !document.activeElement?.closest(".terminal, .view")) {
+  if (mayFocus && (isFirstStep || !document.activeElement?.closest(".terminal, .view"))) {
     document
       .querySelector<HTMLElement>(".lesson :is(.current, .lesson-end) > h3")
       ?.focus({ preventScroll: true });
   }
   if (isFirstStep) shutTerminal();
-  if (part) whenDrawn(part, (element) => element.scrollIntoView({ block: "nearest" }));
+  if (part) whenDrawn(part, reveal);
 }
 
 /** The learner is on their way to a part, in another view. */
 export function pointAt(part: string): void {
   shutTerminal();
   whenDrawn(part, (element) => {
-    element.scrollIntoView({ block: "nearest" });
+    reveal(element);
     const control =
       element.querySelector("[role=textbox]") ?? element.querySelector("select, button:enabled");
     if (control instanceof HTMLElement) control.focus({ preventScroll: true });
@@ -73,6 +76,15 @@ export function forgetEverything(): void {
   address.searchParams.delete("lesson");
   replaceAddress(address);
   location.reload();
+}
+
+/** Scrolls the view alone, where `scrollIntoView` would move an embed's host too. */
+function reveal(element: HTMLElement): void {
+  const view = element.closest(".view");
+  if (!view) return;
+  const [inner, outer] = [element.getBoundingClientRect(), view.getBoundingClientRect()];
+  const [toTop, toBottom] = [inner.top - outer.top, inner.bottom - outer.bottom];
+  if (toTop * toBottom > 0) view.scrollTop += Math.abs(toTop) < Math.abs(toBottom) ? toTop : toBottom;
 }
 
 function revealStep(): void {

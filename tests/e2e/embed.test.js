@@ -163,7 +163,7 @@ hostTest(
       "/index.html": htmlPage(
         `<script src="${AT}embed.js" defer></script>`,
         `<sandbatch-playground id="odd" view="everything"><pre>${JOB}</pre></sandbatch-playground>
-       <sandbatch-playground id="lesson" lesson="first-job"></sandbatch-playground>
+       <sandbatch-playground id="lesson" style="margin-top: 700px" lesson="first-job"></sandbatch-playground>
        <iframe id="plain" width="1000" height="700" src="${AT}?embed=all&load=empty&theme=dark#script=${encodeURIComponent(JOB)}"></iframe>`,
       ),
     });
@@ -180,6 +180,9 @@ hostTest(
 
     await shows(lesson.getByRole("complementary", { name: "Lesson" }), /first job/i);
     assert.equal(await lesson.getByRole("heading", { name: "Sandbatch" }).isVisible(), false);
+
+    await lesson.locator(".cm-editor").waitFor();
+    assert.deepEqual(await page.evaluate(() => [scrollY, document.activeElement.tagName]), [0, "BODY"]);
 
     await editor(plain).waitFor();
     assert.deepEqual([await scriptText(plain), await themeOf(plain)], [JOB, "dark"]);
