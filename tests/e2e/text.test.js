@@ -109,6 +109,7 @@ hostTest(
 
     // A file's name, and a job's name and output.
     await showView(page, "Compose");
+    await field(page, "Load").selectOption("empty");
     await drop(page, { [`${tag("file")}.sh`]: SCRIPT });
     await holds(region(page, "Script"), `${tag("file")}.sh`);
     await holds(region(page, "Estimate"), tag("unit"), tag("node"), markup("date"), markup("meaning"));
