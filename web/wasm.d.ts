@@ -4,7 +4,11 @@ declare module "sandbatch-wasm" {
     module_or_path: URL | WebAssembly.Module;
   }): Promise<WebAssembly.Exports>;
   export function startPage(root: Element, host: import("./host").Host): Promise<void>;
-  export function siteFiles(host: Pick<import("./host").Host, "fetchText">, name?: string): Promise<string>;
+  export function siteFiles(
+    host: Pick<import("./host").Host, "fetchText">,
+    name: string | undefined,
+    withSnapshot: boolean,
+  ): Promise<string>;
   export function ask(
     isCheck: boolean,
     setting: string,

@@ -24,12 +24,14 @@ console.log(JSON.stringify({
     await estimate(small, { load, site: { "slurm.conf": conf } }),
     await estimate(job, { load, weights }),
   ].map(({ cost }) => cost),
+  rented: await estimate(small, { load, site: "parallelcluster", fileName: "-" }),
   errors: [
     await why(estimate()),
     await why(estimate(job, { partition: "a100" })),
     await why(estimate(job, { seed: -1 })),
     await why(estimate(job, { user: "alise" })),
     await why(estimate(job, { load: "full" })),
+    await why(estimate(job, { load: "snapshot" })),
     await why(check(job, { site: "nowhere" })),
     await why(check(job, { weights: "format = 2" })),
   ],
@@ -69,12 +71,18 @@ test("the npm package in an empty project answers as the command line does", (co
   assert.deepEqual(answers.check, commandLine(FAULTY, "check", "-", "--json"));
   assert.ok(answers.check.diagnostics.some(({ code, line }) => code === "late-directive" && line === 4));
   assert.deepEqual(answers.costs, [12, 12, 200]);
+  const small = "#!/bin/sh\n#SBATCH -c 8 -t 30\n";
+  assert.deepEqual(
+    answers.rented,
+    commandLine(small, "estimate", "-", "--json", "--load=empty", "--site=parallelcluster"),
+  );
   const errors = [
     /^TypeError: The script must be a string/,
     /^TypeError: partition is not an option/,
     /^TypeError: seed must be a whole number/,
     /^Error: .*did you mean alice/,
     /^Error: .*full/,
+    /^Error: This site publishes no snapshot/,
     /^Error: There is no site named nowhere/,
     /^Error: weights.toml, line 1/,
   ];

@@ -119,9 +119,9 @@ hostTest(
       `sleep 60; ls; cat '${tag("log")}'; squeue -o %j`,
       literally(tag("file"), tag("log"), markup("output"), markup("job")),
     );
-    await holds(region(page, "My job"), markup("output"));
-    await holds(region(page, "Queue"), markup("job"));
-    await holds(region(page, "Timeline").locator(".chart svg"), tag("node"));
+    await holds(region(page, "My job"), markup("job"), markup("output"));
+    await holds(region(page, "Queue"), tag("partition"), tag("node"));
+    await holds(page.locator(".timeline .chart svg"), tag("node"));
 
     // The job's page, its charts and a custom tab.
     await showView(page, "Usage");

@@ -33,7 +33,7 @@ async function answer(isCheck: boolean, script: string | Uint8Array, options: Ap
   const { load, user, seed, fileName = "job.sh", sbatchOptions = [] } = options;
   try {
     const [weights] = await Promise.all([options.weights ?? readText("weights.toml"), start()]);
-    const setting = JSON.stringify({ site: await filesOf(options.site), weights, load, user, seed });
+    const setting = JSON.stringify({ site: await filesOf(options), weights, load, user, seed });
     const bytes = typeof script === "string" ? new TextEncoder().encode(script) : script;
     return JSON.parse(ask(isCheck, setting, bytes, fileName, sbatchOptions));
   } catch (error) {
@@ -41,11 +41,11 @@ async function answer(isCheck: boolean, script: string | Uint8Array, options: Ap
   }
 }
 
-async function filesOf(site: Api.Options["site"]): Promise<unknown> {
+async function filesOf({ site, load }: Api.Options): Promise<unknown> {
   if (typeof site === "object" && !(site instanceof URL)) return site;
   const name = site && String(site);
   const address = name?.includes("/") ? new URL(name, await here()).href : name;
-  return JSON.parse(await siteFiles({ fetchText: readText }, address));
+  return JSON.parse(await siteFiles({ fetchText: readText }, address, load === "snapshot"));
 }
 
 function validate(script: unknown, options: unknown): void {

@@ -9,8 +9,8 @@ export function estimate(script: string | Uint8Array, options?: Options): Promis
 export interface Options {
   /** A built-in site's name, a site folder's URL, or the text of each file by name. Default: `aisurrey`. */
   site?: string | URL | Record<string, string>;
-  /** How busy other users keep the cluster. Default: `typical`. */
-  load?: "empty" | "quiet" | "typical" | "busy";
+  /** How busy other users keep the cluster. `snapshot` is the site's published queue. Default: `typical`. */
+  load?: "empty" | "quiet" | "typical" | "busy" | "snapshot";
   /** Who submits. Default: `alice`, or else the site's first user. */
   user?: string;
   /** Chooses the other users' jobs. Default: 1. */

@@ -6,9 +6,11 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 use crate::api::{Cluster, Script};
-use crate::site::{DEFAULT_SITE, SiteFiles};
+use crate::sim::Load;
+use crate::site::{DEFAULT_SITE, SNAPSHOT_FILE, SiteFiles};
 use crate::ui::assets;
 use crate::ui::host::Host;
+use crate::ui::import::published_snapshot;
 
 #[derive(Deserialize, PartialEq)]
 struct Setting {
@@ -26,9 +28,12 @@ thread_local! {
 
 /// The files of a built-in site or of a folder's URL, in JSON. Of `host` it uses only `fetchText`.
 #[wasm_bindgen(js_name = siteFiles)]
-pub async fn site_files(host: Host, name: Option<String>) -> Result<String, String> {
+pub async fn site_files(host: Host, name: Option<String>, with_snapshot: bool) -> Result<String, String> {
     host.install();
-    Ok(json(&assets::site(name.as_deref().unwrap_or(DEFAULT_SITE)).await?))
+    let name = name.as_deref().unwrap_or(DEFAULT_SITE);
+    let files = assets::site(name).await?;
+    let with_queue = if with_snapshot { published_snapshot(name, &files).await? } else { None };
+    Ok(json(&with_queue.unwrap_or(files)))
 }
 
 /// The findings, or else the estimate, in JSON.
@@ -59,7 +64,11 @@ impl Setting {
         };
         let mut cluster = Cluster::from_files(files.0).map_err(|error| error.to_string())?;
         if let Some(load) = &self.load {
-            cluster = cluster.with_load(load.parse()?);
+            let load = load.parse()?;
+            if load == Load::Snapshot && !self.site.0.contains_key(SNAPSHOT_FILE) {
+                return Err(format!("This site publishes no {SNAPSHOT_FILE} of its queue."));
+            }
+            cluster = cluster.with_load(load);
         }
         if let Some(seed) = self.seed {
             cluster = cluster.with_seed(seed);
