@@ -121,7 +121,7 @@ hostTest(
     );
     await holds(region(page, "My job"), markup("job"), markup("output"));
     await holds(region(page, "Queue"), tag("partition"), tag("node"));
-    await holds(page.locator(".timeline .chart svg"), tag("node"));
+    await holds(region(page, "Jobs by node").locator(".chart svg"), tag("node"));
 
     // The job's page, its charts and a custom tab.
     await showView(page, "Usage");

@@ -53,6 +53,10 @@ export interface Estimate {
   total_cost: number | null;
   /** Of one job or array task at its `#SIM` run time, if it states one. */
   expected_cost: number | null;
+  /** The simulated energy of all its tasks at their expected run time. */
+  energy_kwh: number | null;
+  /** What that energy emits, as CO₂ equivalent. */
+  co2_grams: number | null;
   /** When the site's billing weights were last set, in the site's words. */
   weights_date: string | null;
   /** 1, or the number of array tasks. */
