@@ -75,7 +75,8 @@ pub fn Repricing() -> Html {
             dispatcher.dispatch(Action::Notify(Notice::new(news)));
         }
     });
-    let Some((used, today)) = stale.filter(|_| must_ask) else { return Html::default() };
+    // Were it empty, Yew would put a new notice before the view that follows, even as that is being replaced.
+    let Some((used, today)) = stale.filter(|_| must_ask) else { return html! { <div hidden=true /> } };
     let old = used.date.map_or("older weights".into(), |date| format!("the weights of {date}"));
     html! {
         <div class="notice" role="status">
