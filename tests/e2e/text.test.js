@@ -45,6 +45,8 @@ title = '${markup("lesson")}'
 [[step]]
 title = '${markup("step")}'
 text = 'Read ${markup("text")} [this](javascript:hit()) ![picture](x)'
+goal = "job state=COMPLETED"
+solution = "$ sbatch --wrap hostname\\nwait"
 `;
 
 /** Notes, in every frame, each element that only markup from outside could have made. */
@@ -142,6 +144,9 @@ hostTest(
     await page.evaluate(() => location.assign("#learn/cheat-sheet"));
     await holds(main, "javascript:hit()");
 
+    // A lesson that is not there, and one that is.
+    await page.goto(`${address}?lesson=${encodeURIComponent(tag("missing"))}`);
+    await holds(page.getByRole("alert"), tag("missing"));
     await page.goto(`${address}?lesson=/lesson.toml`);
     await holds(
       page.getByRole("complementary", { name: "Lesson" }),
