@@ -12,8 +12,8 @@ const markup = (place) =>
 
 const SLURM_CONF = `ClusterName=${tag("cluster")}
 GresTypes=gpu
-NodeName=n[1-2] CPUs=8 RealMemory=32000 Gres=gpu:g:2 Features=${tag("feature")}
-PartitionName=${tag("partition")} Nodes=n[1-2] Default=YES MaxTime=60
+NodeName=${tag("node")},n2 CPUs=8 RealMemory=32000 Gres=gpu:g:2 Features=${tag("feature")}
+PartitionName=${tag("partition")} Nodes=ALL Default=YES MaxTime=60
 `;
 const SITE = {
   "slurm.conf": SLURM_CONF,
@@ -62,7 +62,7 @@ async function staysText(page, ...places) {
 async function tourViews(page) {
   await showView(page, "Simulate");
   await staysText(page, "job", "output", "partition");
-  await page.locator("main svg text", { hasText: "<x-" }).first().waitFor({ state: "attached" });
+  await page.locator("main svg text", { hasText: tag("node") }).first().waitFor({ state: "attached" });
   await showView(page, "Cluster");
   await staysText(page, "title", "description", "note", "gpu", "feature", "unit");
   await showView(page, "Usage");

@@ -7,7 +7,7 @@ import { readFileSync } from "node:fs";
 /** The paths of our own code that may run before the second part has come. All else is late. */
 const EARLY = [
   "assets|diagnostic|units|request|sched",
-  "site::(?!parallelcluster|dump|cloud|gpu_software|access::Access|modules::Module)",
+  "site::(?!parallelcluster|dump|cloud|gpu_software|access::Access|modules::Module|submit::Registration)",
   "sim::(?!reclaim|real_queue)",
   // Enough to make the files, and to bring the login shell to its prompt.
   "shell::(files|kernel|state|variables|settings|limits|programs::start_shell)",
@@ -25,6 +25,7 @@ const EARLY = [
 ];
 /** Parts of those that are still late, most of them since `State::apply` holds back what leads to them. */
 const LATE = [
+  "sched::adoption|sim::Simulation::from_snapshot|ui::storage::session::site_of_session",
   "ui::(compose::(compact|forecast)|embed::LoneTerminal|weights::(Repricing|todays))",
   "site::(job_tabs::JobTabs::parse|settings::qos|accounts::Accounts::change_qos)",
   "shell::(state::Shell::set_trap|variables::Variables::pop_scope)",
