@@ -62,7 +62,10 @@ async function staysText(page, ...places) {
 async function tourViews(page) {
   await showView(page, "Simulate");
   await staysText(page, "job", "output", "partition");
-  await page.locator("main svg text", { hasText: tag("node") }).first().waitFor({ state: "attached" });
+  await page
+    .locator("main svg text", { hasText: tag("node") })
+    .first()
+    .waitFor({ state: "attached" });
   await showView(page, "Cluster");
   await staysText(page, "title", "description", "note", "gpu", "feature", "unit");
   await showView(page, "Usage");
@@ -102,7 +105,8 @@ test("markup in jobs, files, output, charts, sites, tabs, lessons and links stay
   await button(page, "Import your own site").click();
   await page.locator("main textarea").fill(`${SLURM_CONF}${tag("setting")}=1\n`);
   await staysText(page, "setting");
-  await region(page, "3. Check what was read").getByRole("button").first().click();
+  await page.locator("main textarea").fill(SLURM_CONF);
+  await button(page, "Use this site").click();
   await field(page, "Site")
     .locator("option:checked", { hasText: tag("cluster") })
     .waitFor({ state: "attached" });

@@ -43,9 +43,12 @@ pub fn App(props: &AppProps) -> Html {
         <ContextProvider<Store> context={store.clone()}>
             if embed != Some(Embed::Lesson) { { header::header(&store) } }
             if embed.is_none() { <Offer /> }
-            { share::banner(&store) }
-            { notice::notice(&store) }
-            if store.is_loaded { <Repricing /> }
+            // Yew panics if a node appears before an empty component just as the node after that is replaced.
+            <div class="notices">
+                { share::banner(&store) }
+                { notice::notice(&store) }
+                if store.is_loaded { <Repricing /> }
+            </div>
             <main class="view" key={store.view.title()}>{ view(&store) }</main>
             if store.is_loaded { <Companion /> }
             <Terminal />
