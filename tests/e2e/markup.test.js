@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { startHost } from "./breakable.js";
-import { button, DIST, field, pasteScript, region, showView } from "./harness.js";
+import { button, DIST, eventually, field, pasteScript, region, showView } from "./harness.js";
 import { enter, linkIn, newProfile, openShare, openTab } from "./journey.js";
 
 /** It has no space, quote or slash, so it fits in a name of any kind. */
@@ -107,10 +107,8 @@ test("markup in jobs, files, output, charts, sites, tabs, lessons and links stay
   await staysText(page, "setting");
   await page.locator("main textarea").fill(SLURM_CONF);
   await button(page, "Use this site").click();
-  await field(page, "Site")
-    .locator("option:checked", { hasText: tag("cluster") })
-    .waitFor({ state: "attached" });
-  await staysText(page, "cluster");
+  await eventually(() => field(page, "Site").inputValue(), /^own:/);
+  await staysText(page, "partition", "node", "feature");
 
   await page.goto(`${origin}/?load=empty&lesson=site/lesson.toml`);
   await staysText(page, "lesson", "step", "text");
