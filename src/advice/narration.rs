@@ -4,7 +4,7 @@ use crate::sched::{
     Allocation, Controller, Event, EventKind, Exit, Job, JobState, Reason, Resource, SignalScope,
 };
 use crate::site::{Site, UserId};
-use crate::units::{format_duration_words, format_memory_words, format_moment_brief, signal_name};
+use crate::units::{count_of, format_duration_words, format_memory_words, format_moment_brief, signal_name};
 
 /// One sentence, with its reason. Jobs of `viewer` are "your job".
 pub fn event_in_words(site: &Site, event: &Event, viewer: UserId) -> String {
@@ -149,18 +149,14 @@ pub fn reason_in_words(controller: &Controller, job: &Job) -> String {
 pub fn holdings(allocation: &Allocation) -> String {
     let resources = &allocation.resources;
     let gpus =
-        if resources.gpus > 0 { format!("{}, ", counted(resources.gpus, "GPU")) } else { String::new() };
-    format!("{gpus}{} and {}", counted(resources.cpus, "CPU"), format_memory_words(resources.memory))
-}
-
-fn counted(count: u32, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+        if resources.gpus > 0 { format!("{}, ", count_of(resources.gpus, "GPU")) } else { String::new() };
+    format!("{gpus}{} and {}", count_of(resources.cpus, "CPU"), format_memory_words(resources.memory))
 }
 
 fn submitted(site: &Site, job: &Job) -> String {
     let partitions: Vec<&str> = job.partitions.iter().map(|&id| site.partition(id).name.as_str()).collect();
     let wanted = job.shape.requested(site, site.partition(job.partitions[0]));
-    let size = if wanted.gpus > 0 { counted(wanted.gpus, "GPU") } else { counted(wanted.cpus, "CPU") };
+    let size = if wanted.gpus > 0 { count_of(wanted.gpus, "GPU") } else { count_of(wanted.cpus, "CPU") };
     let tasks = if job.count() > 1 { format!("{} tasks of ", job.count()) } else { String::new() };
     let limit = format_duration_words(job.effective_limit(site));
     format!("joins the queue of {}, asking for {tasks}{size} for up to {limit}", partitions.join(" and "))

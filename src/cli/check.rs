@@ -14,6 +14,7 @@ use crate::advice::{FullCheck, Question, with_all_fixes};
 use crate::diagnostic::{Diagnostic, Edit, Severity, apply_edits};
 use crate::request::{MAX_SCRIPT_BYTES, decode};
 use crate::site::{Site, UserId};
+use crate::units::count_of;
 
 const MANUAL: &str = include_str!("../../docs/checks.md");
 
@@ -123,16 +124,15 @@ fn in_json(checked: &[Checked]) -> String {
 }
 
 fn in_words(checked: &[Checked]) -> String {
-    let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-    let count_of = |severity| all_diagnostics(checked).filter(|it| it.severity == severity).count();
+    let with_severity = |severity| all_diagnostics(checked).filter(|it| it.severity == severity).count();
     let mut text: String =
         checked.iter().map(|file| file.script.diagnostics_in_words(&file.diagnostics)).collect();
-    let files = counted(checked.len(), "file");
+    let files = count_of(checked.len(), "file");
     if text.is_empty() {
         return format!("Nothing to report in {files}.\n");
     }
     let kinds = [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Note, "note")];
-    let counts = kinds.map(|(severity, noun)| counted(count_of(severity), noun));
+    let counts = kinds.map(|(severity, noun)| count_of(with_severity(severity), noun));
     text += &format!("\n{} in {files}.", counts.join(", "));
     match all_diagnostics(checked).filter(|it| it.fix.is_some()).count() {
         0 => {}

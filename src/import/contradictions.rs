@@ -1,8 +1,8 @@
 //! Settings that Slurm accepts and that cannot all be meant.
 
-use super::{Kind, Report, counted};
+use super::{Kind, Report};
 use crate::site::{MemoryRule, NodeId, Partition, PreemptMode, PreemptType, Site};
-use crate::units::{Tres, compress_hosts_sorted, format_duration};
+use crate::units::{Tres, compress_hosts_sorted, count_of, format_duration};
 
 pub fn within(site: &Site, report: &mut Report) {
     let mut say = |message: String| report.add(Kind::Contradiction, message);
@@ -57,7 +57,7 @@ fn of_partition(site: &Site, partition: &Partition) -> [Option<String>; 5] {
             )
         }),
         (least > partition.nodes.len().max(1))
-            .then(|| format!("has MinNodes={least}, and only {}", counted(partition.nodes.len(), "node"))),
+            .then(|| format!("has MinNodes={least}, and only {}", count_of(partition.nodes.len(), "node"))),
         memory,
         partition
             .billing_weights

@@ -1,17 +1,19 @@
 //! Says what a site holds, and gives it a `site.toml`.
 
 use super::accounts::ADMINISTRATOR;
-use super::{ACCOUNTS_CFG, Kind, Report, SITE_TOML, counted};
+use super::{ACCOUNTS_CFG, Kind, Report, SITE_TOML};
 use crate::site::{PreemptType, Site, SiteFiles, Subject};
+use crate::units::count_of;
 
 /// The assumptions that a description of the real cluster settles.
 const SETTLED: [&str; 6] = ["weights", "node-list", "node", "default-partition", "setting", "accounts"];
 const MOST_NAMES_LISTED: usize = 20;
 
 pub fn summarise(site: &Site, files: &SiteFiles, report: &mut Report) {
-    let cpus = site.nodes.iter().map(|node| node.cpus as usize).sum();
-    let gpus = site.nodes.iter().map(|node| node.gpus.len()).sum();
-    let (nodes, cpus, gpus) = (counted(site.nodes.len(), "node"), counted(cpus, "CPU"), counted(gpus, "GPU"));
+    let cpus: usize = site.nodes.iter().map(|node| node.cpus as usize).sum();
+    let gpus: usize = site.nodes.iter().map(|node| node.gpus.len()).sum();
+    let (nodes, cpus, gpus) =
+        (count_of(site.nodes.len(), "node"), count_of(cpus, "CPU"), count_of(gpus, "GPU"));
     report.add(
         Kind::Taken,
         format!("{nodes} with {cpus} and {gpus}, under the name {}.", site.config.cluster_name),
@@ -20,7 +22,7 @@ pub fn summarise(site: &Site, files: &SiteFiles, report: &mut Report) {
         site.partitions.iter().take(MOST_NAMES_LISTED).map(|partition| &*partition.name).collect();
     names.extend((site.partitions.len() > names.len()).then_some("and more"));
     report
-        .add(Kind::Taken, format!("{}: {}.", counted(site.partitions.len(), "partition"), names.join(", ")));
+        .add(Kind::Taken, format!("{}: {}.", count_of(site.partitions.len(), "partition"), names.join(", ")));
     let config = &site.config;
     let order =
         if config.priority.multifactor { "by multifactor priority" } else { "in order of submission" };
@@ -34,10 +36,10 @@ pub fn summarise(site: &Site, files: &SiteFiles, report: &mut Report) {
 
     if files.0.contains_key(ACCOUNTS_CFG) {
         let accounts = site.accounts.associations.iter().filter(|entry| entry.user.is_none()).count();
-        let (users, qos) = (counted(site.accounts.users.len(), "user"), site.accounts.qos.len());
+        let (users, qos) = (count_of(site.accounts.users.len(), "user"), site.accounts.qos.len());
         report.add(
             Kind::Taken,
-            format!("{users}, {} and {qos} QOS, with their limits.", counted(accounts, "account")),
+            format!("{users}, {} and {qos} QOS, with their limits.", count_of(accounts, "account")),
         );
     } else {
         let message = "No accounts were given, so alice, bob and admin stand in, with no limits. The file that \

@@ -254,8 +254,3 @@ impl fmt::Display for Remark {
         }
     }
 }
-
-/// `1 node`, `2 nodes`.
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

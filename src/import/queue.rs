@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{Kind, Report, counted};
+use super::{Kind, Report};
 use crate::sched::{Hold, JobId};
 use crate::sim::Simulation;
 use crate::site::Site;
 use crate::snapshot::{Output, Snapshot, time_in_words};
+use crate::units::count_of;
 
 pub const LEFT_OUT: &str = "The queue is left out";
 /// How many causes of losing jobs are listed.
@@ -30,9 +31,9 @@ pub fn is_usable(site: &Site, snapshot: &Snapshot, output: &Output, report: &mut
         "The queue at {}: {running} running and {} waiting jobs, {} out of service, {} and {}.",
         time_in_words(snapshot.taken),
         snapshot.jobs.len() - running,
-        counted(snapshot.closed_nodes.len(), "node"),
-        counted(snapshot.reservations.len(), "reservation"),
-        counted(users, "fair share"),
+        count_of(snapshot.closed_nodes.len(), "node"),
+        count_of(snapshot.reservations.len(), "reservation"),
+        count_of(users, "fair share"),
     );
     report.add(Kind::Taken, message);
     if output.records_of("Snapshot").next().is_none() {
@@ -52,18 +53,18 @@ pub fn is_usable(site: &Site, snapshot: &Snapshot, output: &Output, report: &mut
             Kind::Assumed,
             format!(
                 "{} with the reason {reason} stay held, since nothing here lifts it.",
-                counted(count, "job")
+                count_of(count, "job")
             ),
         );
     }
     for (cause, count) in tally(left_out.iter().map(|(_, cause)| cause.as_str())) {
-        report.add(Kind::Skipped, format!("{}. {cause}", counted(count, "job")));
+        report.add(Kind::Skipped, format!("{}. {cause}", count_of(count, "job")));
     }
     let partial = output.records_of("ReservationName").count() - snapshot.reservations.len();
     if partial > 0 {
         report.add(
             Kind::Skipped,
-            format!("{} of single cores or of licences.", counted(partial, "reservation")),
+            format!("{} of single cores or of licences.", count_of(partial, "reservation")),
         );
     }
     true

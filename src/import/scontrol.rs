@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Kind, Report, counted};
+use super::{Kind, Report};
 use crate::site::Subject;
 use crate::snapshot::{Fault, Output, Place, Record, without_brackets};
-use crate::units::{compress_hosts, compress_hosts_sorted, expand_hosts};
+use crate::units::{compress_hosts, compress_hosts_sorted, count_of, expand_hosts};
 
 /// A node's settings that keep their names. After `=` stands the value that goes without saying.
 const NODE_SETTINGS: &str =
@@ -53,7 +53,7 @@ pub fn convert<'a>(output: &Output<'a>, report: &mut Report, is_used: bool) -> R
     let is_chatter = |line: &str| line.starts_with("Configuration data") || line.starts_with("Slurmctld(");
     let others: Vec<_> = output.other_lines.iter().filter(|(_, line)| !is_chatter(line)).collect();
     if let Some((place, line)) = others.first() {
-        let (count, first) = (counted(others.len(), "line"), line.chars().take(50).collect::<String>());
+        let (count, first) = (count_of(others.len(), "line"), line.chars().take(50).collect::<String>());
         report.at(
             Kind::Skipped,
             *place,

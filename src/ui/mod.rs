@@ -26,7 +26,6 @@ mod terminal;
 mod usage;
 mod weights;
 mod why;
-mod words;
 mod worker;
 
 use wasm_bindgen::prelude::*;

@@ -9,6 +9,7 @@ mod ranges;
 mod signal;
 mod spelling;
 mod tres;
+mod words;
 
 pub use bytes::*;
 pub use duration::*;
@@ -19,6 +20,7 @@ pub use ranges::*;
 pub use signal::*;
 pub use spelling::*;
 pub use tres::*;
+pub use words::*;
 
 /// A moment: whole seconds since the Unix epoch, in UTC.
 pub type Time = i64;

@@ -185,8 +185,3 @@ pub fn is_among(word: &str, list: &str) -> bool {
 pub fn is_inside(path: &str, folder: &str) -> bool {
     path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
-
-/// `1 GPU`, `4 GPUs`.
-pub fn counted(count: u32, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

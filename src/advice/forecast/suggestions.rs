@@ -19,7 +19,7 @@ use crate::diagnostic::Severity;
 use crate::request::Memory;
 use crate::sim::{Simulation, Work};
 use crate::units::{
-    HOUR, MINUTE, Megabytes, Seconds, format_duration, format_duration_words, format_memory_option,
+    HOUR, MINUTE, Megabytes, Seconds, count_of, format_duration, format_duration_words, format_memory_option,
     format_memory_words,
 };
 
@@ -194,7 +194,7 @@ impl<'a> Baseline<'a> {
             let busier = (u32::from(busy) * asked).div_ceil(count).min(100);
             let question = self.question.with_option("cpus-per-task", &count.to_string());
             (
-                format!("Ask for {count} CPU{}", if count == 1 { "" } else { "s" }),
+                format!("Ask for {}", count_of(count, "CPU")),
                 question.with_setting(Setting::Program("cpu-util"), &busier.to_string()),
                 format!("The script says that it keeps {busy}% of {asked} busy."),
             )

@@ -3,7 +3,7 @@
 use crate::advice::{Figures, Start, reason_in_words};
 use crate::sched::{Controller, Job, PriorityFactors, Resource};
 use crate::site::PartitionId;
-use crate::units::{Time, format_duration_words, format_moment_brief};
+use crate::units::{Time, count_of, format_duration_words, format_moment_brief};
 
 const MOST_RIVALS: usize = 4;
 
@@ -71,11 +71,8 @@ fn shortage(controller: &Controller, job: &Job, partition: PartitionId) -> Optio
     }
     for (noun, wanted, free) in [("GPU", wanted.gpus, gpus), ("CPU", wanted.cpus, cpus)] {
         if wanted > free {
-            let (plural, free) = (
-                if wanted == 1 { "" } else { "s" },
-                if free == 0 { "none".into() } else { free.to_string() },
-            );
-            return Some(format!("It needs {wanted} {noun}{plural}, and {name} has {free} free."));
+            let free = if free == 0 { "none".into() } else { free.to_string() };
+            return Some(format!("It needs {}, and {name} has {free} free.", count_of(wanted, noun)));
         }
     }
     let shortages = controller.shortages(job, partition);

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::commands::{Cluster, Message, Topic};
 use crate::shell::files::{Caller, FileId, Kind, Metadata, path};
 use crate::site::{Purge, StorageArea};
-use crate::units::{DAY, Seconds, Time, format_bytes_words, format_moment_as};
+use crate::units::{DAY, Seconds, Time, count_of, format_bytes_words, format_moment_as};
 
 /// A message names no more files than this.
 const MOST_LISTED: usize = 50;
@@ -176,7 +176,7 @@ fn obituary(area: &StorageArea, purge: &Purge, owner: Rc<str>, files: &[Expiry],
 }
 
 fn count(files: &[Expiry]) -> String {
-    format!("{} file{}", files.len(), if files.len() == 1 { "" } else { "s" })
+    count_of(files.len(), "file")
 }
 
 fn listing(area: &StorageArea, files: &[Expiry]) -> String {

@@ -6,8 +6,7 @@ use super::Desk;
 use super::controls::{Cell, PairForm, choice_cell};
 use crate::site::{self, AssociationId};
 use crate::ui::components::{Button, Card, Choice, Column, Icon, Look, Row, TextField, table};
-use crate::ui::words::count_of;
-use crate::units::Tres;
+use crate::units::{Tres, count_of};
 use crate::world::Change;
 
 const MOST_ROWS: usize = 24;
@@ -70,7 +69,7 @@ pub fn Accounts(Props { desk }: &Props) -> Html {
             <div class="card-section stack admin-footer">
                 <p class="small-print">
                     { "Running jobs and GPUs are the most that all below a row may hold at once." }
-                    if hidden > 0 { { format!(" Use Find for the other {}.", count_of(hidden as u64, "row")) } }
+                    if hidden > 0 { { format!(" Use Find for the other {}.", count_of(hidden, "row")) } }
                 </p>
                 <PairForm
                     verb="Add user"

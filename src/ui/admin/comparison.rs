@@ -5,9 +5,10 @@ use yew::prelude::*;
 use crate::advice::policy::{Comparison, FUTURES, Pair, SPAN, Service};
 use crate::ui::components::{Column, Disclosure, Row, Tone, badge, meter, table};
 use crate::ui::state::use_store;
-use crate::ui::words::{count_of, format_cost, format_number, format_wait};
 use crate::ui::worker::{Progress, Task, use_task};
-use crate::units::{DAY, MINUTE, Seconds, format_duration_words};
+use crate::units::{
+    DAY, MINUTE, Seconds, count_of, format_cost, format_duration_words, format_number, format_wait,
+};
 
 /// How many of those who gain most, and of those who lose most, are named.
 const NAMED: usize = 3;

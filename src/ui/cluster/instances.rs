@@ -6,8 +6,7 @@ use crate::advice::instance_assumptions;
 use crate::sched::{Controller, Power};
 use crate::site::{Instance, NodeId};
 use crate::ui::components::{Card, Column, Row, assumed, fact, table};
-use crate::ui::words::format_cost;
-use crate::units::{compress_hosts, format_duration_words};
+use crate::units::{compress_hosts, format_cost, format_duration_words};
 
 const COLUMNS: &[Column] = &[
     Column::Text("Nodes"),

@@ -11,8 +11,8 @@ use yew::prelude::*;
 use super::components::{Card, Tone, assumed, badge};
 use super::frame::View;
 use super::state::use_store;
-use super::words::count_of;
 use crate::site::{PartitionKind, Site, Subject};
+use crate::units::count_of;
 
 #[component]
 pub fn Cluster() -> Html {
@@ -44,10 +44,10 @@ pub fn Cluster() -> Html {
 fn introduction(site: &Site) -> Html {
     let total = |amount: fn(&crate::site::Node) -> u64| site.nodes.iter().map(amount).sum::<u64>();
     let totals = [
-        count_of(site.nodes.len() as u64, "node"),
+        count_of(site.nodes.len(), "node"),
         count_of(total(|node| node.gpus.len() as u64), "GPU"),
         count_of(total(|node| node.cpus.into()), "CPU"),
-        count_of(site.partitions.len() as u64, "partition"),
+        count_of(site.partitions.len(), "partition"),
     ];
     html! {
         <div class="cluster-introduction">

@@ -5,8 +5,7 @@ use yew::prelude::*;
 use super::assumed_mark;
 use crate::site::{MemoryRule, Site, Subject};
 use crate::ui::components::{Card, Column, Jargon, Row, fact, table, term};
-use crate::ui::words::format_number;
-use crate::units::{Tres, format_duration_words, format_memory_words};
+use crate::units::{Tres, format_duration_words, format_memory_words, format_number};
 
 pub fn weights_card(site: &Site) -> Html {
     let columns = [

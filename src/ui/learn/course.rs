@@ -12,8 +12,8 @@ use crate::lessons::{Catalogue, Lesson, Progress};
 use crate::ui::components::{Button, Card, Icon, meter};
 use crate::ui::host::host;
 use crate::ui::state::{Action, Notice, Store, use_store};
-use crate::ui::words::count_of;
 use crate::ui::{assets, storage};
+use crate::units::count_of;
 
 /// By name or URL. `Err` says why one cannot be opened.
 pub type Shelf = BTreeMap<String, Result<Rc<Lesson>, String>>;
@@ -101,7 +101,7 @@ fn introduction(course: &[String], shelf: &Shelf, progress: &Progress) -> Html {
             <div class="stack">
                 <h2>{ title }</h2>
                 <p>
-                    { format!("{}, about {minutes} minutes. ", count_of(course.len() as u64, "short lesson")) }
+                    { format!("{}, about {minutes} minutes. ", count_of(course.len(), "short lesson")) }
                     { "You type real Slurm commands into a simulated cluster, which checks each step. You need no account, and can break nothing." }
                 </p>
                 <div class="row">
@@ -154,7 +154,7 @@ fn progress_card(store: &Store, progress: &Progress, redraw: UseForceUpdateHandl
     html! {
         <Card title="Your progress">
             <div class="card-section stack">
-                <p>{ format!("{} completed. ", count_of(progress.completed.len() as u64, "lesson")) }{ "It is kept in this browser. To carry it to another, export it." }</p>
+                <p>{ format!("{} completed. ", count_of(progress.completed.len(), "lesson")) }{ "It is kept in this browser. To carry it to another, export it." }</p>
                 <div class="row">
                     <Button label="Export progress" icon={Icon::DOWNLOAD} onclick={export} />
                     <FileButton label="Import progress" onopen={import} />

@@ -14,7 +14,7 @@ use crate::ui::embed::Embed;
 use crate::ui::frame::View;
 use crate::ui::host::host;
 use crate::ui::state::{Action, Store, on, use_store};
-use crate::ui::words::format_cost;
+use crate::units::format_cost;
 
 /// Long enough to see each move of a solution.
 const MILLISECONDS_BETWEEN_MOVES: u32 = 700;

@@ -14,8 +14,7 @@ use crate::ui::components::{Button, Icon, Look, Tone, callout, use_id};
 use crate::ui::host::host;
 use crate::ui::state::{State, use_store};
 use crate::ui::storage::json;
-use crate::ui::words::{count_of, format_number};
-use crate::units::format_moment_brief;
+use crate::units::{count_of, format_moment_brief, format_number};
 
 /// Browsers take more, but chat programs and ticket systems begin to refuse or cut a link around here.
 const MAX_LINK_LENGTH: usize = 32_000;
@@ -127,7 +126,7 @@ impl Offer {
         let script_link = script_link(&state.settings, script).filter(|link| link.len() <= MAX_LINK_LENGTH);
         let actions = match shared.session.action_count() {
             0 => String::new(),
-            count => format!(", after {}", count_of(count as u64, "action")),
+            count => format!(", after {}", count_of(count, "action")),
         };
         let queue = match shared.session.setup().site.0.contains_key(SNAPSHOT_FILE) {
             true => " It also holds the real queue that you gave, with the names of its users and jobs.",
@@ -161,7 +160,7 @@ fn link(view: &str, file: &str) -> Result<String, String> {
 }
 
 fn warning(secrets: &[Secret], is_cleaned: bool, toggle: Callback<()>) -> Html {
-    let count = count_of(secrets.len() as u64, "possible secret");
+    let count = count_of(secrets.len(), "possible secret");
     let (tone, heading, label, look) = match is_cleaned {
         true => {
             (Tone::Good, format!("{count} left out. Your own copy is unchanged."), "Put back", Look::Plain)

@@ -12,7 +12,7 @@ use crate::ui::host::host;
 use crate::ui::place::Visit;
 use crate::ui::state::{Action, Notice, State, use_store};
 use crate::ui::storage::{self, Aside, Held};
-use crate::ui::words::count_of;
+use crate::units::count_of;
 
 #[component]
 pub fn SetAside(props: &OpenerProps) -> Html {
@@ -62,10 +62,10 @@ pub fn SetAside(props: &OpenerProps) -> Html {
 fn title(held: &Held) -> String {
     match held {
         Held::Script(draft) => {
-            format!("Script {}, {}", draft.file_name, count_of(draft.script.lines().count() as u64, "line"))
+            format!("Script {}, {}", draft.file_name, count_of(draft.script.lines().count(), "line"))
         }
         Held::Session { site, save } => {
-            format!("Simulation on {site}, {}", count_of(save.action_count() as u64, "action"))
+            format!("Simulation on {site}, {}", count_of(save.action_count(), "action"))
         }
         Held::Unreadable => "Work that this version cannot read".into(),
     }

@@ -14,8 +14,10 @@ use crate::ui::components::{
 };
 use crate::ui::frame::View;
 use crate::ui::player::{Control, act, control};
-use crate::ui::words::{count_of, format_cost, ordinal};
-use crate::units::{Seconds, format_duration_short, format_duration_words, format_moment_brief};
+use crate::units::{
+    Seconds, count_of, format_cost, format_duration_short, format_duration_words, format_moment_brief,
+    ordinal,
+};
 use crate::world::JobProgress;
 
 const MOST_CHOICES: usize = 100;
@@ -148,7 +150,7 @@ fn progress(scene: &Scene, report: &JobReport, program: &ProgramRun) -> Html {
             0 => "no".to_owned(),
             lost => format!("{} of", format_duration_words(lost)),
         };
-        notes.push(format!("{}, {lost} work lost", count_of(job.restarts.into(), "restart")));
+        notes.push(format!("{}, {lost} work lost", count_of(job.restarts, "restart")));
     }
     let doubt = program
         .assumed

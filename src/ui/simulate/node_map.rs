@@ -11,8 +11,7 @@ use crate::advice::scene::{Holder, NodeGroup, NodeTile, node_groups, short_node_
 use crate::sched::{Job, Power};
 use crate::site::{NodeId, PartitionKind};
 use crate::ui::components::{Card, Jargon, meter, term};
-use crate::ui::words::count_of;
-use crate::units::{format_memory_words, format_moment_brief};
+use crate::units::{count_of, format_memory_words, format_moment_brief};
 
 /// A larger site shows only the partition in scope, and no more of it than this.
 const MOST_TILES: usize = 240;
@@ -174,7 +173,7 @@ fn detail(scene: &Scene, id: NodeId) -> Html {
                     { status.note.as_ref().map(|note| format!(": {}", note.text)) }
                 </p>
             }
-            <p>{ format!("Upper bar: {} of {} in use", used.cpus, count_of(node.cpus.into(), "CPU")) }</p>
+            <p>{ format!("Upper bar: {} of {} in use", used.cpus, count_of(node.cpus, "CPU")) }</p>
             <p>{ format!("Lower bar: {} of {} of memory", format_memory_words(used.memory), format_memory_words(node.memory)) }</p>
             <ul>
                 { for jobs.map(|job| occupant(scene, job)) }

@@ -9,8 +9,7 @@ use crate::sched::Job;
 use crate::ui::components::{Card, Choice, Select};
 use crate::ui::player::{Control, Scope, control};
 use crate::ui::why::WhyWaiting;
-use crate::ui::words::count_of;
-use crate::units::format_duration_words;
+use crate::units::{count_of, format_duration_words};
 
 const MOST_ROWS: usize = 60;
 
@@ -83,11 +82,7 @@ fn line_rows(scene: &Scene, waiting: &[&Waiting]) -> Html {
 fn row(scene: &Scene, job: &Job, position: Option<u32>, words: Option<&str>) -> Html {
     let site = scene.site;
     let wanted = job.shape.requested(site, site.partition(job.partition()));
-    let size = if wanted.gpus > 0 {
-        count_of(wanted.gpus.into(), "GPU")
-    } else {
-        count_of(wanted.cpus.into(), "CPU")
-    };
+    let size = if wanted.gpus > 0 { count_of(wanted.gpus, "GPU") } else { count_of(wanted.cpus, "CPU") };
     let tasks = if job.count() > 1 { format!("{} × ", job.count()) } else { String::new() };
     let word = if job.is_pending() { job.reason.to_string() } else { state_name(job).to_owned() };
     html! {

@@ -12,8 +12,7 @@ use crate::sched::Plan;
 use crate::sched::Power;
 use crate::site::NodeId;
 use crate::ui::components::{Card, Jargon, term};
-use crate::ui::words::count_of;
-use crate::units::{HOUR, Seconds, format_duration_words, format_moment_brief};
+use crate::units::{HOUR, Seconds, count_of, format_duration_words, format_moment_brief};
 
 const FEWEST_ROWS: usize = 10;
 const MOST_ROWS: usize = 40;
@@ -133,7 +132,7 @@ fn describe(scene: &Scene, rows: usize, reach: Seconds) -> String {
     });
     format!(
         "The jobs on {} of {}, from {} ago to as far ahead.{}",
-        count_of(rows as u64, "node"),
+        count_of(rows, "node"),
         scene.scope_name(),
         format_duration_words(reach),
         own.unwrap_or_default()

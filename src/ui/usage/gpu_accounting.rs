@@ -6,8 +6,7 @@ use crate::advice::usage::format_energy;
 use crate::commands::metering::{GpuUsage, JobUsage, MEMORY_ACTIVITY};
 use crate::site::Site;
 use crate::ui::components::{Card, Column, Row, assumed, table};
-use crate::ui::words::format_number;
-use crate::units::format_memory_words;
+use crate::units::{format_memory_words, format_number};
 
 pub fn card(site: &Site, usage: &JobUsage) -> Html {
     let gpus =

@@ -11,8 +11,7 @@ use crate::site::Site;
 use crate::ui::components::{Card, Column, Jargon, Row, state_badge, table, term};
 use crate::ui::simulate::chart::{Chart, Mark, Plot};
 use crate::ui::simulate::ink::{Ink, legend};
-use crate::ui::words::{count_of, format_cost};
-use crate::units::{Time, format_duration_words, format_moment_brief};
+use crate::units::{Time, count_of, format_cost, format_duration_words, format_moment_brief};
 
 pub fn card(site: &Site, usage: &JobUsage) -> Html {
     let texts = ["Run", "Outcome", "Nodes", "Started"].map(Column::Text);
@@ -65,7 +64,7 @@ fn plot(usage: &JobUsage) -> Plot {
     Plot {
         description: format!(
             "{}: {} waiting and {} running in all.",
-            count_of(usage.runs.len() as u64, "run"),
+            count_of(usage.runs.len(), "run"),
             format_duration_words(usage.time_waited()),
             format_duration_words(usage.totals().elapsed)
         ),

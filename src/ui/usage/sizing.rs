@@ -9,7 +9,7 @@ use crate::ui::components::{Button, Card, Look, meter, prose};
 use crate::ui::draft::FILE_NAME;
 use crate::ui::frame::View;
 use crate::ui::state::{Action, Store};
-use crate::ui::words::format_cost;
+use crate::units::format_cost;
 
 /// For a job that ran here.
 pub fn card(store: &Store, job: &Job) -> Html {

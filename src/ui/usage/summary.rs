@@ -16,8 +16,7 @@ use crate::ui::components::{Button, Card, Column, Look, Row, checkbox, state_bad
 use crate::ui::frame::View;
 use crate::ui::player::Control;
 use crate::ui::state::{Action, Notice, Store, use_store};
-use crate::ui::words::{count_of, format_cost};
-use crate::units::{format_duration_words, format_moment_brief};
+use crate::units::{count_of, format_cost, format_duration_words, format_moment_brief};
 use crate::world::ScriptSubmission;
 
 const ROWS_AT_A_TIME: usize = 50;
@@ -58,7 +57,7 @@ pub fn Summary() -> Html {
             <Card title="Jobs" {actions}>
                 if jobs.is_empty() { { invitation(&store) } } else { { list(site, &jobs[..jobs.len().min(*shown)], user.is_none()) } }
                 if jobs.len() > *shown {
-                    <div class="card-section"><Button label={format!("Show more of the {}", count_of(jobs.len() as u64, "job"))} onclick={more} /></div>
+                    <div class="card-section"><Button label={format!("Show more of the {}", count_of(jobs.len(), "job"))} onclick={more} /></div>
                 }
             </Card>
             <Pasted />

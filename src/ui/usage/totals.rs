@@ -6,7 +6,7 @@ use crate::advice::usage::{format_energy, format_grams};
 use crate::commands::metering::{JobUsage, Portion, Totals};
 use crate::site::Site;
 use crate::ui::components::{assumed, meter, simulated};
-use crate::ui::words::format_cost;
+use crate::units::format_cost;
 
 pub fn tiles(site: &Site, totals: &Totals) -> Html {
     let (energy, grams) = (format_energy(totals.joules), format_grams(totals.grams));

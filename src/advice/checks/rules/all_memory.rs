@@ -1,8 +1,9 @@
 //! `--mem=0` on a job that leaves some of the node's GPUs to others.
 
-use crate::advice::checks::script::{Script, counted};
+use crate::advice::checks::script::Script;
 use crate::diagnostic::Diagnostic;
 use crate::request::Memory;
+use crate::units::count_of;
 
 const CODE: &str = "all-memory";
 
@@ -11,7 +12,7 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
     let idle = script.site.node(placed.first_share().node).gpus.len() as u32 - placed.gpus_per_node();
     let message = format!(
         "--mem=0 takes all of a node's memory, so the job waits for an empty node and leaves {} unusable.",
-        counted(idle, "GPU")
+        count_of(idle, "GPU")
     );
     (idle > 0).then(|| {
         Diagnostic::warning(CODE, script.span_of(&["mem"]), message)

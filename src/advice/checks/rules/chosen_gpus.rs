@@ -1,8 +1,9 @@
 //! `CUDA_VISIBLE_DEVICES` set by hand to cards that the job does not have.
 
 use crate::advice::checks::placed::Placed;
-use crate::advice::checks::script::{Script, counted};
+use crate::advice::checks::script::Script;
 use crate::diagnostic::Diagnostic;
+use crate::units::count_of;
 
 const CODE: &str = "chosen-gpus";
 
@@ -16,7 +17,7 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
         let message = if let Some(index) = chosen.iter().find(|&&index| index >= gpus) {
             format!(
                 "The job has {}, numbered from 0, so device {index} is missing or is someone else's.",
-                counted(gpus, "GPU")
+                count_of(gpus, "GPU")
             )
         } else if chosen.len() < gpus as usize && settings().count() == 1 && setting.is_certain {
             format!("This leaves the program {} of the {gpus} GPUs that are billed.", chosen.len())

@@ -1,8 +1,9 @@
 //! `--exclusive` on a job that asks for only some of a node's GPUs.
 
-use crate::advice::checks::script::{Script, counted};
+use crate::advice::checks::script::Script;
 use crate::diagnostic::Diagnostic;
 use crate::request::{Request, Sharing, remove_option};
+use crate::units::count_of;
 
 const CODE: &str = "exclusive-bill";
 
@@ -21,7 +22,7 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
     }
     let message = format!(
         "--exclusive waits for an empty node and is billed for all of it: {}, where the job asks for {asked}.",
-        counted(held, "GPU")
+        count_of(held, "GPU")
     );
     let (site, unit) = (script.site, &script.site.about.billing.unit);
     let help = format!(

@@ -1,9 +1,9 @@
 //! `#SBATCH` lines below the first command.
 
-use crate::advice::checks::script::{Script, counted, insert, replace};
+use crate::advice::checks::script::{Script, insert, replace};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::request::Line;
-use crate::units::{format_duration_words, format_memory_words};
+use crate::units::{count_of, format_duration_words, format_memory_words};
 
 const CODE: &str = "late-directive";
 
@@ -32,8 +32,8 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
             (&placed.allocation.resources, &script.site.partition(placed.allocation.partition).name);
         found.add_help(&format!(
             "As it is, the job gets {}, {} and {} in {name}, for {}.",
-            counted(resources.gpus, "GPU"),
-            counted(resources.cpus, "CPU"),
+            count_of(resources.gpus, "GPU"),
+            count_of(resources.cpus, "CPU"),
             format_memory_words(resources.memory),
             format_duration_words(placed.time_limit),
         ));

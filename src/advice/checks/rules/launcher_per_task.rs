@@ -1,9 +1,10 @@
 //! `srun torchrun` with several tasks on a node.
 
 use crate::advice::checks::call::Call;
-use crate::advice::checks::script::{Script, TASK_OPTIONS, counted};
+use crate::advice::checks::script::{Script, TASK_OPTIONS};
 use crate::diagnostic::Diagnostic;
 use crate::request::set_option;
+use crate::units::count_of;
 
 const CODE: &str = "launcher-per-task";
 
@@ -19,7 +20,7 @@ pub fn check(script: &Script, call: &Call) -> Option<Diagnostic> {
         format!(
             " and start {} workers on {}",
             each.saturating_mul(tasks),
-            counted(placed.gpus_per_node(), "GPU")
+            count_of(placed.gpus_per_node(), "GPU")
         )
     });
     let message = format!(

@@ -1,9 +1,10 @@
 //! Lightning with another number of tasks than of devices.
 
 use crate::advice::checks::call::Call;
-use crate::advice::checks::script::{Script, TASK_OPTIONS, counted};
+use crate::advice::checks::script::{Script, TASK_OPTIONS};
 use crate::diagnostic::Diagnostic;
 use crate::request::set_option;
+use crate::units::count_of;
 
 const CODE: &str = "lightning-tasks";
 
@@ -34,7 +35,7 @@ pub fn check(script: &Script, call: &Call) -> Option<Diagnostic> {
     let message = format!(
         "Under Slurm, Lightning wants one task for each GPU. Line {} gives it {devices} devices, and the job has {} on a node.",
         call.line,
-        counted(tasks, "task")
+        count_of(tasks, "task")
     );
     let found = Diagnostic::warning(CODE, script.span_of(TASK_OPTIONS), message).with_help(format!(
         "It stops with an error, or in older versions hangs. Set --ntasks-per-node={devices}."

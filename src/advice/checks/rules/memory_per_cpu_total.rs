@@ -1,9 +1,9 @@
 //! `--mem-per-cpu` with what was meant as the job's whole memory.
 
-use crate::advice::checks::script::{Script, counted, replace};
+use crate::advice::checks::script::{Script, replace};
 use crate::diagnostic::Diagnostic;
 use crate::request::{Memory, Request, Source};
-use crate::units::{format_memory_option, format_memory_words};
+use crate::units::{count_of, format_memory_option, format_memory_words};
 
 const CODE: &str = "memory-per-cpu-total";
 
@@ -21,7 +21,7 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
     let (size, total) = (format_memory_words(each), format_memory_words(each * u64::from(cpus)));
     let message = format!(
         "--mem-per-cpu is for each CPU: {cpus} × {size} is {total} in all, not {size}, so the job needs {}.",
-        counted(placed.nodes(), "node")
+        count_of(placed.nodes(), "node")
     );
     let meant = format_memory_option(meant);
     let found = Diagnostic::warning(CODE, option.span.clone(), message)

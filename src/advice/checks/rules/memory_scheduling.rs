@@ -1,7 +1,8 @@
 //! A memory request that reserves nothing, or none at all where that takes a node's whole memory.
 
-use crate::advice::checks::script::{Script, counted};
+use crate::advice::checks::script::Script;
 use crate::diagnostic::Diagnostic;
+use crate::units::count_of;
 
 const MEMORY_OPTIONS: &[&str] = &["mem", "mem-per-cpu", "mem-per-gpu"];
 
@@ -19,7 +20,7 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
         (true, None) if placed.job.shape.takes_all_memory() => {
             let message = format!(
                 "Without --mem the job takes all of a node's memory, so no other job can use its other {}.",
-                counted(spare, "CPU")
+                count_of(spare, "CPU")
             );
             Some(
                 Diagnostic::note("no-memory-request", span, message)

@@ -1,8 +1,9 @@
 //! An `srun` that asks for more than its job has.
 
 use crate::advice::checks::call::Call;
-use crate::advice::checks::script::{Script, counted};
+use crate::advice::checks::script::Script;
 use crate::diagnostic::Diagnostic;
+use crate::units::count_of;
 
 const CODE: &str = "step-too-large";
 
@@ -18,7 +19,7 @@ pub fn check(script: &Script, call: &Call) -> Option<Diagnostic> {
         ("GPU", arguments.number(&["G", "gpus"]).or(gres), all.gpus),
     ];
     let (noun, asked, held) = amounts.into_iter().find(|&(_, asked, held)| asked > Some(held))?;
-    let message = format!("This step asks for {}, and the job has {held}.", counted(asked?, noun));
+    let message = format!("This step asks for {}, and the job has {held}.", count_of(asked?, noun));
     let help = "srun can only share out what the #SBATCH lines asked for. Ask for it there.";
     (!script.leaves_to_command_line(&[" -", "--"]))
         .then(|| Diagnostic::warning(CODE, script.line_span(call.line), message).with_help(help))

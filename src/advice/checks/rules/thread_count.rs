@@ -1,8 +1,9 @@
 //! More threads than CPUs.
 
 use crate::advice::checks::call::Call;
-use crate::advice::checks::script::{Script, counted, is_among};
+use crate::advice::checks::script::{Script, is_among};
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::units::count_of;
 
 const CODE: &str = "thread-count";
 const THREAD_VARIABLES: &str = "OMP_NUM_THREADS MKL_NUM_THREADS OPENBLAS_NUM_THREADS JULIA_NUM_THREADS";
@@ -23,7 +24,7 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
     // A few more than there are CPUs is common, and does little harm.
     let severity = if threads >= 2 * cpus { Severity::Warning } else { Severity::Note };
     let message =
-        format!("This starts {threads} threads or workers, which have to share {}.", counted(cpus, "CPU"));
+        format!("This starts {threads} threads or workers, which have to share {}.", count_of(cpus, "CPU"));
     let help = format!(
         "Set --cpus-per-task={threads}, and pass \"$SLURM_CPUS_PER_TASK\" here so that the two stay equal."
     );

@@ -1,8 +1,9 @@
 //! A launcher that is told of other GPUs or nodes than the job has.
 
 use crate::advice::checks::call::Call;
-use crate::advice::checks::script::{Script, counted};
+use crate::advice::checks::script::Script;
 use crate::diagnostic::Diagnostic;
+use crate::units::count_of;
 
 const CODE: &str = "worker-count";
 
@@ -30,7 +31,7 @@ pub fn check(script: &Script, call: &Call) -> Option<Diagnostic> {
         (Some(workers), _) if workers > gpus && gpus > 0 => (
             format!(
                 "{name} starts {workers} workers on a node, and the job has {} there.",
-                counted(gpus, "GPU")
+                count_of(gpus, "GPU")
             ),
             "The others stop with \"invalid device ordinal\". Pass it \"$SLURM_GPUS_ON_NODE\", or ask for more GPUs.",
         ),
@@ -40,7 +41,7 @@ pub fn check(script: &Script, call: &Call) -> Option<Diagnostic> {
             (
                 format!(
                     "{name} starts {} on a node, and the job is billed for {gpus} GPUs there.",
-                    counted(workers, "worker")
+                    count_of(workers, "worker")
                 ),
                 "Pass it \"$SLURM_GPUS_ON_NODE\", or ask for fewer GPUs.",
             )

@@ -6,8 +6,7 @@ use crate::advice::usage::{format_energy, format_grams};
 use crate::advice::{Figures, Rental, instance_assumptions};
 use crate::sched::BillItem;
 use crate::ui::components::{Disclosure, Jargon, assumed, meter, term};
-use crate::ui::words::{count_of, format_cost};
-use crate::units::{Tres, format_duration_words, format_memory_words};
+use crate::units::{Tres, count_of, format_cost, format_duration_words, format_memory_words};
 
 pub fn figure(figures: &Figures) -> Html {
     let unit = &figures.site().about.billing.unit;
@@ -23,10 +22,10 @@ pub fn caption(figures: &Figures) -> Html {
     let limit = match figures.cost() {
         None => "It has no time limit".to_owned(),
         Some(_) if figures.tasks > 1 && figures.rental.is_some_and(|rental| rental.tasks_together > 1) => {
-            format!("for {} that share instances", count_of(figures.tasks.into(), "task"))
+            format!("for {} that share instances", count_of(figures.tasks, "task"))
         }
         Some(each) if figures.tasks > 1 => {
-            format!("{} of {} each", count_of(figures.tasks.into(), "task"), format_cost(each))
+            format!("{} of {} each", count_of(figures.tasks, "task"), format_cost(each))
         }
         Some(_) => format!("at its limit of {}", format_duration_words(figures.time_limit)),
     };

@@ -11,8 +11,7 @@ use crate::ui::components::{Disclosure, Jargon, assumed, meter, term};
 use crate::ui::import;
 use crate::ui::state::Store;
 use crate::ui::why::why_html;
-use crate::ui::words::{format_number, format_wait, ordinal};
-use crate::units::MINUTE;
+use crate::units::{MINUTE, format_number, format_wait, ordinal};
 
 pub fn figure(figures: &Figures) -> Html {
     let (name, value) = match &figures.start {

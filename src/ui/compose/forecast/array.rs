@@ -7,9 +7,8 @@ use yew::prelude::*;
 use crate::advice::forecast::{Forecast, Sweep, percent};
 use crate::ui::components::{Column, Disclosure, Row, TextField, fact, table};
 use crate::ui::state::use_store;
-use crate::ui::words::{count_of, format_cost};
 use crate::ui::worker::{Task, use_task};
-use crate::units::{Time, format_moment, format_moment_brief};
+use crate::units::{Time, count_of, format_cost, format_moment, format_moment_brief};
 
 #[derive(PartialEq, Properties)]
 pub struct ArrayProps {
@@ -45,7 +44,7 @@ pub fn Array(props: &ArrayProps) -> Html {
         Callback::from(move |text| typed.set(text))
     };
     html! {
-        <Disclosure title="The whole array" summary={count_of(props.count.into(), "task")} open=true>
+        <Disclosure title="The whole array" summary={count_of(props.count, "task")} open=true>
             if let Some(forecast) = &props.forecast {
                 <div class={props.is_stale.then_some("stale")}>{ totals(forecast, unit) }</div>
             }

@@ -9,8 +9,7 @@ use crate::advice::Question;
 use crate::advice::forecast::{Comparison, Forecast, Offer, Spread, percent, wait_in_words};
 use crate::ui::components::{Column, Disclosure, Row, TextField, table};
 use crate::ui::compose::known::Known;
-use crate::ui::words::format_cost;
-use crate::units::{DAY, HOUR, Megabytes, UNLIMITED};
+use crate::units::{DAY, HOUR, Megabytes, UNLIMITED, format_cost};
 
 #[derive(PartialEq, Properties)]
 pub struct PartitionsProps {

@@ -5,7 +5,7 @@ use yew::prelude::*;
 use crate::advice::Figures;
 use crate::advice::forecast::{Forecast, percent};
 use crate::ui::components::{Column, Disclosure, Jargon, Row, table, term};
-use crate::ui::words::format_cost;
+use crate::units::format_cost;
 
 pub fn risk(figures: &Figures, forecast: &Forecast) -> Option<Html> {
     let is_stale = figures.forecast.is_none();

@@ -7,8 +7,7 @@ use yew::prelude::*;
 use crate::advice::Figures;
 use crate::ui::components::{Disclosure, TextField, meter};
 use crate::ui::compose::known::Known;
-use crate::ui::words::format_cost;
-use crate::units::format_duration_words;
+use crate::units::{format_cost, format_duration_words};
 
 pub fn fair_share(figures: &Figures, known: &Rc<Known>, tell: &Callback<Known>) -> Html {
     // The field must stay while the forecast starts again, since typing in it is what starts it.

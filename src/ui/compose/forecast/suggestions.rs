@@ -5,7 +5,7 @@ use yew::prelude::*;
 use crate::advice::Question;
 use crate::advice::forecast::{Comparison, Suggestion};
 use crate::ui::components::Disclosure;
-use crate::ui::words::count_of;
+use crate::units::count_of;
 
 pub fn suggestions(comparison: &Comparison, is_done: bool, choose: &Callback<Question>) -> Html {
     const TITLE: &str = "Start sooner, pay less";
@@ -15,7 +15,7 @@ pub fn suggestions(comparison: &Comparison, is_done: bool, choose: &Callback<Que
         return html! { <p class="no-suggestions"><strong>{ TITLE }</strong><span class="faint">{ state }</span></p> };
     }
     html! {
-        <Disclosure title={TITLE} summary={count_of(found.len() as u64, "idea")} open=true>
+        <Disclosure title={TITLE} summary={count_of(found.len(), "idea")} open=true>
             <ul class="suggestions" aria-label="Suggestions">{ for found.iter().map(|each| line(each, choose)) }</ul>
         </Disclosure>
     }

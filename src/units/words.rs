@@ -1,6 +1,6 @@
-//! Numbers as the page prints them.
+//! Numbers as people read them.
 
-pub use crate::units::format_wait;
+use std::fmt::Display;
 
 /// To two decimal places, with commas between thousands: `12,337.20`.
 pub fn format_cost(cost: f64) -> String {
@@ -15,8 +15,9 @@ pub fn format_number(number: u64) -> String {
 }
 
 /// `1 GPU`, `1,340 nodes`.
-pub fn count_of(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", format_number(count), if count == 1 { "" } else { "s" })
+pub fn count_of(count: impl Display, noun: &str) -> String {
+    let count = with_commas(&count.to_string());
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
 /// `1st`, `12th`, `23rd`.
@@ -45,7 +46,7 @@ fn with_commas(digits: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::units::{HOUR, MINUTE};
+    use crate::units::{HOUR, MINUTE, format_wait};
 
     #[test]
     fn costs_have_two_places_and_commas() {
