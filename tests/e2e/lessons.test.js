@@ -224,7 +224,11 @@ pageTest(
       });
     const first = await playRound();
     assert.deepEqual(first.seen, captions);
-    for (let round = 0; round < 3; round++) assert.deepEqual(await playRound(), first);
+    let last;
+    for (let round = 0; round < 8; round++) last = await playRound();
+    assert.deepEqual([last.seen, last.elements], [first.seen, first.elements]);
+    // The allocator may take another 64 kB page, depending on how its free space has come to lie.
+    assert.ok(last.bytes - first.bytes <= 2 << 16, `It grew from ${first.bytes} to ${last.bytes} bytes`);
 
     await caption.click();
     await shows(page.getByRole("region", { name: "Demo" }), /It is yours/);

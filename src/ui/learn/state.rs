@@ -139,9 +139,13 @@ impl State {
         else {
             return;
         };
-        let Learning { attempt, nudge, .. } = Rc::make_mut(learning);
-        let was_complete = attempt.step().is_none();
+        let Learning { attempt, nudge, performance, .. } = Rc::make_mut(learning);
+        let (index, was_complete) = (attempt.step_index(), attempt.step().is_none());
         attempt.judge(player.session(), &mut script);
+        // A move that is left over would take the learner back to its view after they have gone on.
+        if attempt.step_index() != index {
+            *performance = Performance::default();
+        }
         *nudge = attempt.nudge(player.session().world());
         if !was_complete && attempt.step().is_none() {
             let learning = learning.clone();
