@@ -10,13 +10,11 @@ use super::code_blocks::{Markup, scripts_in};
 use super::script::Script;
 use super::setting::{Setting, read_file};
 use super::{COULD_NOT_RUN, Outcome, print};
-use crate::advice::{FullCheck, Question, with_all_fixes};
+use crate::advice::{FullCheck, Question, explanation_of, with_all_fixes};
 use crate::diagnostic::{Diagnostic, Edit, Severity, apply_edits};
 use crate::request::{MAX_SCRIPT_BYTES, decode};
 use crate::site::{Site, UserId};
 use crate::units::count_of;
-
-const MANUAL: &str = include_str!("../../docs/checks.md");
 
 #[derive(Args)]
 pub struct Arguments {
@@ -47,7 +45,8 @@ struct Checked {
 
 pub fn run(arguments: &Arguments, setting: &Setting) -> Outcome {
     if let Some(code) = &arguments.explain {
-        return print(&explanation(code)?).map(|()| 0);
+        let text = explanation_of(code).ok_or(format!("no check has the code {code}"))?;
+        return print(&format!("{text}\n")).map(|()| 0);
     }
     if arguments.fix && arguments.files.iter().any(|file| file == Path::new("-")) {
         return Err("--fix rewrites files, so it cannot be used on standard input".to_owned());
@@ -139,10 +138,4 @@ fn in_words(checked: &[Checked]) -> String {
         fixable => text += &format!(" --fix mends {fixable}."),
     }
     text + " --explain CODE says more.\n"
-}
-
-fn explanation(code: &str) -> Result<String, String> {
-    let (_, rest) =
-        MANUAL.split_once(&format!("\n### {code}\n")).ok_or(format!("no check has the code {code}"))?;
-    Ok(format!("{}\n", rest.split("\n##").next().unwrap_or_default().trim()))
 }

@@ -10,6 +10,7 @@ mod components;
 mod compose;
 mod draft;
 mod embed;
+mod explanation;
 mod frame;
 mod host;
 mod import;

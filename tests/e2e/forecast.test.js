@@ -32,6 +32,10 @@ pageTest("a dry run finds a mistake, a fix mends one, and partitions are compare
   const script = (memory) =>
     job(`-p 3090 --gpus=1 -c 4 --mem=${memory} -t 120`, `#SIM runtime=90m gpu-mem=18G\n${TRAIN}`);
   await pasteScript(page, script("32"));
+  await findings(page).getByRole("link", { name: "memory-without-unit" }).click();
+  await shows(page.getByRole("complementary", { name: "Explanation" }), /megabytes/);
+  await page.waitForURL(/#compose\/check\/memory-without-unit$/);
+  await button(page, "Close the explanation").click();
   await button(findings(page), "Write 32G").click();
   await becomes(page, script("32G"));
   await findings(page).waitFor({ state: "detached" });

@@ -20,8 +20,8 @@ const EARLY = [
   "advice::(assist::(form|site_values|utf16|editor::[fF]inding)|estimate|narration|question|trial)",
   "advice::(forecast::(inquiry|outlook::Forecast$)|usage::expected)|ui::(import::link|usage::expected)",
   "session::(Session|Position|player|save::Setup|snapshots)",
-  "ui::(_|address|assets|components|compose|draft|embed::(?!library)|frame|host|opening|place|player|start_page|state|storage|weights|words)",
-  "ui::(learn::offer|terminal|learn::offer|share::(Share\\b|banner)|simulate::submit|worker::(use_task|Progress|task::Task))",
+  "ui::(_|address|assets|components|compose|draft|embed::(?!library)|explanation::link|frame|host|opening|place|player|start_page|state|storage|weights)",
+  "ui::(learn::offer|terminal|share::(Share\\b|banner)|simulate::submit|worker::(use_task|Progress|task::Task))",
 ];
 /** Parts of those that are still late, most of them since `State::apply` holds back what leads to them. */
 const LATE = [

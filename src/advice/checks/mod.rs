@@ -4,6 +4,7 @@ mod body;
 mod call;
 mod fixing;
 mod full;
+mod manual;
 mod placed;
 mod refusals;
 mod rules;
@@ -17,6 +18,7 @@ mod tests;
 
 pub use fixing::with_all_fixes;
 pub use full::FullCheck;
+pub use manual::explanation_of;
 
 use self::full::Observed;
 use self::script::Script;

@@ -8,6 +8,7 @@ use super::editor::{Editor, Findings};
 use super::files::Toolbar;
 use crate::diagnostic::{Diagnostic, Severity, Span, apply_edits, line_of};
 use crate::ui::components::{Button, Card, Look, TextField, Tone, prose};
+use crate::ui::explanation;
 use crate::ui::state::{Action, Store, on, use_store};
 
 /// More than this many findings are counted, not listed.
@@ -45,6 +46,7 @@ pub fn Script(ScriptProps { findings }: &ScriptProps) -> Html {
                     if !unlisted.is_empty() { <li class="faint">{ format!("and {} more", unlisted.len()) }</li> }
                 </ul>
             }
+            if store.is_loaded { { explanation::panel(&store) } }
             { command_line(&store) }
         </Card>
     }
@@ -72,7 +74,6 @@ fn finding(store: &Store, findings: &Rc<Findings>, diagnostic: &Diagnostic, sele
         Severity::Warning => (Tone::Warning, "Warning: "),
         Severity::Note => (Tone::Info, "Note: "),
     };
-    let switch = format!("To switch this rule off, add the comment # sandbatch: ignore {}", diagnostic.code);
     let span = diagnostic.span.clone();
     let line = (span != (0..0)).then(|| format!("Line {}", line_of(&findings.text, span.start)));
     html! {
@@ -82,7 +83,7 @@ fn finding(store: &Store, findings: &Rc<Findings>, diagnostic: &Diagnostic, sele
                 <strong><span class="unseen">{ severity }</span>{ prose(&diagnostic.message) }</strong>
                 <p>
                     if let Some(help) = &diagnostic.help { { prose(help) }{ " " } }
-                    <span class="finding-code" title={switch}>{ &diagnostic.code }</span>
+                    { explanation::link(store, &diagnostic.code) }
                 </p>
                 { fix_button(store, findings, diagnostic) }
             </div>

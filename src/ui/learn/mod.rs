@@ -12,6 +12,7 @@ mod state;
 mod take_away;
 mod trainer;
 
+pub use markdown::markdown;
 pub use offer::Offer;
 pub use state::{Command, Learning};
 use yew::prelude::*;
