@@ -11,6 +11,7 @@ mod compose;
 mod draft;
 mod embed;
 mod explanation;
+mod files;
 mod frame;
 mod host;
 mod import;

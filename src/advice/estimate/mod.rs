@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::request::ProgramModel;
 use crate::sched::{Allocation, Bill, PriorityFactors, QueuePlace, Reason};
 use crate::sim::Simulation;
-use crate::site::{Site, Subject};
+use crate::site::{StorageArea, StorageKind, Site, Subject};
 use crate::units::{HOUR, Seconds, UNLIMITED};
 
 #[derive(Clone)]
@@ -40,6 +40,8 @@ pub struct Figures {
     pub time_limit: Seconds,
     /// From the `#SIM` lines, and no longer than the limit.
     pub expected_run_time: Option<Seconds>,
+    /// The place in the site's storage of a node's own disk, if the script uses that.
+    local_disk: Option<usize>,
     /// What each `#SIM` line states.
     pub programs: Vec<ProgramModel>,
     /// 1, or the number of array tasks.
@@ -120,12 +122,17 @@ impl Figures {
             (None, _) => Start::Unknown(job.reason.clone()),
         };
         let time_limit = job.time_limit.unwrap_or(site.partition(allocation.partition).max_time);
-        Ok(Self {
+        let is_named = |area: &StorageArea| {
+            let names = |word: &str| script.cleaned.text.contains(word);
+            area.kind == StorageKind::NodeLocal && (names(area.top()) || area.variable.as_deref().is_some_and(names))
+        };
+        let mut figures = Self {
+            local_disk: site.about.storage.iter().position(is_named),
             settings: settings::effective(site, &job, &script.reading, time_limit),
             bill: allocation.bill(site),
             rental: Rental::of(site, &job, &allocation, now),
             time_limit,
-            expected_run_time: script.stated_work().map(|work| work.length.min(time_limit)),
+            expected_run_time: None,
             programs: script.programs.models.iter().map(|&(_, model)| model).collect(),
             tasks: job.array.as_ref().map_or(1, |array| array.submitted.len() as u32),
             place: controller.place_in_line(job.id, allocation.partition).filter(|_| start != Start::Now),
@@ -134,7 +141,23 @@ impl Figures {
             start,
             allocation,
             trial,
-        })
+        };
+        figures.expect_run_time();
+        Ok(figures)
+    }
+
+    /// Works out the expected run time, for the nodes that it is now expected to get.
+    pub(super) fn expect_run_time(&mut self) {
+        let work = self.programs.iter().filter_map(|model| model.runtime).reduce(Seconds::saturating_add);
+        self.expected_run_time = work.map(|work| work.saturating_add(self.reading_time()).min(self.time_limit));
+    }
+
+    /// How long its first node takes over what the `#SIM` lines say that it reads.
+    pub fn reading_time(&self) -> Seconds {
+        let (site, node) = (self.site(), self.allocation.nodes().next());
+        let size = self.programs.iter().filter_map(|model| model.reads).fold(0, u64::saturating_add);
+        let area = self.local_disk.map(|index| &site.about.storage[index]);
+        site.about.reading_time(size, area, node.map(|node| site.node(node)))
     }
 
     pub fn site(&self) -> &Site {
@@ -194,10 +217,14 @@ impl Figures {
         let defaults = defaults.map(|setting| {
             format!("The default {}, {}, is assumed.", setting.label.to_lowercase(), setting.value)
         });
+        let reading = Some(self.reading_time()).filter(|&length| length > 0).map(|length| {
+            format!("Reading its data takes {}, at an assumed speed.", crate::units::format_duration_words(length))
+        });
         let instances = instance_assumptions(site).filter(|_| self.rental.is_some()).map(str::to_owned);
         weights
             .into_iter()
             .chain(instances)
+            .chain(reading)
             .chain(self.allocation.nodes().filter_map(node))
             .chain(defaults)
             .collect()

@@ -40,7 +40,8 @@ pub(super) struct Needs {
 impl Needs {
     /// Of an array, it runs only the first and the last task.
     pub async fn of(figures: &Figures, question: &Question, pace: &Pace) -> Self {
-        let stated = Self::as_written(question);
+        let mut stated = Self::as_written(question);
+        stated.run_time = stated.run_time.map(|length| length.saturating_add(figures.reading_time()));
         let mut question = question.clone();
         if let Some([first, _, .., last]) = figures.trial.job().array.as_ref().map(|array| &*array.submitted)
         {

@@ -211,6 +211,7 @@ impl Figures {
         if let Some(allocation) = controller.idle_allocation(self.trial.job(), partition, &nodes) {
             self.bill = allocation.bill(controller.site());
             self.allocation = allocation.into();
+            self.expect_run_time();
         }
         self.start = Start::Predicted(forecast.start.median);
     }

@@ -186,6 +186,9 @@ impl Job<'_> {
         let site = self.present.site();
         let (partition, own) = (site.partition(id), self.own);
         let is_current = own.is_some_and(|own| own.trial.job().partitions == [id]);
+        if site.chooses_partitions() && !is_current {
+            return None;
+        }
         let mut question = self.question.clone();
         if !is_current {
             question = question.with_option("partition", &partition.name);
@@ -199,7 +202,11 @@ impl Job<'_> {
         let ratio = card.as_ref().map_or(1.0, |card| card.speed_ratio);
         // A job that requeues itself fills its limit on any card, and just needs more or fewer runs.
         let pace = if self.needs.requeues_itself { 1.0 } else { ratio };
-        let run_time = self.needs.run_time.map(|length| (length as f64 / pace).round() as Seconds);
+        let run_time = self.needs.run_time.map(|length| {
+            // Reading goes at the node's speed, and the rest at the card's.
+            let work = (length - own.map_or(0, Figures::reading_time)).max(0);
+            (work as f64 / pace).round() as Seconds + figures.reading_time()
+        });
         if let Some(length) = run_time.filter(|_| ratio != 1.0) {
             question = with_speed(&question, ratio);
             if length > figures.time_limit && self.needs.run_time <= Some(figures.time_limit) {

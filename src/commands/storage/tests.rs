@@ -1,5 +1,6 @@
 use expect_test::expect;
 
+use crate::advice::{Question, estimate};
 use crate::commands::testing::Console;
 use crate::shell::files::Holder;
 use crate::sim::{Chance, OPENING};
@@ -151,6 +152,17 @@ fn a_node_on_nfs_takes_four_times_as_long_to_read() {
     let figures: Vec<String> =
         jobs.iter().map(|job| format!("{} {:.1}", job.elapsed(now), job.cost(now))).collect();
     assert_eq!(figures, ["5400 299.3", "10800 374.9", "5400 187.5"]);
+}
+
+#[test]
+fn the_estimate_allows_for_reading_on_the_node_that_the_job_gets() {
+    let console = Console::on(Site::aisurrey());
+    let expected = |feature: &str| {
+        let script = format!("#!/bin/bash\n#SBATCH -p debug,3090 -t 4:00:00 -C {feature}\n#SIM runtime=1h reads=3600G\npython a.py\n");
+        let question = Question { script, file_name: "job.sh".into(), options: Vec::new(), user: console.0.persona() };
+        estimate(console.0.simulation(), &question).figures.unwrap().expected_run_time
+    };
+    assert_eq!([expected("fs_weka"), expected("fs_nfs")], [Some(5400), Some(10800)]);
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! The Cluster view: what the site has, who may use it, and what it costs.
 
+mod families;
 mod instances;
 mod nodes;
 mod partitions;
+mod registration;
 mod rules;
 mod sharing;
 
@@ -28,9 +30,10 @@ pub fn Cluster() -> Html {
             if !site.about.switches.is_empty() {
                 <Card title="Try another set-up"><div class="card-section">{ super::switches::list(&store) }</div></Card>
             }
+            <registration::Portal />
             { partitions::card(site) }
             { instances::card(store.simulation().controller()) }
-            if site.partitions.len() > 1 { { sharing::card(site) } }
+            if site.partitions.len() > 1 { if !site.chooses_partitions() { { sharing::card(site) } } }
             <div class="cluster-pair">
                 if site.nodes.iter().any(|node| node.instance.is_none()) { { rules::weights_card(store.simulation().site()) } }
                 { rules::priority_card(site) }

@@ -7,6 +7,7 @@ use crate::site::{NodeId, Site, Subject};
 use crate::ui::components::{Card, Column, Row, table};
 use crate::units::compress_hosts;
 
+const MOST_NAMED: usize = 4;
 const COLUMNS: &[Column] = &[
     Column::Text("Nodes"),
     Column::Number("CPUs"),
@@ -41,6 +42,8 @@ fn row(site: &Site, run: &[NodeId]) -> Row {
         html! { <code>{ node.features.join(", ") }</code> },
         if partitions.is_empty() {
             html! { <span class="faint">{ "None" }</span> }
+        } else if partitions.len() > MOST_NAMED {
+            html! { <span title={partitions.join(", ")}>{ format!("{} partitions", partitions.len()) }</span> }
         } else {
             partitions.join(", ").into()
         },

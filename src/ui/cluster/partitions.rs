@@ -18,6 +18,9 @@ const COLUMNS: &[Column] = &[
 ];
 
 pub fn card(site: &Site) -> Html {
+    if site.chooses_partitions() {
+        return super::families::card(site);
+    }
     let rows = site.partitions_by_kind().into_iter().map(|id| row(site, id)).collect();
     html! { <Card title="Partitions">{ table("Table of partitions", COLUMNS, rows) }</Card> }
 }

@@ -14,16 +14,17 @@ pub fn weights_card(site: &Site) -> Html {
         Column::Number("CPU"),
         Column::Number("GB of memory"),
     ];
-    let rows = site.partitions_by_kind().into_iter().map(|id| {
+    let rows = site.partitions_by_kind().into_iter().filter_map(|id| {
         let partition = site.partition(id);
+        let name = super::families::name_in_weights(site, id)?;
         let weight = |tres: Tres, scale: f64| match partition.billing_weights.get(&tres) {
             Some(weight) => format!("{:.2}", weight * scale).into(),
             None => Html::from("–"),
         };
         let name =
-            html! { <>{ &partition.name }{ assumed_mark(site, Subject::Weights, &partition.name) }</> };
+            html! { <>{ name }{ assumed_mark(site, Subject::Weights, &partition.name) }</> };
         let cells = vec![name, weight(Tres::Gpu, 1.0), weight(Tres::Cpu, 1.0), weight(Tres::Memory, 1024.0)];
-        Row { cells, ..Row::default() }
+        Some(Row { cells, ..Row::default() })
     });
     let billing = &site.about.billing;
     let date = billing.weights_date.as_ref().map(|date| format!(", as of {date}")).unwrap_or_default();
@@ -87,13 +88,14 @@ pub fn priority_card(site: &Site) -> Html {
 /// The site's own notes, and the assumptions that no table has a place to mark.
 pub fn notes_card(site: &Site) -> Html {
     let about = &site.about;
-    let is_unmarked = |subject| matches!(subject, Subject::Accounts | Subject::Load);
+    let is_unmarked = |subject| matches!(subject, Subject::Accounts | Subject::Load | Subject::Storage);
     let assumptions = about.assumptions.iter().filter(|each| is_unmarked(each.subject)).map(|each| &each.why);
     let notes: Vec<&String> = about
         .notes
         .iter()
         .chain(&about.software.no_mpi)
         .chain(&about.software.no_modules)
+        .chain(&about.software.no_conda)
         .chain(assumptions)
         .collect();
     html! {

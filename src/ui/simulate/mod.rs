@@ -114,6 +114,16 @@ impl<'a> Scene<'a> {
         self.scope.map_or_else(|| self.site.node_ids().collect(), |id| self.site.partition(id).nodes.clone())
     }
 
+    /// At most so many of `nodes`: those from the followed job's on, or from where it is planned.
+    fn near_job(&self, nodes: &[NodeId], most: usize) -> Vec<NodeId> {
+        let own = self.report.as_ref().and_then(|report| match &report.job.allocation {
+            Some(held) => held.nodes().next(),
+            None => self.plans.of(report.job.id)?.nodes.iter().copied().min(),
+        });
+        let first = nodes.iter().position(|&node| Some(node) == own).unwrap_or(0);
+        nodes.iter().skip(first.min(nodes.len().saturating_sub(most))).take(most).copied().collect()
+    }
+
     /// Its best place in any of its partitions.
     fn position_of(&self, job: &Job) -> Option<u32> {
         self.line.iter().filter(|entry| entry.job.id == job.id).filter_map(|entry| entry.position).min()

@@ -13,8 +13,9 @@ use crate::site::{NodeId, PartitionKind};
 use crate::ui::components::{Card, Jargon, meter, term};
 use crate::units::{count_of, format_memory_words, format_moment_brief};
 
-/// A larger site shows only the partition in scope, and no more of it than this.
+/// A larger site is shown at a cell for each node, with tiles for only a few.
 const MOST_TILES: usize = 240;
+const TILES_OF_A_LARGE_SITE: usize = 12;
 const MOST_JOBS_IN_DETAIL: usize = 10;
 
 /// The node under the pointer or the focus.
@@ -25,10 +26,10 @@ pub fn card(scene: &Scene, inspected: &Inspected) -> Html {
     let mut nodes: Vec<NodeId> = scene.site.node_ids().collect();
     nodes.retain(|&node| scene.site.partitions_of(node).next().is_some());
     let all = nodes.len();
-    if all > MOST_TILES && scene.scope.is_some() {
-        nodes = scene.nodes_in_scope();
+    let whole = (all > MOST_TILES).then(|| overview(scene, &nodes));
+    if whole.is_some() {
+        nodes = scene.near_job(&scene.nodes_in_scope(), TILES_OF_A_LARGE_SITE);
     }
-    nodes.truncate(MOST_TILES);
     let groups = node_groups(scene.controller, &nodes, scene.viewer);
     let order: Vec<NodeId> = groups.iter().flat_map(|group| &group.tiles).map(|tile| tile.node).collect();
     let map = Map { scene, inspected, tab_stop: inspected.or(order.first().copied()) };
@@ -38,11 +39,27 @@ pub fn card(scene: &Scene, inspected: &Inspected) -> Html {
     };
     html! {
         <Card title="Nodes" class="nodes" actions={key(scene, &groups)}>
+            { whole }
             <div class="node-map" {onkeydown}>{ for groups.iter().map(|group| map.group(group)) }</div>
-            if nodes.len() < all { <p class="small-print">{ format!("{} of {all} nodes, from {}.", nodes.len(), scene.scope_name()) }</p> }
+            if nodes.len() < all { <p class="small-print">{ format!("Above, a cell for each of {all} nodes. Below, {} from {}.", nodes.len(), scene.scope_name()) }</p> }
             if let Some(node) = inspected.filter(|node| nodes.contains(node)) { { detail(scene, node) } }
         </Card>
     }
+}
+
+/// Each node in the colour of the job on it that matters most to the viewer.
+fn overview(scene: &Scene, nodes: &[NodeId]) -> Html {
+    let group = |group: &NodeGroup| {
+        let name = group.kind.map_or("No GPU", |kind| scene.site.gpu_label(kind));
+        let idle = group.tiles.iter().filter(|tile| tile.foremost == Holder::Nobody).count();
+        html! {
+            <div class="node-group">
+                <p><strong>{ name }</strong>{ format!(" {idle} of {} idle", count_of(group.tiles.len() as u64, "node")) }</p>
+                <div aria-hidden="true">{ for group.tiles.iter().map(|tile| Ink::from(tile.foremost).swatch()) }</div>
+            </div>
+        }
+    };
+    html! { <div class="node-overview">{ for node_groups(scene.controller, nodes, scene.viewer).iter().map(group) }</div> }
 }
 
 struct Map<'a> {

@@ -97,9 +97,7 @@ fn rows(scene: &Scene) -> Vec<NodeId> {
     };
     let used = nodes.iter().rposition(matters).map_or(0, |last| last + 1);
     nodes.truncate(used.max(FEWEST_ROWS));
-    let own = scene.report.as_ref().and_then(|report| report.job.allocation.as_ref()?.nodes().next());
-    let first = nodes.iter().position(|&node| Some(node) == own).unwrap_or(0);
-    nodes.iter().skip(first.min(nodes.len().saturating_sub(MOST_ROWS))).take(MOST_ROWS).copied().collect()
+    scene.near_job(&nodes, MOST_ROWS)
 }
 
 /// Far enough to show the followed job from its submission to its planned end.

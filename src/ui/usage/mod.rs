@@ -17,10 +17,11 @@ pub use tab_editor::TabEditor;
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::components::{Button, Icon};
+use super::components::{badge, Tone, Button, Icon};
+use super::files;
 use super::frame::View;
 use super::host::host;
-use super::state::use_store;
+use super::state::{Store, use_store};
 use crate::sched::JobId;
 
 #[component]
@@ -38,8 +39,25 @@ pub fn Usage() -> Html {
     });
     html! {
         <div ref={element} class="document stack usage">
-            if store.route.is_empty() { <summary::Summary /> } else { <job::JobPage key={store.route.as_str()} /> }
+            { match store.route.as_str() {
+                "" => html! { <>{ parts(&store) }<summary::Summary /></> },
+                files::ROUTE => html! { <>{ parts(&store) }<files::StoragePanel /></> },
+                job => html! { <job::JobPage key={job} /> },
+            } }
         </div>
+    }
+}
+
+fn parts(store: &Store) -> Html {
+    let (messages, shows_jobs) = (files::message_count(store), store.route.is_empty());
+    html! {
+        <nav class="usage-tabs usage-parts" aria-label="Parts of Usage">
+            <a href={View::Usage.fragment()} aria-current={shows_jobs.then_some("true")}>{ "Jobs" }</a>
+            <a href={format!("{}/{}", View::Usage.fragment(), files::ROUTE)} aria-current={(!shows_jobs).then_some("true")}>
+                { "Storage and mail" }
+                if messages > 0 { { " " }{ badge(Tone::Info, &messages.to_string()) } }
+            </a>
+        </nav>
     }
 }
 
