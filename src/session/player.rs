@@ -17,6 +17,8 @@ const TYPING_TIME: Seconds = 2;
 /// long as the command prints nothing, so `sleep 1h` is soon over and `watch` stays readable.
 const WAITING_RATE: Range<Seconds> = MINUTE..2 * HOUR;
 const WAITING_RATE_GROWTH: Seconds = 4;
+/// The most while the user has no job to watch, so that a wait of weeks for a purge is soon over too.
+const IDLE_WAITING_RATE: Seconds = 14 * 24 * HOUR;
 
 pub struct Player {
     session: Session,
@@ -192,8 +194,11 @@ impl Player {
             Some(Motion::Settling { from, job }) => self.settle(from, job, has_time),
             Some(Motion::Waiting { quiet_since, last_entry }) => {
                 let quiet_since = if last_entry == self.last_entry() { quiet_since } else { now };
-                let rate =
-                    (WAITING_RATE.start + WAITING_RATE_GROWTH * (now - quiet_since)).min(WAITING_RATE.end);
+                let world = self.session.world();
+                let has_job =
+                    world.simulation().controller().active_jobs().any(|job| job.user == world.persona());
+                let most = if has_job { WAITING_RATE.end } else { IDLE_WAITING_RATE };
+                let rate = (WAITING_RATE.start + WAITING_RATE_GROWTH * (now - quiet_since)).min(most);
                 let still = Motion::Waiting { quiet_since, last_entry: self.last_entry() };
                 if self.reach_prompt(paced(rate), has_time) {
                     self.head_for(Goal::Time(self.now() + TYPING_TIME), has_time)

@@ -22,11 +22,14 @@ pageTest("the storage panel shows a quota, and a warned file is rescued or lost"
 
   await enter(page, "fallocate -l 180G /mnt/fast/nobackup/users/alice/data");
   await shows(areas, /19\d(\.\d)? GB of 200 GB\s+Nearly full/);
-  await enter(page, `cd ${SCRATCH}; touch "it's <b>kept" lost; sbatch --mail-type=END -o /dev/null --wrap true`);
-  await enter(page, "sleep 23d; echo day 23", /^day 23/m);
+  await enter(
+    page,
+    `cd ${SCRATCH}; touch "it's <b>kept" lost; sbatch --mail-type=END -o /dev/null --wrap true`,
+  );
+  await enter(page, "sleep 24d; echo day 24", /^day 24/m);
   const [expiring, mailbox] = [region(page, "Files that will expire"), region(page, "Mailbox")];
-  await shows(expiring.getByRole("row", { name: "lost" }), /23 days.*10 Feb.*in 5 days/s);
-  await shows(mailbox, /2 files in \S+ will be deleted on 10 February.*Job_id=1500000 Name=wrap Ended/s);
+  await shows(expiring.getByRole("row", { name: "lost" }), /24 days.*11 Feb.*in 4 days/s);
+  await shows(mailbox, /2 files in \S+ will be deleted on 11 February.*Job_id=1500000 Name=wrap Ended/s);
   await mailbox.locator("summary").click();
   await shows(mailbox, /cannot be recovered.*it's <b>kept/s);
   await assertAccessible(page);
@@ -38,30 +41,34 @@ pageTest("the storage panel shows a quota, and a warned file is rescued or lost"
   assert.deepEqual(await expiring.getByRole("rowheader").allInnerTexts(), [`${SCRATCH}/it's <b>kept`]);
 });
 
-pageTest("on Narval an investigator and a member register, and the member runs a job", EMPTY, async (page) => {
-  await field(page, "Site").selectOption("narval");
-  await shows(region(page, "Estimate"), /12\.00/);
-  await showView(page, "Cluster");
-  const portal = region(page, "Get an account at CCDB");
-  const register = async (name, label) => {
-    await field(portal, "Username").fill(name);
-    await field(portal, "Role").selectOption({ label });
-    await button(portal, "Register").click();
-  };
-  await register("bob", "Principal investigator");
-  await shows(portal.getByRole("alert"), /The name bob is taken/);
-  await register("erin", "Principal investigator");
-  await button(portal, "Approve as admin").click();
-  await register("frank", "Member, sponsored by erin");
-  await button(portal, "Approve as erin").click();
-  await shows(portal.getByRole("row", { name: "def-erin" }), /frank/);
-  await assertAccessible(page);
+pageTest(
+  "on Narval an investigator and a member register, and the member runs a job",
+  EMPTY,
+  async (page) => {
+    await field(page, "Site").selectOption("narval");
+    await shows(region(page, "Estimate"), /12\.00/);
+    await showView(page, "Cluster");
+    const portal = region(page, "Get an account at CCDB");
+    const register = async (name, label) => {
+      await field(portal, "Username").fill(name);
+      await field(portal, "Role").selectOption({ label });
+      await button(portal, "Register").click();
+    };
+    await register("bob", "Principal investigator");
+    await shows(portal.getByRole("alert"), /The name bob is taken/);
+    await register("erin", "Principal investigator");
+    await button(portal, "Approve as admin").click();
+    await register("frank", "Member, sponsored by erin");
+    await button(portal, "Approve as erin").click();
+    await shows(portal.getByRole("row", { name: "def-erin" }), /frank/);
+    await assertAccessible(page);
 
-  await button(portal, "Log in as frank").click();
-  await eventually(() => field(page, "User").inputValue(), "frank");
-  await showView(page, "Compose");
-  await button(page, "Submit").click();
-  await shows(region(page, "Nodes"), /1,181 of 1,181 nodes idle.*of 159 nodes idle/s);
-  await enter(page, "sleep 1; sq", /frank def-erin_gpu +train +R/);
-  await shows(region(page, "Nodes"), /158 of 159 nodes idle/);
-});
+    await button(portal, "Log in as frank").click();
+    await eventually(() => field(page, "User").inputValue(), "frank");
+    await showView(page, "Compose");
+    await button(page, "Submit").click();
+    await shows(region(page, "Nodes"), /1,181 of 1,181 nodes idle.*of 159 nodes idle/s);
+    await enter(page, "sleep 1; sq", /frank def-erin_gpu +train +R/);
+    await shows(region(page, "Nodes"), /158 of 159 nodes idle/);
+  },
+);

@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::request::ProgramModel;
 use crate::sched::{Allocation, Bill, PriorityFactors, QueuePlace, Reason};
 use crate::sim::Simulation;
-use crate::site::{StorageArea, StorageKind, Site, Subject};
+use crate::site::{Site, StorageArea, StorageKind, Subject};
 use crate::units::{HOUR, Seconds, UNLIMITED};
 
 #[derive(Clone)]
@@ -124,7 +124,8 @@ impl Figures {
         let time_limit = job.time_limit.unwrap_or(site.partition(allocation.partition).max_time);
         let is_named = |area: &StorageArea| {
             let names = |word: &str| script.cleaned.text.contains(word);
-            area.kind == StorageKind::NodeLocal && (names(area.top()) || area.variable.as_deref().is_some_and(names))
+            area.kind == StorageKind::NodeLocal
+                && (names(area.top()) || area.variable.as_deref().is_some_and(names))
         };
         let mut figures = Self {
             local_disk: site.about.storage.iter().position(is_named),
@@ -149,7 +150,8 @@ impl Figures {
     /// Works out the expected run time, for the nodes that it is now expected to get.
     pub(super) fn expect_run_time(&mut self) {
         let work = self.programs.iter().filter_map(|model| model.runtime).reduce(Seconds::saturating_add);
-        self.expected_run_time = work.map(|work| work.saturating_add(self.reading_time()).min(self.time_limit));
+        self.expected_run_time =
+            work.map(|work| work.saturating_add(self.reading_time()).min(self.time_limit));
     }
 
     /// How long its first node takes over what the `#SIM` lines say that it reads.
@@ -218,7 +220,10 @@ impl Figures {
             format!("The default {}, {}, is assumed.", setting.label.to_lowercase(), setting.value)
         });
         let reading = Some(self.reading_time()).filter(|&length| length > 0).map(|length| {
-            format!("Reading its data takes {}, at an assumed speed.", crate::units::format_duration_words(length))
+            format!(
+                "Reading its data takes {}, at an assumed speed.",
+                crate::units::format_duration_words(length)
+            )
         });
         let instances = instance_assumptions(site).filter(|_| self.rental.is_some()).map(str::to_owned);
         weights

@@ -158,8 +158,11 @@ fn a_node_on_nfs_takes_four_times_as_long_to_read() {
 fn the_estimate_allows_for_reading_on_the_node_that_the_job_gets() {
     let console = Console::on(Site::aisurrey());
     let expected = |feature: &str| {
-        let script = format!("#!/bin/bash\n#SBATCH -p debug,3090 -t 4:00:00 -C {feature}\n#SIM runtime=1h reads=3600G\npython a.py\n");
-        let question = Question { script, file_name: "job.sh".into(), options: Vec::new(), user: console.0.persona() };
+        let script = format!(
+            "#!/bin/bash\n#SBATCH -p debug,3090 -t 4:00:00 -C {feature}\n#SIM runtime=1h reads=3600G\npython a.py\n"
+        );
+        let question =
+            Question { script, file_name: "job.sh".into(), options: Vec::new(), user: console.0.persona() };
         estimate(console.0.simulation(), &question).figures.unwrap().expected_run_time
     };
     assert_eq!([expected("fs_weka"), expected("fs_nfs")], [Some(5400), Some(10800)]);
@@ -313,7 +316,7 @@ fn the_ledger_always_agrees_with_the_files() {
             "mv",
             "ln",
         ];
-        let verb = chance.below(verbs.len() as _) as usize;
+        let verb = chance.below(verbs.len());
         lines += &format!("{} {first} {}\n", verbs[verb], if verb > 5 { &second } else { "" });
     }
     assert!(console.run(&lines).contains("Disk quota exceeded"));

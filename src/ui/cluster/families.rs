@@ -5,16 +5,18 @@ use yew::prelude::*;
 use super::assumed_mark;
 use crate::site::{PartitionId, Route, Site, Subject};
 use crate::ui::components::{Card, Column, Row, table};
-use crate::ui::words::format_number;
+use crate::units::format_number;
 use crate::units::{Seconds, format_duration_words};
 
 pub fn card(site: &Site) -> Html {
     let mut limits: Vec<Seconds> = site.partitions.iter().map(|partition| partition.max_time).collect();
     limits.sort();
     limits.dedup();
-    let headings: Vec<String> = limits.iter().map(|&limit| format!("Up to {}", format_duration_words(limit))).collect();
+    let headings: Vec<String> =
+        limits.iter().map(|&limit| format!("Up to {}", format_duration_words(limit))).collect();
     let texts = ["Family", "For"].map(Column::Text);
-    let columns: Vec<Column> = texts.into_iter().chain(headings.iter().map(|it| Column::Number(it))).collect();
+    let columns: Vec<Column> =
+        texts.into_iter().chain(headings.iter().map(|it| Column::Number(it))).collect();
     let rows = families(site).into_iter().map(|family| {
         let first = &site.partition(family[0]).name;
         let name = html! { <>{ family_name(site, &family) }{ assumed_mark(site, Subject::NodeList, first) }</> };
@@ -32,7 +34,8 @@ pub fn card(site: &Site) -> Html {
 
 /// A family whose weights are all the same has one row, at its first partition.
 pub fn name_in_weights(site: &Site, id: PartitionId) -> Option<String> {
-    let is_like = |&other: &PartitionId| site.partition(other).billing_weights == site.partition(id).billing_weights;
+    let is_like =
+        |&other: &PartitionId| site.partition(other).billing_weights == site.partition(id).billing_weights;
     match families(site).into_iter().find(|family| family.contains(&id) && family.iter().all(is_like)) {
         Some(family) => (family[0] == id).then(|| family_name(site, &family)),
         None => Some(site.partition(id).name.clone()),
@@ -41,9 +44,11 @@ pub fn name_in_weights(site: &Site, id: PartitionId) -> Option<String> {
 
 /// In the site's order. A partition that no route names is a family of one.
 fn families(site: &Site) -> Vec<Vec<PartitionId>> {
-    let members = |route: &Route| route.partitions.iter().filter_map(|name| site.partition_named(name)).collect();
+    let members =
+        |route: &Route| route.partitions.iter().filter_map(|name| site.partition_named(name)).collect();
     let mut families: Vec<Vec<PartitionId>> = site.about.submit.routes.iter().map(members).collect();
-    let others: Vec<_> = site.partition_ids().filter(|id| families.iter().all(|it| !it.contains(id))).collect();
+    let others: Vec<_> =
+        site.partition_ids().filter(|id| families.iter().all(|it| !it.contains(id))).collect();
     families.extend(others.into_iter().map(|id| vec![id]));
     families.retain(|family| !family.is_empty());
     families.sort();

@@ -8,7 +8,12 @@ use crate::ui::components::{Button, Card, Choice, Column, Look, Row, Select, Tex
 use crate::ui::player::{Control, act};
 use crate::ui::state::{Action, Settings, Store, on, use_store};
 
-const COLUMNS: &[Column] = &[Column::Text("Investigator"), Column::Text("Role identifier"), Column::Text("Default project"), Column::Text("Members")];
+const COLUMNS: &[Column] = &[
+    Column::Text("Investigator"),
+    Column::Text("Role identifier"),
+    Column::Text("Default project"),
+    Column::Text("Members"),
+];
 
 /// Nothing at a site without one.
 #[component]
@@ -18,10 +23,13 @@ pub fn Portal() -> Html {
     let Some(portal) = &store.simulation().site().about.registration else { return Html::default() };
     let (cluster, command) = (store.world.cluster(), portal.command.as_str());
     let investigators = cluster.investigators();
-    let sponsors = investigators.iter().map(|it| Choice::new(&it.role_id, &format!("Member, sponsored by {}", it.user)));
-    let choices: Vec<Choice> = std::iter::once(Choice::new("", "Principal investigator")).chain(sponsors).collect();
+    let sponsors =
+        investigators.iter().map(|it| Choice::new(&it.role_id, &format!("Member, sponsored by {}", it.user)));
+    let choices: Vec<Choice> =
+        std::iter::once(Choice::new("", "Principal investigator")).chain(sponsors).collect();
     let onsubmit = {
-        let (store, name, sponsor, problem) = (store.clone(), name.clone(), sponsor.clone(), problem.setter());
+        let (store, name, sponsor, problem) =
+            (store.clone(), name.clone(), sponsor.clone(), problem.setter());
         let command = command.to_owned();
         move |event: SubmitEvent| {
             event.prevent_default();
@@ -42,7 +50,12 @@ pub fn Portal() -> Html {
     };
     let rows = investigators.iter().map(|it| {
         let members = if it.members.is_empty() { "–".to_owned() } else { it.members.join(", ") };
-        let cells = vec![it.user.as_str().into(), html! { <code>{ &it.role_id }</code> }, it.project.as_str().into(), members.into()];
+        let cells = vec![
+            it.user.as_str().into(),
+            html! { <code>{ &it.role_id }</code> },
+            it.project.as_str().into(),
+            members.into(),
+        ];
         Row { cells, ..Row::default() }
     });
     html! {
@@ -83,10 +96,16 @@ fn progress(store: &Store, command: &str, application: &Application) -> Html {
             let settings = Settings { user: user.clone(), ..Settings::clone(&store.settings) };
             let onclick = on(store, move |()| Action::Configure(settings.clone()));
             let disabled = store.settings.user == *user;
-            (badge(Tone::Good, "Active"), html! { <Button label={format!("Log in as {user}")} {disabled} {onclick} /> })
+            (
+                badge(Tone::Good, "Active"),
+                html! { <Button label={format!("Log in as {user}")} {disabled} {onclick} /> },
+            )
         }
     };
-    let role = application.sponsor.as_ref().map_or("principal investigator".to_owned(), |it| format!("sponsored by {it}"));
+    let role = application
+        .sponsor
+        .as_ref()
+        .map_or("principal investigator".to_owned(), |it| format!("sponsored by {it}"));
     html! {
         <div class="row application" role="group" aria-label={format!("Application of {user}")}>
             <p><strong>{ user }</strong>{ " " }<span class="faint">{ role }</span>{ " " }{ state }</p>

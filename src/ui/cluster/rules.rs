@@ -21,8 +21,7 @@ pub fn weights_card(site: &Site) -> Html {
             Some(weight) => format!("{:.2}", weight * scale).into(),
             None => Html::from("–"),
         };
-        let name =
-            html! { <>{ name }{ assumed_mark(site, Subject::Weights, &partition.name) }</> };
+        let name = html! { <>{ name }{ assumed_mark(site, Subject::Weights, &partition.name) }</> };
         let cells = vec![name, weight(Tres::Gpu, 1.0), weight(Tres::Cpu, 1.0), weight(Tres::Memory, 1024.0)];
         Some(Row { cells, ..Row::default() })
     });

@@ -8,7 +8,7 @@ use crate::shell::quoted_if_needed;
 use crate::ui::components::{Button, Card, Column, Look, Row, Tone, badge, table};
 use crate::ui::player::act;
 use crate::ui::state::Store;
-use crate::ui::words::count_of;
+use crate::units::count_of;
 use crate::units::{DAY, format_bytes_words, format_moment_as};
 
 const MOST_ROWS: usize = 30;

@@ -5,7 +5,7 @@ use yew::prelude::*;
 use crate::commands::{Cluster, Message, Topic};
 use crate::ui::components::{Card, Icon, Tone, badge};
 use crate::ui::usage::address_of;
-use crate::ui::words::count_of;
+use crate::units::count_of;
 use crate::units::format_moment_as;
 
 pub fn card(cluster: &Cluster, user: &str) -> Html {
@@ -44,7 +44,9 @@ fn entry(message: &Message) -> Html {
         }
     };
     match message.topic {
-        Topic::Job(job) => html! { <div class="mail-heading">{ heading(html! { <a href={address_of(job)}>{ &message.subject }</a> }) }</div> },
+        Topic::Job(job) => {
+            html! { <div class="mail-heading">{ heading(html! { <a href={address_of(job)}>{ &message.subject }</a> }) }</div> }
+        }
         _ => html! {
             <details>
                 <summary class="mail-heading">{ heading(message.subject.as_str().into()) }{ Icon::CHEVRON.html() }</summary>

@@ -6,7 +6,9 @@ use crate::commands::{Allowance, Cluster};
 use crate::shell::files::{Holder, Meter};
 use crate::site::{StorageArea, StorageKind, Subject};
 use crate::ui::components::{Tone, assumed, badge, callout, meter};
-use crate::ui::words::{count_of, format_number, ordinal};
+use crate::units::count_of;
+use crate::units::format_number;
+use crate::units::ordinal;
 use crate::units::{Time, format_bytes_words, format_duration_words};
 
 /// From this share of a limit on, its bar warns.
@@ -45,8 +47,10 @@ fn card(cluster: &Cluster, area: &StorageArea, folder: &str, usage: Html) -> Htm
         false => badge(Tone::Warning, "No backup"),
     });
     let purge = area.purge.as_ref().map(|purge| {
-        let when = purge.day_of_month.map_or("Each day".to_owned(), |day| format!("On the {}", ordinal(day as usize)));
-        format!(" {when}, files that nobody has used for {} are deleted.", count_of(purge.days.into(), "day"))
+        let when = purge
+            .day_of_month
+            .map_or("Each day".to_owned(), |day| format!("On the {}", ordinal(day as usize)));
+        format!(" {when}, files that nobody has used for {} are deleted.", count_of(purge.days, "day"))
     });
     html! {
         <li class="card area">
@@ -85,7 +89,10 @@ fn gauge(figures: &Meter, show: &dyn Fn(u64) -> String, noun: &str, now: Time) -
     };
     let share = figures.used as f64 / allowance as f64;
     let (tone, remark) = match figures.grace_ends {
-        Some(end) if end > now => (Some(Tone::Warning), format!("Over the soft limit, with {} to go", format_duration_words(end - now))),
+        Some(end) if end > now => (
+            Some(Tone::Warning),
+            format!("Over the soft limit, with {} to go", format_duration_words(end - now)),
+        ),
         _ if figures.is_over() => (Some(Tone::Danger), "Full: writes fail".to_owned()),
         _ if share >= NEARLY_FULL => (Some(Tone::Warning), "Nearly full".to_owned()),
         _ => (None, String::new()),

@@ -17,7 +17,7 @@ pub use tab_editor::TabEditor;
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::components::{badge, Tone, Button, Icon};
+use super::components::{Button, Icon, Tone, badge};
 use super::files;
 use super::frame::View;
 use super::host::host;
