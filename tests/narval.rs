@@ -113,7 +113,7 @@ fn it_has_its_1340_nodes() {
               3 64 4096000 (null)
              33 64 2057500 (null)
     "#]]
-    .assert_eq(&shell("alice", "sinfo -hNo '%N %c %m %G' | sort -u | cut -d' ' -f2- | uniq -c"));
+    .assert_eq(&shell("alice", "sinfo -hNo '%N %c %m %G' | sort -u | cut -d' ' -f2- | uniq -c | cut -c4-"));
 }
 
 #[test]
