@@ -46,8 +46,9 @@ fn folders_depend_one_way() {
 
 /// Tests may reach upwards for their scenarios.
 fn rust_files(folder: &Path) -> Vec<PathBuf> {
-    let is_test =
-        |path: &PathBuf| ["tests", "properties"].iter().any(|name| path.file_stem().unwrap() == *name);
+    let is_test = |path: &PathBuf| {
+        ["tests", "testing", "properties", "journeys"].iter().any(|name| path.file_stem().unwrap() == *name)
+    };
     let paths = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
     let paths = paths.filter(|path| !is_test(path));
     let files = paths.flat_map(|path| if path.is_dir() { rust_files(&path) } else { vec![path] });

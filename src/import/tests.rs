@@ -135,7 +135,7 @@ fn a_snapshot_brings_jobs_nodes_and_fair_shares() {
     check(
         &[("today.txt", SNAPSHOT)],
         expect![[r#"
-            Taken: 37 nodes with 2004 CPUs and 205 GPUs, under the name aisurrey.
+            Taken: 37 nodes with 2,004 CPUs and 205 GPUs, under the name aisurrey.
             Taken: 13 partitions: debug, 2080ti, 3090, 3090_risk, a100, rtx8000, rtx5000, pair-project, cogvis-project, rtx_a6000_risk, narrative-project, nice-project, l40s_risk.
             Taken: Jobs start by multifactor priority, with backfill, and a higher partition tier preempts.
             Taken: 8 users, 6 accounts and 2 QOS, with their limits.

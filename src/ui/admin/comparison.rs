@@ -22,7 +22,7 @@ pub fn BeforeAndAfter() -> Html {
         return html! { <p class="card-section" role="alert">{ format!("The comparison stopped. {failure}") }</p> };
     }
     let done = comparison.as_ref().map_or(0, |comparison| comparison.futures);
-    let span = count_of((SPAN / DAY) as u64, "day");
+    let span = count_of(SPAN / DAY, "day");
     html! {
         <>
             <div class="card-section stack">

@@ -37,7 +37,7 @@ pub fn card(store: &Store, user: &str) -> Html {
                 { table("Table of files that will expire", COLUMNS, rows) }
             }
             if files.len() > MOST_ROWS {
-                <p class="card-section small-print">{ format!("And {} after these.", count_of((files.len() - MOST_ROWS) as u64, "file")) }</p>
+                <p class="card-section small-print">{ format!("And {} after these.", count_of(files.len() - MOST_ROWS, "file")) }</p>
             }
         </Card>
     }
@@ -48,13 +48,13 @@ fn row(store: &Store, file: &Expiry) -> Row {
     let base = about.area_of(&file.path).map_or(1024, |area| area.base());
     let left = match (file.deleted_at - now) / DAY {
         0 => "within a day".to_owned(),
-        days => format!("in {}", count_of(days as u64, "day")),
+        days => format!("in {}", count_of(days, "day")),
     };
     let command = format!("touch -ac {}", quoted_if_needed(&file.path));
     let cells = vec![
         html! { <code>{ &file.path }</code> },
         format_bytes_words(file.size, base).into(),
-        count_of(((now - file.last_used).max(0) / DAY) as u64, "day").into(),
+        count_of((now - file.last_used).max(0) / DAY, "day").into(),
         html! {
             <>
                 { format_moment_as(file.deleted_at, "%a %-d %b ") }

@@ -10,7 +10,7 @@ use crate::units::format_moment_as;
 
 pub fn card(cluster: &Cluster, user: &str) -> Html {
     let messages: Vec<_> = cluster.mail.of(user).collect();
-    let actions = html! { <span class="small-print">{ count_of(messages.len() as u64, "message") }</span> };
+    let actions = html! { <span class="small-print">{ count_of(messages.len(), "message") }</span> };
     html! {
         <Card title="Mailbox" {actions}>
             if messages.is_empty() {

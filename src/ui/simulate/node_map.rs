@@ -41,7 +41,7 @@ pub fn card(scene: &Scene, inspected: &Inspected) -> Html {
         <Card title="Nodes" class="nodes" actions={key(scene, &groups)}>
             { whole }
             <div class="node-map" {onkeydown}>{ for groups.iter().map(|group| map.group(group)) }</div>
-            if nodes.len() < all { <p class="small-print">{ format!("Above, a cell for each of {}. Below, {} from {}.", count_of(all as u64, "node"), nodes.len(), scene.scope_name()) }</p> }
+            if nodes.len() < all { <p class="small-print">{ format!("Above, a cell for each of {}. Below, {} from {}.", count_of(all, "node"), nodes.len(), scene.scope_name()) }</p> }
             if let Some(node) = inspected.filter(|node| nodes.contains(node)) { { detail(scene, node) } }
         </Card>
     }
@@ -54,7 +54,7 @@ fn overview(scene: &Scene, nodes: &[NodeId]) -> Html {
         let idle = group.tiles.iter().filter(|tile| tile.foremost == Holder::Nobody).count();
         html! {
             <div class="node-group">
-                <p><strong>{ name }</strong>{ format!(" {} of {} idle", format_number(idle as u64), count_of(group.tiles.len() as u64, "node")) }</p>
+                <p><strong>{ name }</strong>{ format!(" {} of {} idle", format_number(idle as u64), count_of(group.tiles.len(), "node")) }</p>
                 <div aria-hidden="true">{ for group.tiles.iter().map(|tile| Ink::from(tile.foremost).swatch()) }</div>
             </div>
         }
