@@ -29,7 +29,7 @@ pub fn panel(store: &Store) -> Option<Html> {
     let own = rules.iter().find(|rule| rule.code == code).map(|rule| rule.message.as_str());
     let close = on(store, |()| Action::Go(View::Compose, String::new()));
     Some(html! {
-        <aside class="explanation" aria-label="Explanation" tabindex="0">
+        <aside class="check-explanation" aria-label="Explanation" tabindex="0">
             <div class="stack" role="status">
                 <code>{ code }</code>
                 if let Some(text) = explanation_of(code).or(own) {

@@ -178,7 +178,7 @@ hostTest(
     );
     assert.ok(await page.locator("#odd pre").isVisible());
 
-    await shows(lesson.getByRole("complementary", { name: "Lesson" }), /first job/i);
+    await shows(lesson.getByRole("region", { name: "Lesson", exact: true }), /first job/i);
     assert.equal(await lesson.getByRole("heading", { name: "Sandbatch" }).isVisible(), false);
 
     await lesson.locator(".cm-editor").waitFor();

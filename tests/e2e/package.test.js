@@ -10,7 +10,7 @@ import { button, downloaded, field, pasteScript, region, shows, showView } from 
 import { enter, newProfile, openShare, openTab, ROOT, temporaryFolder } from "./journey.js";
 
 const FORMATS = join(ROOT, "tests/formats");
-const lesson = (page) => page.getByRole("complementary", { name: "Lesson" });
+const lesson = (page) => page.getByRole("region", { name: "Lesson", exact: true });
 
 /** Opens `file` from disk with the network off, and fails the test if it asks for any other file. */
 async function openFromDisk(t, file, query = "") {

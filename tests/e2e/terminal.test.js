@@ -65,7 +65,7 @@ pageTest("srun gives a shell on a node", EMPTY, async (page) => {
 
 pageTest("nano opens a file in the editor and saves it back", EMPTY, async (page) => {
   await enter(page, "echo first > notes; nano notes");
-  const file = page.getByRole("textbox", { name: "File" });
+  const file = page.getByRole("textbox", { name: "File", exact: true });
   await shows(file, /first/);
   await assertAccessible(page);
   await page.keyboard.type("very ");

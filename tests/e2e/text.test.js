@@ -149,7 +149,7 @@ hostTest(
     await holds(page.getByRole("alert"), tag("missing"));
     await page.goto(`${address}?lesson=/lesson.toml`);
     await holds(
-      page.getByRole("complementary", { name: "Lesson" }),
+      page.getByRole("region", { name: "Lesson", exact: true }),
       markup("lesson"),
       markup("step"),
       markup("text"),
