@@ -5,12 +5,13 @@ use std::cell::Cell;
 use super::attempt::read_file;
 use super::{Attempt, Move, OnLine, Performance, Problem, Script};
 use crate::session::Player;
-use crate::units::HOUR;
+use crate::units::{DAY, HOUR, Seconds};
 use crate::world::{TranscriptEntry, as_shown};
 
 /// For each move: some seconds of real time.
 const MOST_EFFORT: u64 = 20_000_000;
-/// A command that waits gets this many seconds of the page's pace, which is over a simulated year.
+/// A command that waits gets this much simulated time, and this many seconds of the page's pace.
+const LONGEST_WAIT: Seconds = 400 * DAY;
 const MOST_FRAMES: u32 = 5000;
 const SLICES_IN_A_FRAME: u32 = 1000;
 
@@ -116,11 +117,13 @@ impl Learner {
     fn come_to_rest(&mut self) -> Option<()> {
         let effort = |player: &Player| player.session().world().effort();
         let (spent_at, mut frames) = (effort(&self.player) + MOST_EFFORT, 0);
+        let now = |player: &Player| player.session().world().now();
+        let deadline = now(&self.player) + LONGEST_WAIT;
         while self.player.is_moving() {
             let slices = Cell::new(0);
             frames += u32::from(self.player.is_paced());
             self.player.advance(1000, &|| slices.replace(slices.get() + 1) < SLICES_IN_A_FRAME);
-            if effort(&self.player) > spent_at || frames > MOST_FRAMES {
+            if effort(&self.player) > spent_at || frames > MOST_FRAMES || now(&self.player) > deadline {
                 return None;
             }
         }

@@ -3,12 +3,12 @@
 use super::Chance;
 use crate::site::{AccessList, Accounts, AssociationId, PartitionId, PartitionLoad, Site};
 
-/// How many simulated members a project gets. The rest join the general account.
+/// How many simulated members a project gets. The rest join the general accounts.
 const PROJECT_MEMBERS: usize = 3;
 
 /// Adds simulated users to the site, and returns for each partition those who submit to it.
 pub(super) fn add_users(site: &mut Site, loads: &[(PartitionId, PartitionLoad)]) -> Vec<Vec<AssociationId>> {
-    let general = general_account(&site.accounts);
+    let general = general_accounts(&site.accounts);
     let named = |name: &String| site.accounts.find_association(name, None);
     let accounts_for = |(partition, load): &(PartitionId, PartitionLoad)| match (
         load.parent.as_ref().and_then(named),
@@ -16,17 +16,20 @@ pub(super) fn add_users(site: &mut Site, loads: &[(PartitionId, PartitionLoad)])
     ) {
         (Some(parent), _) => empty_accounts_below(&site.accounts, parent),
         (None, AccessList::Allow(names)) => names.iter().find_map(named).into_iter().collect(),
-        (None, _) => vec![general],
+        (None, _) => general.clone(),
     };
     let accounts: Vec<Vec<AssociationId>> = loads.iter().map(accounts_for).collect();
     let mut projects: Vec<AssociationId> =
-        accounts.iter().flatten().copied().filter(|&id| id != general).collect();
+        accounts.iter().flatten().copied().filter(|id| !general.contains(id)).collect();
     projects.sort();
     projects.dedup();
 
     let others = (site.about.load.users as usize).saturating_sub(projects.len() * PROJECT_MEMBERS).max(1);
-    let others = if accounts.iter().flatten().any(|&id| id == general) { others } else { 0 };
-    let homes = projects.iter().flat_map(|&project| [project; PROJECT_MEMBERS]).chain(vec![general; others]);
+    let others = if accounts.iter().flatten().any(|id| general.contains(id)) { others } else { 0 };
+    let homes = projects
+        .iter()
+        .flat_map(|&project| [project; PROJECT_MEMBERS])
+        .chain(general.iter().copied().cycle().take(others));
     let members: Vec<AssociationId> =
         homes.enumerate().map(|(number, home)| site.accounts.add_member(&user_name(number), home)).collect();
     for user in members.iter().filter_map(|&member| site.accounts.associations[member.0].user) {
@@ -52,14 +55,17 @@ fn empty_accounts_below(accounts: &Accounts, parent: AssociationId) -> Vec<Assoc
     accounts.subtree(parent).into_iter().filter(is_empty).collect()
 }
 
-/// The account with the most members, and the root only if there is no other.
-fn general_account(accounts: &Accounts) -> AssociationId {
+/// The accounts with the most members, and the root only if there is no other.
+fn general_accounts(accounts: &Accounts) -> Vec<AssociationId> {
     let members = |id| {
         accounts.associations.iter().filter(|entry| entry.user.is_some() && entry.parent == Some(id)).count()
     };
     let is_account = |&id: &AssociationId| accounts.association(id).user.is_none();
-    let others = (1..accounts.associations.len()).rev().map(AssociationId).filter(is_account);
-    others.max_by_key(|&id| members(id)).unwrap_or(Accounts::ROOT)
+    let others = (1..accounts.associations.len()).map(AssociationId).filter(is_account);
+    match others.clone().map(members).max() {
+        Some(most) => others.filter(|&id| members(id) == most).collect(),
+        None => vec![Accounts::ROOT],
+    }
 }
 
 /// Initials and a number, as universities issue them. They are the same for every seed.

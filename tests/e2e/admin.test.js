@@ -33,6 +33,9 @@ pageTest(
     assert.ok(after < before, `${after} jobs start without a100, and ${before} with it`);
     await assertAccessible(page);
 
+    await field(page, "Quotas of").selectOption("bob");
+    await enter(page, "Space, hard of bob in /mnt/fast/nobackup/users/bob", "1T");
+    await shows(changes, /sudo setquota -u bob 0 1T 0 0 /);
     await button(changes, "Apply").click();
     await shows(changes, /None yet/);
     await eventually(() => page.evaluate(() => JSON.stringify(localStorage)), /administer/);

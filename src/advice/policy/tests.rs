@@ -87,6 +87,17 @@ fn a_new_user_has_folders_whose_quota_can_be_set_and_read_back() {
 }
 
 #[test]
+fn a_team_that_is_given_more_shares_waits_less() {
+    let site = Site::read(&built_in("dgx-cloud").unwrap(), &[]).site;
+    let admin = site.persona_with(Role::Admin).unwrap();
+    let (key, value) = ("FairShare".into(), "9000".into());
+    let change = Change::Association { account: "robotics".into(), user: None, key, value };
+    let teams = compare(&World::new(Rc::new(site), Load::Busy, 1, admin), &[change]).accounts;
+    assert_eq!(teams.iter().map(|team| &*team.name).collect::<Vec<_>>(), ["robotics", "language"]);
+    assert!(teams[0].wait_change() < Some(0) && teams[1].wait_change() > Some(0));
+}
+
+#[test]
 fn a_refused_change_says_why() {
     let bad_weight = Change::Priority { key: "PriorityWeightAge".into(), value: "lots".into() };
     let refusals = Proposal::new(&world(Load::Empty, "admin"), &[drain("n9; echo x"), bad_weight]).refusals;

@@ -47,7 +47,7 @@ impl Answer<'_> {
 
     fn end(&self, forecast: &Forecast, tasks: u32) -> Vec<String> {
         let range =
-            forecast.end.is_wide().then(|| format!(" ({})", forecast.end.in_words())).unwrap_or_default();
+            if forecast.end.is_wide() { format!(" ({})", forecast.end.in_words()) } else { String::new() };
         let subject = if tasks > 1 { "its last task, " } else { "" };
         let mut lines =
             vec![format!("{subject}{}{range}, {}", forecast.end_in_words(), forecast.basis_in_words())];
