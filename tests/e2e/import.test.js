@@ -12,6 +12,7 @@ import {
   region,
   shows,
 } from "./harness.js";
+import { linkIn, openShare } from "./journey.js";
 
 const recorded = (name) => readFile(new URL(`../slurm-lab/snapshots/${name}`, import.meta.url), "utf8");
 const report = (page) => region(page, "3. Check what was read");
@@ -54,25 +55,39 @@ pageTest("a site is pasted, mended, used, exported and forgotten", EMPTY, async 
   await shows(report(page), /3 nodes with 24 CPUs/);
 });
 
-pageTest("a snapshot gives the estimate, outlasts a reload, and can be published", EMPTY, async (page) => {
-  let published = "";
-  await page.context().route("**/snapshot.txt", (route) => route.fulfill({ body: published || "<html>" }));
-  await page.getByRole("link", { name: "Use today's real queue" }).click();
-  await shows(page.getByRole("main"), /scontrol -ado show/);
-  await drop(page, "today.txt", await recorded("gpus-1.txt"));
-  await shows(report(page), /30 running and 70 waiting jobs/);
-  await button(page, "Use this queue").click();
-  await pasteScript(page, "#!/bin/bash\n#SBATCH -p debug --gres=gpu:2 -t 30\nhostname\n");
-  await shows(region(page, "Estimate"), /in line for debug/);
-  await shows(region(page, "Estimate"), TAKEN);
-  await page.reload();
-  await shows(region(page, "Estimate"), TAKEN);
+pageTest(
+  "a snapshot gives the estimate, outlasts a reload, and can be shared and published",
+  EMPTY,
+  async (page) => {
+    let published = "";
+    await page.context().route("**/snapshot.txt", (route) => route.fulfill({ body: published || "<html>" }));
+    await page.getByRole("link", { name: "Use today's real queue" }).click();
+    await shows(page.getByRole("main"), /scontrol -ado show/);
+    await drop(page, "today.txt", await recorded("gpus-1.txt"));
+    await shows(report(page), /30 running and 70 waiting jobs/);
+    await button(page, "Use this queue").click();
+    await pasteScript(page, "#!/bin/bash\n#SBATCH -p debug --gres=gpu:2 -t 30\nhostname\n");
+    await shows(region(page, "Estimate"), /in line for debug/);
+    await shows(region(page, "Estimate"), TAKEN);
+    await page.reload();
+    await shows(region(page, "Estimate"), TAKEN);
 
-  await page.getByRole("link", { name: "Take a new one" }).click();
-  published = (await downloaded(page, "Download it without names")).text;
-  assert.doesNotMatch(published, /alice|general/);
-  await assertAccessible(page);
-  await page.goto(new URL("?site=aisurrey&load=snapshot", page.url()).href);
-  await shows(region(page, "Estimate"), TAKEN);
-  assert.equal(await field(page, "Site").inputValue(), "aisurrey");
-});
+    const dialog = await openShare(page);
+    await shows(dialog, /with the names of other users/);
+    const shared = await page.context().newPage();
+    await shared.goto(await linkIn(dialog));
+    await region(shared, "Visit").waitFor();
+    await shows(region(shared, "Estimate"), /Starts in about/);
+    await shows(region(shared, "Estimate"), TAKEN);
+    await shared.close();
+    await page.keyboard.press("Escape");
+
+    await page.getByRole("link", { name: "Take a new one" }).click();
+    published = (await downloaded(page, "Download it without names")).text;
+    assert.doesNotMatch(published, /alice|general/);
+    await assertAccessible(page);
+    await page.goto(new URL("?site=aisurrey&load=snapshot", page.url()).href);
+    await shows(region(page, "Estimate"), TAKEN);
+    assert.equal(await field(page, "Site").inputValue(), "aisurrey");
+  },
+);
