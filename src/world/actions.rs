@@ -82,7 +82,7 @@ impl World {
         self.show_command(line, "");
         let script = Script { name: "bash".to_owned(), text: line.to_owned() };
         self.spawn(
-            self.login_with_slurm(),
+            self.with_slurm(self.login()),
             Launch::Script { script: Rc::new(script), arguments: Vec::new() },
             Input::Null,
             Output::Terminal(self.terminal().id),
@@ -90,10 +90,6 @@ impl World {
     }
 
     /// A button works even where Slurm's commands come from a module.
-    pub(super) fn login_with_slurm(&self) -> shell::Context {
-        self.with_slurm(self.login())
-    }
-
     fn with_slurm(&self, login: shell::Context) -> shell::Context {
         let modules = &self.simulation().site().about.modules;
         let slurm: Vec<String> = modules.providers("sbatch").map(|it| it.name.clone()).take(1).collect();
@@ -104,13 +100,17 @@ impl World {
 
     /// Runs a script as `user` on the login node. What it prints is captured, and not shown.
     pub fn run_unseen(&mut self, user: UserId, text: &str) {
+        self.unseen = Some(self.start_captured(user, text));
+    }
+
+    pub(super) fn start_captured(&mut self, user: UserId, text: &str) -> Pid {
         let site = self.simulation().site();
         let context = self.with_slurm(login(site, &site.accounts.user(user).name));
         let script = Rc::new(Script { name: "bash".to_owned(), text: text.to_owned() });
         let launch = Launch::Script { script, arguments: Vec::new() };
         let pid = self.spawn(context, launch, Input::Null, Output::Captured);
         self.endings.insert(pid, None);
-        self.unseen = Some(pid);
+        pid
     }
 
     /// How the last script from [`Self::run_unseen`] ended, if it has.

@@ -1,12 +1,10 @@
 //! What an administrator changes from the Admin view.
 
-use std::rc::Rc;
-
 use serde::{Deserialize, Serialize};
 
 use super::World;
 
-use crate::shell::{Input, Launch, Output, Script, quoted_if_needed};
+use crate::shell::quoted_if_needed;
 use crate::site::{Role, Site};
 
 /// Saves hold these by name, so a variant is never renamed or removed.
@@ -178,10 +176,7 @@ impl World {
 
     /// What a command that takes no time prints: `Err` if it fails.
     fn answer_to(&mut self, line: &str) -> Result<String, String> {
-        let script = Rc::new(Script { name: "bash".to_owned(), text: line.to_owned() });
-        let launch = Launch::Script { script, arguments: Vec::new() };
-        let pid = self.spawn(self.login_with_slurm(), launch, Input::Null, Output::Captured);
-        self.endings.insert(pid, None);
+        let pid = self.start_captured(self.persona(), line);
         let now = self.now();
         while self.ending(pid).is_none() && self.next_time() == Some(now) {
             self.step();

@@ -1,9 +1,6 @@
 //! Running a command on a copy of the world, to see what it prints.
 
-use std::rc::Rc;
-
 use super::World;
-use crate::shell::{Input, Launch, Output, Script};
 use crate::units::MINUTE;
 
 /// Enough for any report, and little enough that the page does not stall.
@@ -22,11 +19,8 @@ impl World {
     /// As the persona, on the login node. Nothing that it does lasts.
     pub fn run_aside(&self, line: &str) -> Printed {
         let mut world = self.clone();
-        let script = Rc::new(Script { name: "bash".to_owned(), text: line.to_owned() });
-        let launch = Launch::Script { script, arguments: Vec::new() };
         world.cluster.system.take_captured();
-        let shell = world.spawn(world.login_with_slurm(), launch, Input::Null, Output::Captured);
-        world.endings.insert(shell, None);
+        let shell = world.start_captured(self.persona(), line);
         let mut bytes = Vec::new();
         while world.ending(shell).is_none()
             && world.effort < self.effort + MOST_EFFORT
