@@ -6,11 +6,11 @@ import { extname, join } from "node:path";
 import { TYPES } from "./harness.js";
 
 /**
- * `folders` maps the start of a path to a folder, the longest first, and `texts` maps a whole path to its text.
+ * `folders` maps the start of a path to a folder, the longest first, and `host.texts` maps a whole path to its text.
  * `host.intercept(request, response, body)` may answer in the server's place, and then returns true.
  */
-export async function startHost(context, folders, texts = {}) {
-  const host = { texts, requests: [], intercept: undefined };
+export async function startHost(context, folders) {
+  const host = { texts: {}, requests: [], intercept: undefined };
   const server = createServer(async (request, response) => {
     const path = new URL(request.url, host.origin).pathname.replace(/\/$/, "/index.html");
     const start = Object.keys(folders).find((each) => path.startsWith(each));

@@ -1,25 +1,22 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import {
+  becomes,
   button,
   EMPTY,
   editor,
+  estimate,
   eventually,
   field,
+  findings,
   pageTest,
   pasteScript,
-  region,
-  scriptText,
   shows,
   showView,
 } from "./harness.js";
 
 const HEADER = "#!/bin/bash\n#SBATCH --partition=3090 --gpus=1 --cpus-per-task=4 --mem=32G --time=02:00:00\n";
 const BODY = "python train.py --device cuda\n";
-
-const estimate = (page) => region(page, "Estimate");
-const findings = (page) => page.getByRole("list", { name: "Findings" });
-const becomes = (page, script) => eventually(() => scriptText(page), script);
 
 pageTest("the first screen has a script and its answer, in its largest type", async (page) => {
   await becomes(page, /--partition=3090\n/);

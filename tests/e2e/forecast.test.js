@@ -1,15 +1,17 @@
 import assert from "node:assert/strict";
 import {
   assertAccessible,
+  becomes,
   button,
   EMPTY,
   editor,
+  estimate,
   eventually,
   field,
+  findings,
   pageTest,
   pasteScript,
   region,
-  scriptText,
   shows,
   showView,
 } from "./harness.js";
@@ -17,10 +19,7 @@ import {
 const TRAIN = "python train.py --device cuda";
 const job = (options, body = TRAIN) => `#!/bin/bash\n#SBATCH ${options}\n${body}\n`;
 
-const estimate = (page) => region(page, "Estimate");
-const findings = (page) => page.getByRole("list", { name: "Findings" });
 const offers = (page) => page.getByRole("group", { name: "Partitions side by side" });
-const becomes = (page, script) => eventually(() => scriptText(page), script);
 const open = (page, title) => estimate(page).locator("summary", { hasText: title }).click();
 
 pageTest("a dry run finds a mistake, a fix mends one, and partitions are compared", EMPTY, async (page) => {

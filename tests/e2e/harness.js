@@ -88,6 +88,20 @@ export const region = (page, name) => page.getByRole("region", { name, exact: tr
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 export const field = (page, name) => page.getByLabel(name, { exact: true });
 
+export const estimate = (page) => region(page, "Estimate");
+export const findings = (page) => page.getByRole("list", { name: "Findings" });
+export const becomes = (page, script) => eventually(() => scriptText(page), script);
+export const atRest = (page) => page.locator(".simulate:not([aria-busy])").waitFor();
+
+/** Drops `files`, texts by name, on the page. */
+export function drop(page, files) {
+  return page.evaluate((files) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, text] of Object.entries(files)) dataTransfer.items.add(new File([text], name));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  }, files);
+}
+
 export async function showView(page, name) {
   await page.getByRole("link", { name, exact: true }).click();
   await page.locator("a[aria-current]", { hasText: name }).waitFor();

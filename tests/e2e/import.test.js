@@ -4,6 +4,7 @@ import {
   assertAccessible,
   button,
   downloaded,
+  drop,
   EMPTY,
   eventually,
   field,
@@ -18,17 +19,6 @@ const recorded = (name) => readFile(new URL(`../slurm-lab/snapshots/${name}`, im
 const report = (page) => region(page, "3. Check what was read");
 const TAKEN = /from a snapshot taken at 10:54 UTC on 25 Dec 2026/;
 
-function drop(page, name, text) {
-  return page.evaluate(
-    ([name, text]) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([text], name));
-      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-    },
-    [name, text],
-  );
-}
-
 pageTest("a site is pasted, mended, used, exported and forgotten", EMPTY, async (page) => {
   await field(page, "Site").selectOption({ label: "Your own…" });
   const conf = "ClusterName=tiny\nInclude nodes.conf\nPartitionName=main Nodes=ALL Default=YES Colour=red\n";
@@ -37,7 +27,7 @@ pageTest("a site is pasted, mended, used, exported and forgotten", EMPTY, async 
     report(page),
     /pasted text, line 2: the included file nodes.conf was not given.*still AISurrey/s,
   );
-  await drop(page, "nodes.conf", "NodeName=n[1-3] CPUs=8 RealMemory=16000\n");
+  await drop(page, { "nodes.conf": "NodeName=n[1-3] CPUs=8 RealMemory=16000\n" });
   await shows(report(page), /3 nodes with 24 CPUs.*Assumed.*No accounts.*Skipped.*line 3: Colour/s);
   await assertAccessible(page);
 
@@ -51,7 +41,7 @@ pageTest("a site is pasted, mended, used, exported and forgotten", EMPTY, async 
   await eventually(() => page.evaluate(() => JSON.stringify(localStorage).includes("Colour")), false);
   await button(page, "Import your own site").click();
   await field(page, "Cluster description").waitFor();
-  await drop(page, exported.name, exported.text);
+  await drop(page, { [exported.name]: exported.text });
   await shows(report(page), /3 nodes with 24 CPUs/);
 });
 
@@ -63,7 +53,7 @@ pageTest(
     await page.context().route("**/snapshot.txt", (route) => route.fulfill({ body: published || "<html>" }));
     await page.getByRole("link", { name: "Use today's real queue" }).click();
     await shows(page.getByRole("main"), /scontrol -ado show/);
-    await drop(page, "today.txt", await recorded("gpus-1.txt"));
+    await drop(page, { "today.txt": await recorded("gpus-1.txt") });
     await shows(report(page), /30 running and 70 waiting jobs/);
     await button(page, "Use this queue").click();
     await pasteScript(page, "#!/bin/bash\n#SBATCH -p debug --gres=gpu:2 -t 30\nhostname\n");

@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { deflateSync, inflateSync } from "node:zlib";
 import {
   assertAccessible,
+  atRest,
   button,
   downloaded,
   eventually,
@@ -21,7 +22,6 @@ import { enter, linkIn, newProfile, openShare, openTab, stored } from "./journey
 const SCRIPT = "#!/bin/bash\n#SBATCH -p 3090 -G 1 -c 4 --mem=32G -t 2:00:00\necho begun\nsleep 3000\n";
 const OWN = "#!/bin/bash\n# the helpdesk's own\n";
 
-const atRest = (page) => page.locator(".simulate:not([aria-busy])").waitFor();
 const contentOf = (link) => inflateSync(Buffer.from(link.split("share=1.")[1], "base64url")).toString();
 
 test("a link shows a helpdesk just what the user saw, and leaves its own work alone", async (t) => {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import {
   assertAccessible,
+  atRest,
   button,
   EMPTY,
   editor,
@@ -28,7 +29,6 @@ const job = (page) => region(page, "My job");
 const story = (page) => region(page, "What just happened");
 const latest = (page) => story(page).getByRole("status");
 const clock = (page) => page.locator(".clock");
-const atRest = (page) => page.locator(".simulate:not([aria-busy])").waitFor();
 
 async function press(page, name) {
   await button(page, name).click();

@@ -1,16 +1,11 @@
 import assert from "node:assert/strict";
 import { assertAccessible, button, EMPTY, eventually, pageTest, region, shows, showView } from "./harness.js";
+import { enter } from "./journey.js";
 
 const terminal = (page) => page.getByRole("textbox", { name: "Terminal" });
 const log = (page) => page.getByRole("log");
 const typed = (page) => terminal(page).inputValue();
 const prompt = (page) => page.locator(".command .prompt");
-
-async function enter(page, line, answer) {
-  await terminal(page).fill(line);
-  await terminal(page).press("Enter");
-  if (answer) await shows(log(page), answer);
-}
 
 pageTest("a job goes from sbatch through squeue to its output file", EMPTY, async (page) => {
   await enter(page, "sbatch --wrap 'sleep 300; echo done on $(hostname)'", /Submitted batch job 1500000/);

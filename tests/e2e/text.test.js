@@ -1,6 +1,16 @@
 /** Markup in anything that a user, a site, a lesson or a link supplies must stay text. */
 import assert from "node:assert/strict";
-import { button, DIST, eventually, field, region, scriptText, showView, whenLoaded } from "./harness.js";
+import {
+  button,
+  DIST,
+  drop,
+  eventually,
+  field,
+  region,
+  scriptText,
+  showView,
+  whenLoaded,
+} from "./harness.js";
 import { frameOf, hostTest, htmlPage } from "./hosts.js";
 import { enter, linkIn, openShare } from "./journey.js";
 
@@ -57,14 +67,6 @@ function watchForMarkup() {
     for (const element of document.querySelectorAll(MADE))
       console.error(`Markup got in: ${element.outerHTML}`);
   }).observe(document, { attributes: true, childList: true, subtree: true });
-}
-
-function drop(page, files) {
-  return page.evaluate((files) => {
-    const dataTransfer = new DataTransfer();
-    for (const [name, text] of Object.entries(files)) dataTransfer.items.add(new File([text], name));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-  }, files);
 }
 
 // It is served with no policy, which could hide a fault, and any console error fails it.

@@ -13,6 +13,7 @@ import {
   shows,
   showView,
 } from "./harness.js";
+import { enter } from "./journey.js";
 
 /** 2 CPUs and 8 GB would do, and it uses only one of its GPUs. An hour costs 16 + 16.64 + 870.2. */
 const OVERSIZED = `#!/bin/bash
@@ -61,12 +62,6 @@ async function submitAndFinish(page, id) {
   await openJob(page, id);
   await button(page, "Run until it ends").click();
   await shows(page.locator(".usage-heading"), /COMPLETED/);
-}
-
-async function type(page, text) {
-  const terminal = page.getByRole("textbox", { name: "Terminal" });
-  await terminal.fill(text);
-  await terminal.press("Enter");
 }
 
 async function addTab(page, label, kind, source) {
@@ -139,7 +134,7 @@ pageTest("an administrator adds LSF's GPU accounting tab, which stays with the s
 
   await button(page, "Edit tabs").click();
   await button(page, "Switch to admin").click();
-  await type(page, RECIPE);
+  await enter(page, RECIPE);
   await addTab(page, "GPU accounting", "Command", "gpu_acct.sh %J");
   await addTab(page, "<i>Wiki</i>", "Link", "javascript:alert(1)");
   await shows(region(page, "Job tabs"), /Not saved: a link starts with https/);
