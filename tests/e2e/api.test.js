@@ -4,8 +4,7 @@ import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { DIST } from "./harness.js";
-import { COMMAND_LINE, hostTest, htmlPage, JOB, PLAYGROUND_POLICY, ROOT } from "./hosts.js";
+import { COMMAND_LINE, DIST, hostTest, htmlPage, JOB, PLAYGROUND_POLICY, ROOT } from "./harness.js";
 
 const FAULTY = `${JOB}#SBATCH --mem=64G\n`;
 const CONF = "NodeName=n1 CPUs=8\nPartitionName=all Nodes=n1 Default=YES TRESBillingWeights=CPU=3\n";

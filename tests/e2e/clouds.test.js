@@ -1,5 +1,14 @@
-import { assertAccessible, button, EMPTY, field, pageTest, region, shows, showView } from "./harness.js";
-import { enter } from "./journey.js";
+import {
+  assertAccessible,
+  button,
+  EMPTY,
+  enter,
+  field,
+  pageTest,
+  region,
+  shows,
+  showView,
+} from "./harness.js";
 
 pageTest("a cloud job is priced in dollars, boots, and loses its spot instance", EMPTY, async (page) => {
   await field(page, "Site").selectOption("parallelcluster");

@@ -6,12 +6,17 @@ import {
   editor,
   eventually,
   field,
+  frameOf,
+  hostPolicy,
+  hostTest,
+  htmlPage,
+  JOB,
+  PLAYGROUND_POLICY,
   pasteScript,
   region,
   scriptText,
   shows,
 } from "./harness.js";
-import { frameOf, hostPolicy, hostTest, htmlPage, JOB, PLAYGROUND_POLICY } from "./hosts.js";
 
 const AT = "/a/deep/path/";
 const SMALL_SITE =
@@ -141,7 +146,7 @@ hostTest("several elements on another site's page, under a strict policy", async
   await field(far, "Terminal").fill("whoami; sbatch job.sh; squeue --me -ho '%P %l'");
   await field(far, "Terminal").press("Enter");
   await shows(region(far, "Login shell"), /bob\s+Submitted batch job \d+\s+3090 2:00:00/);
-  const wasm = playground.requests.filter((path) => path.includes(".wasm"));
+  const wasm = playground.requests.map(({ path }) => path).filter((path) => path.includes(".wasm"));
   assert.deepEqual(wasm, [...new Set(wasm)]);
   assert.ok(wasm.length > 0);
 });

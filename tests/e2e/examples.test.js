@@ -2,8 +2,18 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { button, editor, eventually, region, scriptText, shows } from "./harness.js";
-import { COMMAND_LINE, frameOf, hostTest, ROOT } from "./hosts.js";
+import {
+  button,
+  COMMAND_LINE,
+  editor,
+  eventually,
+  frameOf,
+  hostTest,
+  ROOT,
+  region,
+  scriptText,
+  shows,
+} from "./harness.js";
 
 const BLOCK = `#!/bin/bash
 #SBATCH --partition=debug

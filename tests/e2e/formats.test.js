@@ -3,9 +3,23 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { startHost } from "./breakable.js";
-import { button, DIST, eventually, field, region, scriptText, shows, showView } from "./harness.js";
-import { enter, newProfile, openShare, openTab, ROOT } from "./journey.js";
+import {
+  button,
+  DIST,
+  enter,
+  eventually,
+  field,
+  MISSING_FILE,
+  newProfile,
+  openShare,
+  openTab,
+  ROOT,
+  region,
+  scriptText,
+  serve,
+  shows,
+  showView,
+} from "./harness.js";
 
 const FORMATS = join(ROOT, "tests/formats");
 const fixture = (name) => readFileSync(join(FORMATS, name), "utf8");
@@ -24,7 +38,7 @@ async function assertWhole(page) {
 }
 
 test("a link and a session file of format 1 open whole", async (t) => {
-  const { origin } = await startHost(t, { "/": DIST });
+  const { origin } = await serve(t, { folders: { "/": DIST } });
   const page = await openTab(await newProfile(t), `${origin}/?load=empty${fixture("link-1.txt").trim()}`);
   await assertWhole(page);
   await button(page, "Back to my work").click();
@@ -35,7 +49,7 @@ test("a link and a session file of format 1 open whole", async (t) => {
 });
 
 test("browser storage of format 1 opens whole", async (t) => {
-  const { origin } = await startHost(t, { "/": DIST });
+  const { origin } = await serve(t, { folders: { "/": DIST } });
   const localStorage = Object.entries(JSON.parse(fixture("storage-1.json"))).map(([name, value]) => ({
     name,
     value,
@@ -49,8 +63,11 @@ test("browser storage of format 1 opens whole", async (t) => {
 });
 
 test("a site folder of format 1 opens whole from a URL, and a newer or missing one says so", async (t) => {
-  const host = await startHost(t, { "/harbour/": join(FORMATS, "site-1"), "/": DIST });
-  const page = await openTab(await newProfile(t), `${host.origin}/?site=./harbour/&load=empty`);
+  const host = await serve(t, { folders: { "/harbour/": join(FORMATS, "site-1"), "/": DIST } });
+  const page = await openTab(
+    await newProfile(t, { expected: MISSING_FILE }),
+    `${host.origin}/?site=./harbour/&load=empty`,
+  );
   await eventually(() => scriptText(page), fixture("site-1/templates/unload.sh"));
   await shows(region(page, "Estimate"), /114\.00\s+crates/);
   await enter(page, "sinfo -h -o '%N %G'; sacctmgr -nP show user bob format=defaultaccount");
@@ -58,7 +75,7 @@ test("a site folder of format 1 opens whole from a URL, and a newer or missing o
   await showView(page, "Cluster");
   await shows(page.locator("main"), /Two cranes on one dock[\s\S]*The tide is not modelled/);
 
-  host.texts["/harbour/site.toml"] = "format = 2\n";
+  host.files["/harbour/site.toml"] = "format = 2\n";
   await page.reload();
   await shows(page.getByRole("alert"), /site\.toml.*reads `format = 1`.*as it was saved/);
   await page.goto(`${host.origin}/?site=./nowhere`);

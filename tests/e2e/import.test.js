@@ -8,12 +8,13 @@ import {
   EMPTY,
   eventually,
   field,
+  linkIn,
+  openShare,
   pageTest,
   pasteScript,
   region,
   shows,
 } from "./harness.js";
-import { linkIn, openShare } from "./journey.js";
 
 const recorded = (name) => readFile(new URL(`../slurm-lab/snapshots/${name}`, import.meta.url), "utf8");
 const report = (page) => region(page, "3. Check what was read");

@@ -13,12 +13,12 @@ import {
   scriptText,
   shows,
   showView,
+  stored,
 } from "./harness.js";
 
 const panel = (page) => region(page, "Lesson");
 const link = (page, name) => page.getByRole("link", { name, exact: true });
 const step = (page, title) => shows(panel(page).locator("[aria-current=step] h3, .lesson-end h3"), title);
-const stored = (page) => page.evaluate(() => ({ ...localStorage }));
 
 /** Tabs until the focus is on `target`, and presses Enter. */
 async function choose(page, target, key = "Tab") {

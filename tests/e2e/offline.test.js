@@ -3,20 +3,28 @@ import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { cutOff, startHost } from "./breakable.js";
 import {
   button,
+  cutOff,
   DIST,
+  enter,
   eventually,
   field,
+  LOST_CONNECTION,
+  linkIn,
+  newProfile,
+  openShare,
+  openTab,
   pasteScript,
+  ROOT,
   region,
   scriptText,
+  serve,
   shows,
   showView,
+  temporaryFolder,
   whenLoaded,
 } from "./harness.js";
-import { enter, linkIn, newProfile, openShare, openTab, ROOT, temporaryFolder } from "./journey.js";
 
 const SCRIPT = "#!/bin/bash\n#SBATCH -p 3090 -G 1 -c 4 --mem=32G -t 2:00:00\n# mine\n";
 const toast = (page) => page.locator(".toast");
@@ -24,8 +32,8 @@ const toast = (page) => page.locator(".toast");
 test("one visit installs the page, which then works offline and updates without losing work", async (t) => {
   const site = temporaryFolder(t);
   cpSync(DIST, site, { recursive: true });
-  const host = await startHost(t, { "/play/": site });
-  const profile = await newProfile(t, { serviceWorkers: "allow" });
+  const host = await serve(t, { folders: { "/play/": site } });
+  const profile = await newProfile(t, { serviceWorkers: "allow", expected: LOST_CONNECTION });
   const page = await openTab(profile, `${host.origin}/play/?load=empty`);
   await shows(toast(page), /Ready to work offline/);
   const browser = await profile.newCDPSession(page);
@@ -80,8 +88,11 @@ function slowly(pattern, open) {
 }
 
 test("on a classroom's plain HTTP and bad wifi, it shows progress, recovers and works", async (t) => {
-  const host = await startHost(t, { "/": DIST });
-  const [page, open] = [await (await newProfile(t, { serviceWorkers: "allow" })).newPage(), []];
+  const host = await serve(t, { folders: { "/": DIST } });
+  const [page, open] = [
+    await (await newProfile(t, { serviceWorkers: "allow", expected: LOST_CONNECTION })).newPage(),
+    [],
+  ];
   const progress = () => page.getByRole("progressbar").evaluate((bar) => bar.value);
   const cutAndThen = async (intercept) => {
     const before = await progress();

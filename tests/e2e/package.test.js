@@ -5,9 +5,22 @@ import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "no
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { startHost } from "./breakable.js";
-import { button, downloaded, field, pasteScript, region, shows, showView } from "./harness.js";
-import { enter, newProfile, openShare, openTab, ROOT, temporaryFolder } from "./journey.js";
+import {
+  button,
+  downloaded,
+  enter,
+  field,
+  newProfile,
+  openShare,
+  openTab,
+  pasteScript,
+  ROOT,
+  region,
+  serve,
+  shows,
+  showView,
+  temporaryFolder,
+} from "./harness.js";
 
 const FORMATS = join(ROOT, "tests/formats");
 const lesson = (page) => page.getByRole("region", { name: "Lesson", exact: true });
@@ -16,7 +29,6 @@ const lesson = (page) => page.getByRole("region", { name: "Lesson", exact: true 
 async function openFromDisk(t, file, query = "") {
   const [profile, address] = [await newProfile(t, { offline: true }), pathToFileURL(file).href];
   const problems = [];
-  profile.on("console", (message) => message.type() === "error" && problems.push(message.text()));
   profile.on("request", (request) => {
     if (!request.url().startsWith(address) && !request.url().startsWith("blob:"))
       problems.push(request.url());
@@ -54,7 +66,7 @@ test("the one-file page does everything from disk, and the archive is the site",
   await page.close();
 
   execFileSync("tar", ["-xzf", archive], { cwd: out });
-  const { origin } = await startHost(t, { "/": join(out, archive.replace(".tar.gz", "")) });
+  const { origin } = await serve(t, { folders: { "/": join(out, archive.replace(".tar.gz", "")) } });
   await shows(region(await openTab(await newProfile(t), `${origin}/?load=empty`), "Estimate"), /411\.24/);
 });
 

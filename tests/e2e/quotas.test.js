@@ -3,6 +3,7 @@ import {
   assertAccessible,
   button,
   EMPTY,
+  enter,
   eventually,
   field,
   pageTest,
@@ -10,7 +11,6 @@ import {
   shows,
   showView,
 } from "./harness.js";
-import { enter } from "./journey.js";
 
 const SCRATCH = "/mnt/fast/nobackup/scratch4weeks";
 

@@ -7,17 +7,22 @@ import {
   atRest,
   button,
   downloaded,
+  enter,
   eventually,
   field,
+  linkIn,
+  newProfile,
+  openShare,
+  openTab,
   PAGE,
   pasteScript,
   region,
   scriptText,
   shows,
   showView,
+  stored,
   whenLoaded,
 } from "./harness.js";
-import { enter, linkIn, newProfile, openShare, openTab, stored } from "./journey.js";
 
 const SCRIPT = "#!/bin/bash\n#SBATCH -p 3090 -G 1 -c 4 --mem=32G -t 2:00:00\necho begun\nsleep 3000\n";
 const OWN = "#!/bin/bash\n# the helpdesk's own\n";
@@ -173,7 +178,7 @@ function fillStorage() {
 }
 
 test("full storage offers the work as files, and so does the page after a panic", async (t) => {
-  const page = await openTab(await newProfile(t, { mayThrow: true }), `${PAGE}?load=empty`);
+  const page = await openTab(await newProfile(t, { expected: /panicked|unreachable/ }), `${PAGE}?load=empty`);
   await pasteScript(page, SCRIPT);
   await eventually(async () => (await stored(page))["sandbatch.work"], /echo begun/);
   await page.evaluate(fillStorage);

@@ -3,15 +3,13 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { startHost } from "./breakable.js";
-import { button, DIST, editor, field, region, shows } from "./harness.js";
-import { newProfile, ROOT } from "./journey.js";
+import { button, DIST, editor, field, newProfile, ROOT, region, serve, shows } from "./harness.js";
 
 const BUDGET = 1_000_000;
 const LATER = /page_rest\.wasm|editor\.js/;
 
 test("the first estimate needs at most 1 MB, gzipped, and editing needs no more", async (t) => {
-  const host = await startHost(t, { "/": DIST });
+  const host = await serve(t, { folders: { "/": DIST } });
   // Only the page's last resort asks for the plain file, and it is let through so that the test can say so.
   host.intercept = (request) => LATER.test(request.url) && !request.url.includes("page_rest.wasm?");
   const page = await (await newProfile(t)).newPage();

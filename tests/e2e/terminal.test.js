@@ -1,6 +1,15 @@
 import assert from "node:assert/strict";
-import { assertAccessible, button, EMPTY, eventually, pageTest, region, shows, showView } from "./harness.js";
-import { enter } from "./journey.js";
+import {
+  assertAccessible,
+  button,
+  EMPTY,
+  enter,
+  eventually,
+  pageTest,
+  region,
+  shows,
+  showView,
+} from "./harness.js";
 
 const terminal = (page) => page.getByRole("textbox", { name: "Terminal" });
 const log = (page) => page.getByRole("log");

@@ -4,15 +4,19 @@ import {
   button,
   DIST,
   drop,
+  enter,
   eventually,
   field,
+  frameOf,
+  hostTest,
+  htmlPage,
+  linkIn,
+  openShare,
   region,
   scriptText,
   showView,
   whenLoaded,
 } from "./harness.js";
-import { frameOf, hostTest, htmlPage } from "./hosts.js";
-import { enter, linkIn, openShare } from "./journey.js";
 
 /** It would break out of an attribute, a chart and a text area alike. */
 const markup = (place) => `"></text></svg></textarea><img src=x onerror=hit()><script>hit()</script>${place}`;

@@ -4,6 +4,7 @@ import {
   button,
   downloaded,
   EMPTY,
+  enter,
   eventually,
   field,
   pageTest,
@@ -13,7 +14,6 @@ import {
   shows,
   showView,
 } from "./harness.js";
-import { enter } from "./journey.js";
 
 /** 2 CPUs and 8 GB would do, and it uses only one of its GPUs. An hour costs 16 + 16.64 + 870.2. */
 const OVERSIZED = `#!/bin/bash

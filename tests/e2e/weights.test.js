@@ -1,7 +1,21 @@
 import assert from "node:assert/strict";
-import { button, DIST, pasteScript, region, shows, showView, whenLoaded } from "./harness.js";
-import { frameOf, hostTest, htmlPage, JOB, PLAYGROUND_POLICY } from "./hosts.js";
-import { enter, linkIn, openShare } from "./journey.js";
+import {
+  button,
+  DIST,
+  enter,
+  frameOf,
+  hostTest,
+  htmlPage,
+  JOB,
+  linkIn,
+  openShare,
+  PLAYGROUND_POLICY,
+  pasteScript,
+  region,
+  shows,
+  showView,
+  whenLoaded,
+} from "./harness.js";
 
 const weights = (date, gpu) => `format = 1\n[aisurrey]\ndate = "${date}"\nweights.3090 = "GRES/gpu=${gpu}"\n`;
 const costs = (scope, cost, date) =>

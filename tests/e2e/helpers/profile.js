@@ -1,0 +1,45 @@
+/** The browser, and fresh profiles in it. */
+import assert from "node:assert/strict";
+import { after } from "node:test";
+import { chromium } from "playwright-core";
+import { ports } from "./server.js";
+import { PATIENCE } from "./waiting.js";
+
+export const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM,
+  // A browser trusts 127.0.0.1 as it does HTTPS, so plain HTTP needs another name for it.
+  args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP classroom.test 127.0.0.1"],
+});
+after(() => browser.close());
+
+/** For `newProfile`'s `expected`. */
+export const MISSING_FILE = /status of 404/;
+export const LOST_CONNECTION = /net::ERR_|fetching the script/;
+
+/**
+ * A profile that lasts as long as the test `t`, and fails it on a request to a site that the tests did not start,
+ * and on any uncaught or console error that does not match `expected`. The other options are Playwright's.
+ */
+export async function newProfile(t, { expected, ...options } = {}) {
+  const defaults = { viewport: { width: 1440, height: 900 }, serviceWorkers: "block" };
+  const profile = await browser.newContext({ ...defaults, ...options });
+  profile.setDefaultTimeout(PATIENCE);
+  const problems = [];
+  const report = (problem) => {
+    // A test that has already failed shows only its own error, and this is the likelier cause.
+    t.diagnostic(problem);
+    problems.push(problem);
+  };
+  const onError = (text) => expected?.test(text) || report(text);
+  profile.on("weberror", (error) => onError(error.error().stack));
+  profile.on("console", (message) => message.type() === "error" && onError(message.text()));
+  profile.on("request", (request) => {
+    const { protocol, port } = new URL(request.url());
+    if (protocol.startsWith("http") && !ports.has(Number(port))) report(`A request to ${request.url()}`);
+  });
+  t.after(async () => {
+    await profile.close();
+    assert.deepEqual(problems, []);
+  });
+  return profile;
+}
