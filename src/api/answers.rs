@@ -1,4 +1,4 @@
-//! What a cluster answers. `docs/command-line.md` and `web/api/types.d.ts` list the same fields.
+//! What a cluster answers. `docs/reference/json.md` and `web/api/types.d.ts` list the same fields.
 
 use serde::Serialize;
 

@@ -1,4 +1,4 @@
-//! What Slurm does not know about a site: the contents of `site.toml`. `docs/sites.md` describes the file.
+//! What Slurm does not know about a site: its `site.toml`, which `docs/reference/site-toml.md` describes.
 
 use std::collections::BTreeMap;
 

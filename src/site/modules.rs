@@ -1,4 +1,4 @@
-//! The software that `module` loads. `docs/modules.md` describes the keys.
+//! The software that `module` loads. `docs/reference/site-toml.md` describes the keys.
 
 use std::collections::BTreeMap;
 

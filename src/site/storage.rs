@@ -1,4 +1,4 @@
-//! A site's file systems, with their quotas and purges. `docs/storage.md` describes the keys.
+//! A site's file systems, with their quotas and purges. `docs/reference/site-toml.md` describes the keys.
 
 use std::collections::BTreeMap;
 

@@ -1,5 +1,5 @@
 //! What a site does to each job before Slurm judges it, and how people get their accounts.
-//! `docs/narval.md` describes the keys.
+//! `docs/reference/site-toml.md` describes the keys.
 
 use std::collections::BTreeMap;
 

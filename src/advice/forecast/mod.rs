@@ -1,4 +1,4 @@
-//! What may become of a job, over many imagined futures. `docs/forecasts.md` has the methods.
+//! What may become of a job, over many imagined futures. `docs/reference/model.md` has the methods.
 
 #[cfg(test)]
 mod calibration;

@@ -1,4 +1,4 @@
-//! The keys that the command line adds to an estimate. `docs/forecasts.md` lists them.
+//! The keys that the command line adds to an estimate. `docs/reference/json.md` lists them.
 
 use serde_json::{Value, json};
 

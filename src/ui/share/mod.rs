@@ -1,4 +1,4 @@
-//! Sharing a session as a link or a file, and opening one. `docs/sharing.md` has the formats.
+//! Sharing a session as a link or a file, and opening one. `docs/reference/compatibility.md` has the formats.
 
 mod banner;
 mod dialog;

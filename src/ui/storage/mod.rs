@@ -1,4 +1,4 @@
-//! Keeps the user's work in the browser between visits. `docs/sharing.md` lists the keys.
+//! Keeps the user's work in the browser between visits. `docs/reference/compatibility.md` lists the keys.
 
 mod aside;
 mod job_tabs;

@@ -311,6 +311,6 @@ fn odd_arguments_never_panic() {
 
 #[test]
 fn the_manual_lists_every_tool() {
-    let manual = include_str!("../../../../docs/tools.md");
+    let manual = include_str!("../../../../docs/commands.md");
     assert_eq!(names().filter(|name| !manual.contains(&format!("`{name}`"))).collect::<Vec<_>>(), [""; 0]);
 }
