@@ -11,7 +11,9 @@ export function rememberScript(name: string | undefined, text: string): void {
 /** A trap, such as a full stack, ends the Wasm with no panic to report it. */
 export function watchForTraps(): void {
   const check = (error: unknown) => {
-    const isOverflow = error instanceof RangeError && error.stack?.includes("wasm");
+    // Firefox has a kind of error of its own for it.
+    const isOverflow =
+      error instanceof Error && /^(Range|Internal)Error$/.test(error.name) && error.stack?.includes("wasm");
     if (error instanceof WebAssembly.RuntimeError || isOverflow) crash(String(error));
   };
   addEventListener("error", (event) => check(event.error));

@@ -6,6 +6,7 @@ import { LazyEditor } from "./editor/lazy";
 import { saveAs } from "./elements";
 import { embedder } from "./embed/frame";
 import { fetchText } from "./files";
+import { focusOn } from "./focus";
 import { inlined, isOneFile } from "./inlined";
 import * as learn from "./learn";
 import { hasRest, loadRest } from "./load";
@@ -23,6 +24,7 @@ export const host = {
   hasRest,
   rememberScript,
   crash,
+  focusOn,
   download: saveAs,
   ...learn,
 
@@ -71,6 +73,10 @@ export const host = {
     });
     observer.observe(element);
     return observer;
+  },
+
+  prefersStillness(): boolean {
+    return matchMedia("(prefers-reduced-motion: reduce)").matches;
   },
 
   prefersDark(): boolean {

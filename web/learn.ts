@@ -46,7 +46,7 @@ export function pointAt(part: string): void {
   whenDrawn(part, (element) => {
     reveal(element);
     const control =
-      element.querySelector("[role=textbox]") ?? element.querySelector("select, button:enabled");
+      element.querySelector("[role=textbox]") ?? element.querySelector("select, button:not([aria-disabled])");
     if (control instanceof HTMLElement) control.focus({ preventScroll: true });
   });
 }

@@ -3,10 +3,12 @@ import { watchForTraps } from "./crash";
 import { restOrReconnection } from "./download";
 import { button, element } from "./elements";
 import { embedder } from "./embed/frame";
+import { keepFocus } from "./focus";
 import { host } from "./host";
 import { isOneFile } from "./inlined";
 import { loadFirst, loadRest } from "./load";
 import { isKeptOffline, workOffline } from "./offline";
+import { showTips } from "./tips";
 
 const STYLES_REST = 1000;
 const root = document.getElementById("page") ?? document.body;
@@ -17,6 +19,8 @@ try {
   // With nothing to download, there is no reason to start with less than all.
   if (isOneFile || isKeptOffline()) await loadRest();
   watchForTraps();
+  keepFocus();
+  showTips();
   await startPage(root, host);
   setTimeout(() => loadRest().then(workOffline));
 } catch (error) {

@@ -112,6 +112,15 @@ impl Demo {
         self.wait = Some((times, frames + 1)).filter(|(_, frames)| *frames < FRAMES_IN_A_WAIT);
     }
 
+    /// Goes to the end of the wait that is being shown, or else of the next, with nothing in between.
+    pub fn next_still(&mut self) {
+        self.next_frame();
+        if let Some((_, frames)) = &mut self.wait {
+            *frames = FRAMES_IN_A_WAIT - 1;
+            self.next_frame();
+        }
+    }
+
     fn next_step(&mut self) {
         self.step += 1;
         if self.step == self.attempt().lesson.steps.len() {

@@ -21,7 +21,7 @@ pub use attempt::{Attempt, Script};
 pub use cheat_sheet::cheat_sheet;
 pub use check::check;
 pub use course::{Catalogue, Progress};
-pub use demo::{Block, Demo};
+pub use demo::{Block, Demo, FRAMES_IN_A_WAIT};
 pub use moves::{Move, Performance};
 pub use read::MAX_BYTES;
 use serde::Deserialize;

@@ -72,6 +72,14 @@ extern "C" {
     #[wasm_bindgen(method, js_name = prefersDark)]
     pub fn prefers_dark(this: &Host) -> bool;
 
+    /// Whether the reader has asked their system for reduced motion.
+    #[wasm_bindgen(method, js_name = prefersStillness)]
+    pub fn prefers_stillness(this: &Host) -> bool;
+
+    /// Moves the focus to the first match of a CSS selector that is drawn.
+    #[wasm_bindgen(method, js_name = focusOn)]
+    pub fn focus_on(this: &Host, selector: &str);
+
     #[wasm_bindgen(method, js_name = hasSelection)]
     pub fn has_selection(this: &Host) -> bool;
 

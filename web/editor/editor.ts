@@ -45,7 +45,11 @@ export class Editor {
       keymap.of([{ key: "Tab", run: acceptCompletion }, ...defaultKeymap, ...historyKeymap, ...lintKeymap]),
       jobScriptLanguage(options),
       EditorView.lineWrapping,
-      EditorView.contentAttributes.of({ "aria-label": options.label, tabindex: "0" }),
+      EditorView.contentAttributes.of({
+        "aria-label": options.label,
+        "aria-description": "F1 explains what is at the cursor.",
+        tabindex: "0",
+      }),
       // A dropped file replaces the script, which is the page's job.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
       EditorView.updateListener.of(({ docChanged, transactions, state }) => {

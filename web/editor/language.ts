@@ -8,8 +8,16 @@ import {
 import { StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { shell } from "@codemirror/legacy-modes/mode/shell";
 import type { Diagnostic } from "@codemirror/lint";
-import { type EditorState, type Extension, Prec } from "@codemirror/state";
-import { Decoration, EditorView, hoverTooltip } from "@codemirror/view";
+import { type EditorState, type Extension, Prec, type Transaction } from "@codemirror/state";
+import {
+  activateHover,
+  closeHoverTooltips,
+  Decoration,
+  EditorView,
+  hasHoverTooltips,
+  hoverTooltip,
+  keymap,
+} from "@codemirror/view";
 import { tagHighlighter, tags } from "@lezer/highlight";
 
 interface Range {
@@ -66,7 +74,28 @@ export function jobScriptLanguage(assistant: Assistant): Extension {
         }
       );
     }),
+    keymap.of([
+      { key: "F1", run: explainAtCursor },
+      { key: "Escape", run: closeExplanation },
+    ]),
   ];
+}
+
+/** Shows what the pointer would there, and has it read out. */
+function explainAtCursor(view: EditorView): boolean {
+  const until = ({ docChanged, selection }: Transaction) => docChanged || selection !== undefined;
+  activateHover(view, view.state.selection.main.head, -1, { until });
+  const notes = [...view.dom.querySelectorAll(".cm-tooltip-hover .editor-note")];
+  const parts = notes.flatMap((note) => [...note.childNodes]);
+  const words = parts.map((part) => part.textContent).join(" ") || "There is nothing to explain here.";
+  view.dispatch({ effects: EditorView.announce.of(words) });
+  return true;
+}
+
+function closeExplanation(view: EditorView): boolean {
+  const isOpen = hasHoverTooltips(view.state);
+  if (isOpen) view.dispatch({ effects: closeHoverTooltips });
+  return isOpen;
 }
 
 /** `text` is the script that the finding is about. Its fix is safe only while that is unchanged. */

@@ -79,8 +79,10 @@ pub fn PairForm(props: &PairFormProps) -> Html {
         let (first, onsubmit) = (first.clone(), props.onsubmit.clone());
         move |event: SubmitEvent| {
             event.prevent_default();
-            first.set(String::new());
-            onsubmit.emit(values.clone());
+            if !disabled {
+                first.set(String::new());
+                onsubmit.emit(values.clone());
+            }
         }
     };
     let setter = |state: &UseStateHandle<String>| {
@@ -96,7 +98,7 @@ pub fn PairForm(props: &PairFormProps) -> Html {
             } else {
                 <Select label={second_label} value={second_value} choices={props.choices.clone()} onchange={setter(&second)} />
             }
-            <button class="button" {disabled}>{ &props.verb }</button>
+            <button class="button" aria-disabled={disabled.then_some("true")}>{ &props.verb }</button>
         </form>
     }
 }

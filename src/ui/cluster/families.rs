@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::assumed_mark;
 use crate::site::{PartitionId, Route, Site, Subject};
-use crate::ui::components::{Card, Column, Row, table};
+use crate::ui::components::{Card, Column, Row, table, with_detail};
 use crate::units::format_number;
 use crate::units::{Seconds, format_duration_words};
 
@@ -19,7 +19,9 @@ pub fn card(site: &Site) -> Html {
         texts.into_iter().chain(headings.iter().map(|it| Column::Number(it))).collect();
     let rows = families(site).into_iter().map(|family| {
         let first = &site.partition(family[0]).name;
-        let name = html! { <>{ family_name(site, &family) }{ assumed_mark(site, Subject::NodeList, first) }</> };
+        let members: Vec<&str> = family.iter().map(|&id| site.partition(id).name.as_str()).collect();
+        let name = with_detail(&family_name(site, &family), "Its partitions", &members.join(", "));
+        let name = html! { <>{ name }{ assumed_mark(site, Subject::NodeList, first) }</> };
         let purpose = site.about.purposes.get(first).and_then(|purpose| purpose.split(',').next());
         let nodes = |&limit: &Seconds| match family.iter().map(|&id| site.partition(id)).find(|it| it.max_time == limit) {
             Some(partition) => html! { <span title={partition.name.clone()}>{ format_number(partition.nodes.len() as u64) }</span> },

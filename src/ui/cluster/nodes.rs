@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::assumed_mark;
 use crate::site::{NodeId, Site, Subject};
-use crate::ui::components::{Card, Column, Row, table};
+use crate::ui::components::{Card, Column, Row, table, with_detail};
 use crate::units::compress_hosts;
 
 const MOST_NAMED: usize = 4;
@@ -43,7 +43,7 @@ fn row(site: &Site, run: &[NodeId]) -> Row {
         if partitions.is_empty() {
             html! { <span class="faint">{ "None" }</span> }
         } else if partitions.len() > MOST_NAMED {
-            html! { <span title={partitions.join(", ")}>{ format!("{} partitions", partitions.len()) }</span> }
+            with_detail(&format!("{} partitions", partitions.len()), "Its partitions", &partitions.join(", "))
         } else {
             partitions.join(", ").into()
         },

@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::{assumed_mark, kind_badge};
 use crate::site::{AccessList, PartitionId, PartitionKind, Site, Subject};
-use crate::ui::components::{Card, Column, Row, Tone, badge, table};
+use crate::ui::components::{Card, Column, Row, Tone, badge, table, with_detail};
 use crate::units::{compress_hosts, format_duration_words};
 
 const COLUMNS: &[Column] = &[
@@ -36,8 +36,8 @@ fn row(site: &Site, id: PartitionId) -> Row {
     let hosts = compress_hosts(partition.nodes.iter().map(|&node| &site.node(node).name));
     let cells = vec![
         html! {
-            <span title={site.about.purposes.get(name).cloned()}>
-                { name }
+            <span>
+                { site.about.purposes.get(name).map_or(name.into(), |purpose| with_detail(name, "What it is for", purpose)) }
                 if site.default_partition() == Some(id) {
                     { " " }{ badge(Tone::Neutral, "default") }{ assumed_mark(site, Subject::DefaultPartition, name) }
                 }

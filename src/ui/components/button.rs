@@ -24,6 +24,7 @@ pub struct ButtonProps {
     pub icon_only: bool,
     #[prop_or_default]
     pub look: Look,
+    /// It can still hold the focus, which would otherwise be lost when a press disables it.
     #[prop_or_default]
     pub disabled: bool,
     /// A tooltip, such as the command that the button stands for.
@@ -45,8 +46,8 @@ pub fn Button(props: &ButtonProps) -> Html {
             class={classes!("button", look, props.icon_only.then_some("icon-only"))}
             title={props.title.clone().or(hidden_label.clone())}
             aria-label={hidden_label}
-            disabled={props.disabled}
-            onclick={props.onclick.reform(drop)}
+            aria-disabled={props.disabled.then_some("true")}
+            onclick={(!props.disabled).then(|| props.onclick.reform(drop))}
         >
             { props.icon.map(Icon::html) }
             if !props.icon_only { { &props.label } }

@@ -52,6 +52,11 @@ pub fn term(jargon: Jargon, text: &'static str) -> Html {
     html! { <Explained class="term" {text} title={jargon.word} explanation={jargon.meaning} /> }
 }
 
+/// `text`, underlined, with more about it one click away. Unlike a tooltip, keys and fingers reach it.
+pub fn with_detail(text: &str, title: &'static str, detail: &str) -> Html {
+    html! { <Explained class="term" text={text.to_owned()} {title} explanation={detail.to_owned()} /> }
+}
+
 /// Marks the figure before it as one that nobody published, and says `why`.
 pub fn assumed(why: &str) -> Html {
     html! { <Explained class="assumed" text="assumed" title="Assumed" explanation={why.to_owned()} /> }
@@ -65,7 +70,7 @@ pub fn simulated(how: &str) -> Html {
 #[derive(PartialEq, Properties)]
 struct ExplainedProps {
     class: &'static str,
-    text: &'static str,
+    text: AttrValue,
     title: &'static str,
     explanation: AttrValue,
 }
@@ -75,7 +80,7 @@ fn Explained(props: &ExplainedProps) -> Html {
     let id = use_id();
     html! {
         <>
-            <button type="button" class={props.class} popovertarget={&id} aria-describedby={&id}>{ props.text }</button>
+            <button type="button" class={props.class} popovertarget={&id} aria-describedby={&id}>{ &props.text }</button>
             <span id={&id} class="popover" popover="auto" role="note">
                 <strong>{ props.title }</strong>{ &props.explanation }
             </span>

@@ -84,6 +84,7 @@ pub fn TextField(props: &TextFieldProps) -> Html {
                     placeholder={&props.placeholder}
                     aria-invalid={props.invalid.then_some("true")}
                     aria-describedby={aside_id.clone()}
+                    aria-description={props.title.clone()}
                     value={typed.as_ref().unwrap_or(&props.value)}
                     onblur={finish.reform(drop)}
                     {oninput}
@@ -139,7 +140,7 @@ pub fn Select(props: &SelectProps) -> Html {
         <div class="field" title={props.title.clone()}>
             <label for={&id}>{ &props.label }</label>
             <span class="select">
-                <select id={&id} ref={element} class="input" aria-invalid={props.invalid.then_some("true")} {onchange}>
+                <select id={&id} ref={element} class="input" aria-invalid={props.invalid.then_some("true")} aria-description={props.title.clone()} {onchange}>
                     for choice in props.choices.iter().chain(&stranger) {
                         <option value={choice.value.clone()}>{ &choice.label }</option>
                     }

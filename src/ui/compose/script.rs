@@ -10,6 +10,7 @@ use crate::diagnostic::{Diagnostic, Severity, Span, apply_edits, line_of};
 use crate::ui::components::{Button, Card, Look, TextField, Tone, prose};
 use crate::ui::explanation;
 use crate::ui::state::{Action, Store, on, use_store};
+use crate::units::count_of;
 
 /// More than this many findings are counted, not listed.
 const MOST_LISTED: usize = 50;
@@ -40,6 +41,7 @@ pub fn Script(ScriptProps { findings }: &ScriptProps) -> Html {
                 findings={findings.clone()}
                 selection={(*selection).clone()}
             />
+            <p class="unseen" aria-live="polite">{ tally(&findings.diagnostics) }</p>
             if !listed.is_empty() {
                 <ul class="findings" aria-label="Findings" tabindex="0">
                     for diagnostic in listed { { finding(&store, findings, diagnostic, &select) } }
@@ -50,6 +52,13 @@ pub fn Script(ScriptProps { findings }: &ScriptProps) -> Html {
             { command_line(&store) }
         </Card>
     }
+}
+
+/// Read out when it changes. The list itself would be read again at every line that is typed.
+fn tally(diagnostics: &[Diagnostic]) -> String {
+    let count =
+        |severity, noun| count_of(diagnostics.iter().filter(|each| each.severity == severity).count(), noun);
+    format!("{}, {}", count(Severity::Error, "error"), count(Severity::Warning, "warning"))
 }
 
 /// Offers back the user's own script after a file or a template has taken its place.

@@ -17,6 +17,10 @@ pub fn header(store: &Store) -> Html {
     let theme = store.theme;
     html! {
         <header class="header">
+            <div class="skip">
+                <Button label="Skip to the view" onclick={|()| host().focus_on("main")} />
+                <Button label="Skip to the shell" onclick={|()| host().focus_on(".terminal :is(textarea, [role=textbox])")} />
+            </div>
             <h1 class="brand">{ logo() }<span>{ "Sandbatch" }</span></h1>
             <nav class="navigation" aria-label="Views">
                 for &view in View::ALL.iter().filter(|&&view| view != View::Admin || store.world.may_administer()) {

@@ -49,7 +49,7 @@ pub fn App(props: &AppProps) -> Html {
                 { notice::notice(&store) }
                 if store.is_loaded { <Repricing /> }
             </div>
-            <main class="view" key={store.view.title()}>{ view(&store) }</main>
+            <main class="view" aria-label={format!("{} view", store.view.title())} key={store.view.title()}>{ view(&store) }</main>
             if store.is_loaded { <Companion /> }
             <Terminal />
         </ContextProvider<Store>>

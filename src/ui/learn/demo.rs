@@ -11,12 +11,13 @@ use yew::prelude::*;
 
 use super::library;
 use super::state::draft_of;
-use crate::lessons::{Block, Catalogue, Demo};
-use crate::sched::Job;
+use crate::lessons::{Block, Catalogue, Demo, FRAMES_IN_A_WAIT};
+use crate::sched::{Controller, Job};
 use crate::session::Player;
 use crate::site::Site;
 use crate::ui::components::{Button, Icon};
 use crate::ui::frame::View;
+use crate::ui::host::host;
 use crate::ui::place::Visit;
 use crate::ui::state::{Action, Notice, Store, use_store};
 use crate::units::{Time, format_moment_as};
@@ -77,8 +78,14 @@ pub fn DemoScreen(props: &DemoProps) -> Html {
         move |&(_, is_handed_over)| {
             let idle = is_handed_over.then(|| when_idle(&resume));
             let running = demo.filter(|_| !is_handed_over).map(|demo| {
+                let mut count = (0..FRAMES_IN_A_WAIT).cycle();
                 let frames = Interval::new(FRAME_MILLISECONDS, move || {
-                    demo.borrow_mut().next_frame();
+                    // With reduced motion, each caption has one picture that stands still.
+                    match (host().prefers_stillness(), count.next()) {
+                        (false, _) => demo.borrow_mut().next_frame(),
+                        (true, Some(0)) => demo.borrow_mut().next_still(),
+                        (true, _) => return,
+                    }
                     redraw.force_update();
                 });
                 (frames, EventListener::new(&window(), "keydown", move |event| press(event, &hand_over)))
@@ -172,7 +179,7 @@ fn picture(demo: &Demo) -> Html {
     };
     let waiting = world.simulation().controller().active_jobs().filter(|job| job.is_pending());
     html! {
-        <div class="picture" aria-hidden="true">
+        <div class="picture" role="img" aria-label={describe(world.simulation().controller())}>
             <div class="lanes" style={format!("--lanes:{lanes}")}>
                 for lane in 1..=lanes { <span class="lane">{ format!("Processor {lane}") }</span> }
                 <div class="blocks">{ for blocks.iter().filter(|block| block.job.holds_nodes()).map(booking) }</div>
@@ -185,6 +192,16 @@ fn picture(demo: &Demo) -> Html {
             </div>
         </div>
     }
+}
+
+fn describe(controller: &Controller) -> String {
+    let list = |is_listed: fn(&Job) -> bool| {
+        let name = |job: &Job| format!("{} ({})", controller.site().accounts.user(job.user).name, job.name);
+        let jobs = controller.active_jobs().filter(|job| is_listed(job));
+        let names: Vec<String> = jobs.map(|job| name(job)).collect();
+        if names.is_empty() { "nobody".to_owned() } else { names.join(", ") }
+    };
+    format!("Running: {}. Waiting: {}.", list(Job::holds_nodes), list(Job::is_pending))
 }
 
 fn label(site: &Site, job: &Job) -> Html {

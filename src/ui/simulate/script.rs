@@ -4,7 +4,7 @@ use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use crate::shell::files::path;
-use crate::ui::components::{Button, Icon};
+use crate::ui::components::{Button, Icon, with_detail};
 use crate::world::{JobProgress, OutputFile, as_shown};
 
 /// Of a long script, the lines round the current one.
@@ -77,7 +77,7 @@ fn output(OutputFile { path, text }: &OutputFile) -> Html {
     );
     html! {
         <>
-            <div class="pane-header"><h3>{ "Output" }</h3><code class="faint" title={path.clone()}>{ name }</code></div>
+            <div class="pane-header"><h3>{ "Output" }</h3><code class="faint">{ with_detail(name, "Where it is", path) }</code></div>
             <div class="output" role="group" aria-label={format!("Output in {name}")} tabindex="0">
                 if text.is_empty() { <p class="faint">{ "Nothing yet." }</p> } else { <pre>{ as_shown(end) }</pre> }
             </div>

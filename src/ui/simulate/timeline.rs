@@ -83,7 +83,7 @@ fn plot(scene: &Scene) -> Plot {
     let labelled = rows.iter().step_by(rows.len().div_ceil(MOST_LABELS).max(1));
     let labels =
         labelled.map(|&node| (level(node, 0.5), short_node_name(scene.site, node).to_owned())).collect();
-    Plot { description: describe(scene, rows.len(), reach), times, values: bottom..headroom, labels, marks }
+    Plot { description: describe(scene, &rows, reach), times, values: bottom..headroom, labels, marks }
 }
 
 /// The nodes in scope. If they are too many, those from the followed job's on.
@@ -116,7 +116,7 @@ fn is_mine(scene: &Scene, plan: &Plan) -> bool {
     scene.controller.job(plan.job).is_some_and(|job| job.user == scene.viewer)
 }
 
-fn describe(scene: &Scene, rows: usize, reach: Seconds) -> String {
+fn describe(scene: &Scene, rows: &[NodeId], reach: Seconds) -> String {
     let own = scene.report.as_ref().and_then(|report| match &report.job.allocation {
         Some(held) => Some(format!(
             " Yours started on {} at {}.",
@@ -129,10 +129,27 @@ fn describe(scene: &Scene, rows: usize, reach: Seconds) -> String {
         )),
     });
     format!(
-        "The jobs on {} of {}, from {} ago to as far ahead.{}",
-        count_of(rows, "node"),
+        "The jobs on {} of {}, from {} ago to as far ahead. {}{}",
+        count_of(rows.len(), "node"),
         scene.scope_name(),
         format_duration_words(reach),
+        outlook(scene, rows),
         own.unwrap_or_default()
+    )
+}
+
+/// What a reader takes from the bars: how busy the nodes are, and when that changes.
+fn outlook(scene: &Scene, rows: &[NodeId]) -> String {
+    let jobs_on = |node: &NodeId| &scene.controller.node(*node).jobs;
+    let busy = rows.iter().filter(|node| !jobs_on(node).is_empty()).count();
+    let ends = rows.iter().flat_map(jobs_on).filter_map(|&job| scene.controller.job(job)?.end_time);
+    let plans = scene.plans.0.iter().filter(|plan| plan.nodes.iter().any(|node| rows.contains(node)));
+    let next = |what: &str, time: Option<_>| {
+        time.map(|time| format!(" The next {what} {}.", format_moment_brief(time))).unwrap_or_default()
+    };
+    format!(
+        "Jobs run on {busy} of them now.{}{}",
+        next("job to end does so by", ends.min()),
+        next("planned start is at", plans.map(|plan| plan.start).min())
     )
 }

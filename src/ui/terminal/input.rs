@@ -30,6 +30,7 @@ pub fn Input(props: &InputProps) -> Html {
     let keys = Rc::new(Keys {
         store: use_store(),
         recall: use_mut_ref(Recall::default),
+        was_escape: use_mut_ref(|| false),
         choices: choices.setter(),
         rows: rows.setter(),
         set_open: props.set_open.clone(),
@@ -50,6 +51,7 @@ pub fn Input(props: &InputProps) -> Html {
                 <textarea
                     ref={&props.field}
                     aria-label="Terminal"
+                    aria-description="Tab completes a word. Escape and then Tab moves on."
                     rows={rows.to_string()}
                     placeholder={(!props.is_open).then_some("Type a command, such as squeue")}
                     autocomplete="off"
@@ -71,20 +73,25 @@ pub fn Input(props: &InputProps) -> Html {
 struct Keys {
     store: Store,
     recall: Rc<RefCell<Recall>>,
+    was_escape: Rc<RefCell<bool>>,
     choices: UseStateSetter<Vec<String>>,
     rows: UseStateSetter<usize>,
     set_open: Callback<bool>,
 }
 
 impl Keys {
-    /// False leaves the key to the browser. So Tab on an empty line moves on, and Ctrl-C copies a selection.
+    /// False leaves the key to the browser. So Tab on an empty line or after Escape moves on, and Ctrl-C
+    /// copies a selection.
     fn press(&self, event: &KeyboardEvent, field: &HtmlTextAreaElement) -> bool {
         let (before, after) = split_at_cursor(field);
         let is_plain = !(event.shift_key() || event.alt_key() || event.meta_key());
+        let was_escape = self.was_escape.replace(event.key() == "Escape");
         match (event.key().as_str(), event.ctrl_key()) {
             _ if !is_plain => return false,
             ("Enter", _) => self.send(field, session::Action::Type(field.value())),
-            ("Tab", false) if !before.trim().is_empty() => self.complete(field, &before, &after),
+            ("Tab", false) if !(was_escape || before.trim().is_empty()) => {
+                self.complete(field, &before, &after)
+            }
             ("ArrowUp", false) if !before.contains('\n') => self.recall(field, 1),
             ("ArrowDown", false) if !after.contains('\n') => self.recall(field, -1),
             ("Escape", _) => self.set_open.emit(false),

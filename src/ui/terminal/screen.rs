@@ -24,7 +24,7 @@ pub fn Screen(ScreenProps { transcript }: &ScreenProps) -> Html {
                     <kbd>{ "squeue" }</kbd>{ " or " }<kbd>{ "help" }</kbd>{ "." }
                 </p>
             }
-            <pre role="log" aria-label="Shell output">{ for exchanges.iter().map(Exchange::html) }</pre>
+            <pre role="log" aria-label="Shell output" tabindex="0">{ for exchanges.iter().map(Exchange::html) }</pre>
         </>
     }
 }

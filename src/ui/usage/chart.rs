@@ -91,8 +91,8 @@ pub fn UsageChart(props: &UsageChartProps) -> Html {
     let onkeydown = move |event: KeyboardEvent| {
         let step = (length / KEY_STEPS).max(1);
         place.emit(match event.key().as_str() {
-            "ArrowRight" => at.map_or(start, |time| time + step),
-            "ArrowLeft" => at.map_or(start, |time| time - step),
+            "ArrowRight" | "ArrowUp" => at.map_or(start, |time| time + step),
+            "ArrowLeft" | "ArrowDown" => at.map_or(start, |time| time - step),
             "Home" => start,
             "End" => start + length,
             _ => return,

@@ -94,7 +94,7 @@ fn frame(own: &Frame, whole: u64, amount: fn(u64) -> String) -> Html {
     let size = amount(own.weight);
     html! {
         <li style={format!("width:{:.2}%", 100.0 * own.weight as f64 / whole as f64)}>
-            <p title={format!("{} ({size})", own.name)}><code>{ &own.name }</code>{ " " }<span>{ size }</span></p>
+            <p tabindex="0" title={format!("{} ({size})", own.name)}><code>{ &own.name }</code>{ " " }<span>{ size }</span></p>
             if !own.children.is_empty() {
                 <ul>{ for own.children.iter().map(|child| frame(child, own.weight, amount)) }</ul>
             }

@@ -105,6 +105,7 @@ fn cells(offer: &Offer, choose: &Callback<Question>) -> [Html; 6] {
                 type="button"
                 class="offer"
                 aria-label={format!("Switch to {name}")}
+                title={details(offer)}
                 aria-current={is_current.then_some("true")}
                 onclick={choose.reform(move |_| question.clone())}
             >
@@ -117,6 +118,17 @@ fn cells(offer: &Offer, choose: &Callback<Question>) -> [Html; 6] {
         median(offer.end),
         offer.risk.map_or(html! { <span class="faint">{ "–" }</span> }, |risk| percent(risk).into()),
     ]
+}
+
+/// All that the row's tooltips say, for the one control in it that the keyboard reaches.
+fn details(offer: &Offer) -> String {
+    let sentences = [
+        offer.card.as_ref().map(|card| format!("{}.", card.label)),
+        offer.start.map(|start| format!("Starts: {}.", start.in_words())),
+        offer.end.map(|end| format!("Ends: {}.", end.in_words())),
+        offer.assumed_weights.clone(),
+    ];
+    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
 /// In one unit, to keep the column narrow. The range is in its tooltip.
