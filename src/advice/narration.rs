@@ -93,9 +93,11 @@ pub fn reason_in_words(controller: &Controller, job: &Job) -> String {
         _ if job.is_configuring() => "It has its nodes, and waits for them to boot.".into(),
         Reason::None => "The scheduler has not looked at it yet.".into(),
         Reason::Resources => format!("It is first in line, {}.", shortage(controller, job)),
-        Reason::Priority { behind } => {
+        Reason::Priority => {
+            let first = controller.head_of_line(job).map(|head| format!(" job {head} first,"));
             format!(
-                "Jobs of higher priority are waiting, job {behind} first, and it fits no gap before them."
+                "Jobs of higher priority are waiting,{} and it fits no gap before them.",
+                first.unwrap_or_default()
             )
         }
         Reason::NodesUnavailable => {

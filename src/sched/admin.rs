@@ -27,6 +27,7 @@ impl Controller {
         running.iter().for_each(|&id| self.charge(id, -1.0));
         self.layout = Rc::new(Layout::of(&site));
         self.site = Rc::new(site);
+        self.index = self.fresh_index();
         running.iter().for_each(|&id| self.charge(id, 1.0));
         self.recalculate_priorities();
         self.reschedule_all();

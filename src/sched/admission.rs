@@ -3,7 +3,6 @@
 
 use std::rc::Rc;
 
-use super::offer::Demand;
 use super::{
     Array, Controller, Dependencies, EventKind, Exit, Hold, Job, JobId, JobState, NodeSet, Origin, Reason,
     Refusal, Shape, SlurmError,
@@ -148,11 +147,11 @@ impl Controller {
     pub(super) fn check_hardware(&self, job: &mut Job) -> Result<(), Refusal> {
         let mut first_refusal = None;
         for partition in job.partitions.clone() {
-            let demand = Demand::new(&self.site, job, partition);
+            let demand = self.demand(job, partition);
             let reserved = self.reservation_of(job).map(|reservation| &reservation.nodes);
             let nodes = reserved.into_iter().fold(self.partition_nodes(partition).clone(), NodeSet::and);
-            if let Some(count) = demand.count_idle_nodes(&nodes) {
-                job.expected_nodes.get_or_insert(count);
+            if let Some(chosen) = demand.choose_idle_nodes(&nodes) {
+                job.expected_nodes.get_or_insert(chosen.count());
             } else if self
                 .partition_limit(job, partition)
                 .is_some_and(|(reason, _)| reason == Reason::PartitionNodeLimit)

@@ -103,7 +103,7 @@ impl Controller {
     /// As much of what the job really holds as is free here. Real nodes may be oversubscribed.
     fn allocation_like(&self, job: &Job, run: &RealRun) -> Allocation {
         let share = |real: &RealShare| {
-            let (node, used) = (self.site.node(real.node), self.in_use[real.node.0]);
+            let (node, used) = (self.site.node(real.node), self.in_use.of(real.node));
             let free_cards = GpuKind::Any.cards(node) & !used.gpus;
             let named = real.gpu_indices & free_cards;
             let cpus = real.cpus.min(node.cpus.saturating_sub(used.cpus));
@@ -112,7 +112,7 @@ impl Controller {
                 node: real.node,
                 tasks: (cpus / job.shape.counts.cpus_per_task).max(1),
                 cpus,
-                cpu_ids: Vec::new(),
+                cpu_ids: Default::default(),
                 memory: real.memory.min(node.memory.saturating_sub(taken)),
                 gpus: named | lowest_bits(free_cards & !named, real.gpus.saturating_sub(named.count_ones())),
             }
@@ -123,7 +123,14 @@ impl Controller {
         let resources =
             Resources { licenses: job.shape.licenses.clone(), ..Resources::of_shares(&shares, &self.site) };
         let partition = job.partitions[0];
-        Allocation { partition, rate: resources.bill(&self.site, partition).rate, shares, resources }
+        let node_set = super::NodeSet::of(&self.site, shares.iter().map(|share| share.node));
+        Allocation {
+            partition,
+            rate: resources.bill(&self.site, partition).rate,
+            shares,
+            node_set,
+            resources,
+        }
     }
 
     /// Done once every job is in, since one may depend on any other.

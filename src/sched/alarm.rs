@@ -1,5 +1,6 @@
 //! The passing of time: what the controller must do next, and when.
 
+use super::layout::Islands;
 use super::{Controller, EventKind, Job, JobId, JobState, Reason, SignalScope};
 use crate::site::Site;
 use crate::units::{Seconds, Time, UNLIMITED};
@@ -17,7 +18,8 @@ impl Controller {
         let reservation =
             self.reservations.iter().filter_map(|reservation| reservation.next_change(self.now)).min();
         // New priorities matter at once only if they can reorder the queue.
-        let can_reorder = self.site.config.priority.multifactor && self.queued_jobs().nth(1).is_some();
+        let can_reorder = self.site.config.priority.multifactor
+            && self.due_entries(Islands::ALL).filter(|entry| entry.listed == 0).nth(1).is_some();
         let calculation = can_reorder.then_some(self.next_calculation);
         [alarm, reservation, calculation, self.backfill_due, self.fleet.next_due()]
             .into_iter()

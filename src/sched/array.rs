@@ -164,8 +164,7 @@ impl Controller {
     /// How many more of the array's tasks its throttle lets start.
     pub(super) fn throttle_room(&self, job: &Job) -> u32 {
         let Some(Array { id, throttle: Some(throttle), .. }) = job.array else { return u32::MAX };
-        let running =
-            self.active.range(id..).filter(|(_, job)| job.submitted_id() == id && job.holds_nodes());
+        let running = self.holders().filter(|job| job.submitted_id() == id);
         throttle.saturating_sub(running.count() as u32)
     }
 }

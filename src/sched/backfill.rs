@@ -2,10 +2,9 @@
 
 use super::layout::Islands;
 use super::lifecycle::Start;
-use super::offer::Demand;
 use super::pass::Attempt;
 use super::planner::Planner;
-use super::{Allocation, Controller, Job, JobId, NodeSet, NodeUse, Origin, Reason, Refusal, Submission};
+use super::{Allocation, Controller, Job, JobId, NodeSet, Origin, Reason, Refusal, Submission};
 use crate::request::Request;
 use crate::site::{Backfill, NodeId, PartitionId};
 use crate::units::{DAY, Time, UNLIMITED};
@@ -67,9 +66,9 @@ impl Controller {
 
     /// What the job would be given in the partition if `nodes` were idle and there were no others.
     pub fn idle_allocation(&self, job: &Job, partition: PartitionId, nodes: &[NodeId]) -> Option<Allocation> {
-        let demand = Demand::new(&self.site, job, partition);
+        let demand = self.demand(job, partition);
         let chosen = demand.choose_idle_nodes(&NodeSet::of(&self.site, nodes.iter().copied()))?;
-        Some(demand.allocate(&chosen, &vec![NodeUse::default(); self.nodes.len()]))
+        Some(demand.allocate(&chosen, &self.layout.all_idle))
     }
 
     /// `--test-only`: a plan and a number of CPUs. Like Slurm, it answers for the first partition
@@ -82,7 +81,7 @@ impl Controller {
         let job = trial.active[&submitted?].clone();
         let anywhere_in = |&id: &PartitionId| self.idle_allocation(&job, id, &self.site.partition(id).nodes);
         let first = job.partitions[0];
-        let misfit = || Demand::new(&self.site, &job, first).explain_misfit(self.partition_nodes(first));
+        let misfit = || self.demand(&job, first).explain_misfit(self.partition_nodes(first));
         let idle = job.partitions.iter().find_map(anywhere_in).ok_or_else(misfit)?;
         let partition = idle.partition;
         trial.edit(job.id, |job| job.partitions = vec![partition]);
@@ -90,6 +89,7 @@ impl Controller {
         // Slurm picks the nodes as if no other job were waiting, and allows for the queue only in the time.
         let unlimited = Backfill { window: UNLIMITED - self.now, ..Backfill::default() };
         let alone = Planner::new(self, &unlimited).carefully().plan(self, &job, partition);
+        let alone = alone.map(|slot| slot.plan(&job, partition));
         let nodes = alone.as_ref().map_or_else(|| idle.nodes().collect(), |plan| plan.nodes.clone());
         let cpus = self.idle_allocation(&job, partition, &nodes).unwrap_or(idle).resources.cpus;
         let start = trial.plan_for(job.id).or(alone).map_or(UNLIMITED, |plan| plan.start);
@@ -104,13 +104,25 @@ impl Controller {
         settings: &Backfill,
         queue: Vec<(JobId, PartitionId)>,
     ) -> Plans {
-        let book = |(id, partition)| {
-            let plans = self.book(planner, settings, &self.active[&id], partition);
-            // Slurm shows such a start but has no slot to book, so the jobs behind are shown the same one.
-            plans.iter().for_each(|plan| planner.forget_if_at_horizon(plan));
-            plans
-        };
-        Plans(queue.into_iter().flat_map(book).collect())
+        let mut plans = Vec::new();
+        for (id, partition) in queue {
+            let job = &self.active[&id];
+            // Slurm shows a start at the end of the window but has no slot to book, so the jobs behind
+            // are shown the same one. The tasks of one array still keep clear of each other.
+            let mut overbooked: Option<Planner> = None;
+            for _ in 0..self.tasks_to_book(settings, job) {
+                let Some(slot) = overbooked.as_ref().unwrap_or(planner).plan(self, job, partition) else {
+                    break;
+                };
+                if planner.is_at_horizon(&slot) {
+                    overbooked.get_or_insert_with(|| planner.clone()).book(self, job, &slot);
+                } else {
+                    planner.book(self, job, &slot);
+                }
+                plans.push(slot.plan(job, partition));
+            }
+        }
+        Plans(plans)
     }
 
     pub(super) fn plan_next_backfill(&mut self) {
@@ -119,7 +131,7 @@ impl Controller {
         // Passes keep to a fixed beat, so that one change does not shift all later passes.
         let soonest = self.last_backfill.map_or(self.now, |last| self.now.max(last + 1));
         let beat = soonest + (-soonest).rem_euclid(interval);
-        let has_queue = self.queued_jobs().next().is_some();
+        let has_queue = self.due_entries(Islands::ALL).next().is_some();
         self.backfill_due = has_queue.then_some(beat);
     }
 
@@ -150,9 +162,9 @@ impl Controller {
             if hopefuls[island].is_empty() {
                 continue;
             }
-            while self.try_backfill(&mut planner, id, partition, first_passed[island]) {}
+            while self.try_backfill(&planner, id, partition, first_passed[island]) {}
             if let Some(job) = self.active.get(&id).filter(|job| job.is_pending())
-                && !self.book(&mut planner, &settings, job, partition).is_empty()
+                && self.book(&mut planner, &settings, job, partition)
             {
                 first_passed[island].get_or_insert(id);
             }
@@ -160,19 +172,21 @@ impl Controller {
     }
 
     fn backfill_queue(&self, islands: Islands, most: usize) -> Vec<(JobId, PartitionId)> {
-        let is_ready =
-            |&(id, partition): &(JobId, PartitionId)| self.obstacle(&self.active[&id], partition).is_none();
-        self.queue_on(islands).into_iter().filter(is_ready).take(most).collect()
+        let ready = self
+            .due_entries(islands)
+            .filter(|entry| self.obstacle(&self.active[&entry.id], entry.partition).is_none());
+        let mut queue = Vec::with_capacity(self.active.len().min(most));
+        queue.extend(ready.map(|entry| (entry.id, entry.partition)).take(most));
+        queue
     }
 
     fn might_start(&self, planner: &Planner, (id, partition): (JobId, PartitionId)) -> bool {
         let Some(job) = self.active.get(&id).filter(|job| job.is_pending()) else { return false };
-        let length = job.request.time_min.unwrap_or(job.limit_in(&self.site, partition));
-        self.fits_now(job, partition, &planner.nodes_free_now(self, job, partition, length))
+        self.fits_now(job, partition, &planner.nodes_free_now(self, job, partition))
     }
 
     fn fits_now(&self, job: &Job, partition: PartitionId, nodes: &NodeSet) -> bool {
-        let demand = Demand::new(&self.site, job, partition);
+        let demand = self.demand(job, partition);
         demand.choose_nodes(nodes, &self.in_use).is_some()
             || self.choose_victims(job, &demand, nodes).is_some()
     }
@@ -180,7 +194,7 @@ impl Controller {
     /// Starts the job, or the next task of an array, if that delays no booking.
     fn try_backfill(
         &mut self,
-        planner: &mut Planner,
+        planner: &Planner,
         id: JobId,
         partition: PartitionId,
         ahead: Option<JobId>,
@@ -190,36 +204,32 @@ impl Controller {
         {
             return false;
         }
-        let job = self.active[&id].clone();
-        let length = job.request.time_min.unwrap_or(job.limit_in(&self.site, partition));
-        match self.attempt(&job, partition, &planner.nodes_free_now(self, &job, partition, length), length) {
+        let job = &self.active[&id];
+        let length = job.least_length(&self.site, partition);
+        match self.attempt(job, partition, &planner.nodes_free_now(self, job, partition), length) {
             Attempt::Start(allocation) => {
                 let started = self.start(id, allocation, Start::Backfilled { ahead_of: ahead });
-                planner.add_running(&self.active[&started]);
                 // Its start may have changed the reasons of the jobs behind it.
                 self.reschedule_around(started);
                 return true;
             }
-            Attempt::Preempt(victims) => self.preempt(&victims, &job, partition),
+            Attempt::Preempt(victims) => self.preempt(&victims, &job.clone(), partition),
             Attempt::Wait(reason @ Reason::Limit(_)) => self.edit(id, |job| job.reason = reason),
             Attempt::Wait(_) => {}
         }
         false
     }
 
-    /// Reserves nodes for the job, or for the first few tasks of an array.
-    fn book(
-        &self,
-        planner: &mut Planner,
-        settings: &Backfill,
-        job: &Job,
-        partition: PartitionId,
-    ) -> Vec<Plan> {
+    /// Reserves nodes for the job, or for the first few tasks of an array. False if there was no slot.
+    fn book(&self, planner: &mut Planner, settings: &Backfill, job: &Job, partition: PartitionId) -> bool {
+        let next = || planner.plan(self, job, partition).map(|slot| planner.book(self, job, &slot));
+        std::iter::from_fn(next).take(self.tasks_to_book(settings, job)).count() > 0
+    }
+
+    fn tasks_to_book(&self, settings: &Backfill, job: &Job) -> usize {
         if matches!(job.reason, Reason::Limit(_)) {
-            return Vec::new();
+            return 0;
         }
-        let tasks = job.count().min(self.throttle_room(job)) as usize;
-        let next = || planner.plan(self, job, partition).inspect(|plan| planner.book(plan));
-        std::iter::from_fn(next).take(tasks.min(settings.max_array_reservations.max(1))).collect()
+        (job.count().min(self.throttle_room(job)) as usize).min(settings.max_array_reservations.max(1))
     }
 }

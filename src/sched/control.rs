@@ -89,8 +89,7 @@ impl Controller {
             _ => {}
         }
         if let Some(finished) = self.finished.remove(&id) {
-            self.active_by_user.insert_mut((finished.user, id));
-            self.active.insert(id, finished);
+            self.insert(finished);
         }
         self.edit(id, |job| (job.will_requeue, job.hold) = (true, hold.then_some(Hold::Requeued)));
         if job.is_finished() {

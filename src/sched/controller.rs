@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
 use super::fair_share::FairShare;
+use super::index::{Index, Places};
 use super::layout::{Islands, Layout};
+use super::occupancy::Occupancy;
 use super::power::Fleet;
 use super::{Event, EventKind, Job, JobId, NodeSet, NodeStatus, NodeUse, Reservation, Standing};
-use crate::site::{AssociationId, NodeId, PartitionId, Site, UserId};
+use crate::site::{AssociationId, NodeId, PartitionId, Site};
 use crate::units::Time;
 
 /// Copies are cheap: they share the site, the jobs and the history.
@@ -19,15 +21,16 @@ pub struct Controller {
     pub(super) next_id: JobId,
     /// Jobs that wait or hold nodes.
     pub(super) active: BTreeMap<JobId, Rc<Job>>,
-    /// The same by user, since most limits count only one user's jobs.
-    pub(super) active_by_user: rpds::RedBlackTreeSet<(UserId, JobId)>,
+    pub(super) index: Index,
+    /// Among them are all the waiting jobs that are held, dependent, deferred, new or have a deadline.
+    pub(super) to_review: BTreeSet<JobId>,
     /// Jobs that have ended and are not yet forgotten.
     pub(super) finished: BTreeMap<JobId, Rc<Job>>,
     /// When each of `finished` is forgotten, soonest first.
     pub(super) to_forget: VecDeque<(Time, JobId)>,
     pub(super) history: rpds::Vector<Rc<Job>>,
     pub(super) nodes: Vec<NodeStatus>,
-    pub(super) in_use: Vec<NodeUse>,
+    pub(super) in_use: Occupancy,
     /// The nodes that take new jobs.
     pub(super) in_service: NodeSet,
     pub(super) fleet: Fleet,
@@ -54,12 +57,13 @@ impl Controller {
             now,
             next_id: JobId(site.config.first_job_id),
             active: BTreeMap::new(),
-            active_by_user: rpds::RedBlackTreeSet::new(),
+            index: Index::default(),
+            to_review: BTreeSet::new(),
             finished: BTreeMap::new(),
             to_forget: VecDeque::new(),
             history: rpds::Vector::new(),
             nodes: vec![NodeStatus::default(); site.nodes.len()],
-            in_use: vec![NodeUse::default(); site.nodes.len()],
+            in_use: Occupancy::idle(&site),
             in_service: NodeSet::all(&site),
             fleet: Fleet::new(&site, now),
             private_jobs: 0,
@@ -119,7 +123,7 @@ impl Controller {
     }
 
     pub fn node_use(&self, id: NodeId) -> NodeUse {
-        self.in_use[id.0]
+        self.in_use.of(id)
     }
 
     /// How many there have ever been. One that is given no name is numbered from this.
@@ -169,18 +173,50 @@ impl Controller {
         id
     }
 
-    pub(super) fn insert(&mut self, job: Job) -> JobId {
+    pub(super) fn insert(&mut self, job: impl Into<Rc<Job>>) -> JobId {
+        let job: Rc<Job> = job.into();
         let id = job.id;
-        self.active_by_user.insert_mut((job.user, id));
-        self.active.insert(id, Rc::new(job));
+        self.index.shift(Places::default(), Places::of(&job, &self.site, &self.layout));
+        self.active.insert(id, job);
         self.edit(id, |_| {});
         id
     }
 
-    /// The one way to change an active job, so that its alarm always matches its state.
+    pub(super) fn remove(&mut self, id: JobId) {
+        if let Some(job) = self.active.remove(&id) {
+            self.index.shift(Places::of(&job, &self.site, &self.layout), Places::default());
+        }
+    }
+
+    /// For when the site has changed, and with it where jobs stand.
+    pub(super) fn fresh_index(&self) -> Index {
+        let mut index = Index::default();
+        for job in self.active.values() {
+            index.shift(Places::default(), Places::of(job, &self.site, &self.layout));
+        }
+        index
+    }
+
+    /// The jobs that hold nodes, the first to reach its time limit first.
+    pub(super) fn holders(&self) -> impl Iterator<Item = &Rc<Job>> {
+        self.index.holders.iter().map(|holder| &self.active[&holder.id])
+    }
+
+    /// The one way to change an active job, so that its alarm and the index always match its state.
     pub(super) fn edit(&mut self, id: JobId, change: impl FnOnce(&mut Job)) {
+        let mut change = Some(change);
+        self.edit_with(id, &mut |job| change.take().into_iter().for_each(|change| change(job)));
+    }
+
+    /// Not generic, so that the page has one copy of it.
+    fn edit_with(&mut self, id: JobId, change: &mut dyn FnMut(&mut Job)) {
         let Some(job) = self.active.get_mut(&id).map(Rc::make_mut) else { return };
+        let before = Places::of(job, &self.site, &self.layout);
         change(job);
+        self.index.shift(before, Places::of(job, &self.site, &self.layout));
+        if job.needs_review(self.now) {
+            self.to_review.insert(id);
+        }
         let alarm = job.next_alarm(&self.site, self.now);
         if alarm != job.alarm {
             job.alarm.inspect(|&old| _ = self.alarms.remove(&(old, id)));

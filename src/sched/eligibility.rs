@@ -1,8 +1,16 @@
 //! What keeps a waiting job from being considered at all, however much is free.
 
-use super::offer::Demand;
 use super::{Controller, Hold, Job, JobId, JobState, Reason};
 use crate::site::{PartitionId, PartitionState};
+use crate::units::Time;
+
+impl Job {
+    /// False once it has been eligible for a while and has no deadline, as then only an edit can change that.
+    pub(super) fn needs_review(&self, now: Time) -> bool {
+        self.is_pending()
+            && (self.eligible_time.is_none_or(|time| time >= now) || self.request.deadline.is_some())
+    }
+}
 
 impl Controller {
     /// False for a waiting job that only a person can get going, such as one that is held.
@@ -11,8 +19,7 @@ impl Controller {
             Reason::Limit(limit) => limit.is_permanent(),
             Reason::NodesUnavailable | Reason::NodesSpokenFor => {
                 let could_fit = |&partition: &PartitionId| {
-                    Demand::new(&self.site, job, partition)
-                        .choose_idle_nodes(&self.candidate_nodes(job, partition))
+                    self.demand(job, partition).choose_idle_nodes(&self.candidate_nodes(job, partition))
                 };
                 job.partitions.iter().find_map(could_fit).is_none() && !self.fleet.has_stopping_nodes()
             }
@@ -35,11 +42,9 @@ impl Controller {
 
     /// Brings every waiting job's dependencies, eligibility and deadline up to date.
     pub(super) fn review_all(&mut self) {
-        let is_plain = |job: &Job| {
-            job.eligible_time.is_some_and(|time| time < self.now) && job.request.deadline.is_none()
-        };
-        let jobs = self.active.values().filter(|job| job.is_pending() && !is_plain(job));
-        for id in jobs.map(|job| job.id).collect::<Vec<_>>() {
+        let (active, now) = (&self.active, self.now);
+        self.to_review.retain(|id| active.get(id).is_some_and(|job| job.needs_review(now)));
+        for id in self.to_review.iter().copied().collect::<smallvec::SmallVec<[JobId; 4]>>() {
             self.separate_decided_tasks(id);
             self.review(id);
         }
@@ -130,8 +135,7 @@ impl Controller {
             list.iter().filter(|(known, _)| known == name).map(|(_, count)| count).sum()
         };
         job.shape.licenses.iter().any(|(name, wanted)| {
-            let holders = self.active.values().filter(|other| other.holds_nodes());
-            let used: u32 = holders.map(|other| count(&other.shape.licenses, name)).sum();
+            let used: u32 = self.holders().map(|other| count(&other.shape.licenses, name)).sum();
             used + wanted > count(&self.site.config.licenses, name)
         })
     }

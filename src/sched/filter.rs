@@ -1,7 +1,6 @@
 //! The site's own rules for a submission: which account pays, and which partition it goes to.
 
 use super::gres::GpuNeed;
-use super::offer::Demand;
 use super::{Controller, Origin, Refusal, Shape, SlurmError, Submission};
 use crate::request::{Request, Sharing};
 use crate::site::{PartitionId, Route, UserId};
@@ -85,9 +84,8 @@ impl Controller {
         for route in &self.site.about.submit.routes {
             let Some(candidate) = self.candidate(route, origin, request)? else { continue };
             let Candidate { partition, ref shape, allows_time } = candidate;
-            let whole_nodes = super::shape::takes_whole_nodes(request, self.site.partition(partition));
-            let demand = Demand { site: &self.site, partition, shape, request, whole_nodes, asleep: None };
-            if allows_time && demand.count_idle_nodes(self.partition_nodes(partition)).is_some() {
+            let demand = self.demand_for(request, shape, partition);
+            if allows_time && demand.choose_idle_nodes(self.partition_nodes(partition)).is_some() {
                 return Ok(Some(self.site.partition(partition).name.clone()));
             }
             misfits.push(candidate);

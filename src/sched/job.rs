@@ -152,6 +152,11 @@ impl Job {
         self.time_limit.unwrap_or(site.partition(partition).max_time)
     }
 
+    /// The shortest time that it would take nodes for.
+    pub(super) fn least_length(&self, site: &Site, partition: PartitionId) -> Seconds {
+        self.request.time_min.unwrap_or(self.limit_in(site, partition))
+    }
+
     /// In its first partition, or 0 while held.
     pub fn priority(&self) -> u32 {
         if self.hold.is_some() { 0 } else { self.priorities.first().copied().unwrap_or(0) }

@@ -2,14 +2,23 @@
 
 use std::ops::BitOrAssign;
 
+use super::occupancy::Occupancy;
+use super::rules::RuleBook;
 use super::{Job, NodeSet, Resources};
-use crate::site::{JobLimits, PartitionId, PreemptMode, PreemptType, Site, UsageLimits};
+use crate::site::{JobLimits, Node, NodeId, PartitionId, PreemptMode, PreemptType, Site, UsageLimits};
 
 pub(super) struct Layout {
     pub partitions: Vec<PartitionLayout>,
     pub total_cpus: u32,
     pub has_limits: bool,
-    pub has_several_islands: bool,
+    pub rules: RuleBook,
+    /// On any one node.
+    pub most_cpus: u32,
+    pub all_idle: Occupancy,
+    /// The highest priorities of any association, partition and QOS, against which the others are scaled.
+    pub top_priorities: [u32; 3],
+    /// By node, the place of the next one that differs from it.
+    kind_ends: Vec<usize>,
 }
 
 pub(super) struct PartitionLayout {
@@ -23,7 +32,7 @@ pub(super) struct PartitionLayout {
 
 /// An island is a group of partitions that share nodes. What happens on one island cannot start a
 /// job on another, so a pass looks only at those where something has changed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Islands(u64);
 
 impl Layout {
@@ -55,14 +64,33 @@ impl Layout {
             let (resources, island) = (nodes.resources(site), islands[id.0] % Islands::MOST);
             PartitionLayout { nodes: nodes.clone(), resources, island, may_preempt }
         };
-        let has_several_islands = islands.iter().any(|&island| island != islands[0]);
+        let mut kind_ends = Vec::new();
+        for alike in site.nodes.chunk_by(|one, next| hardware(one) == hardware(next)) {
+            let end = kind_ends.len() + alike.len();
+            kind_ends.resize(end, end);
+        }
+        let accounts = &site.accounts;
+        let top_priorities = [
+            accounts.associations.iter().filter_map(|entry| entry.priority).max(),
+            site.partitions.iter().map(|partition| partition.priority_job_factor).max(),
+            accounts.qos.iter().filter(|qos| !qos.deleted).map(|qos| qos.priority).max(),
+        ];
         let total_cpus = NodeSet::all(site).resources(site).cpus;
         Self {
             partitions: site.partition_ids().map(partition).collect(),
             total_cpus,
             has_limits,
-            has_several_islands,
+            rules: RuleBook::default(),
+            most_cpus: site.nodes.iter().map(|node| node.cpus).max().unwrap_or(0),
+            all_idle: Occupancy::idle(site),
+            top_priorities: top_priorities.map(|top| top.unwrap_or(1)),
+            kind_ends,
         }
+    }
+
+    /// Up to this place, the nodes after `node` offer a job just what it does, when idle.
+    pub fn kind_end(&self, node: NodeId) -> usize {
+        self.kind_ends[node.0]
     }
 
     pub fn island(&self, partition: PartitionId) -> usize {
@@ -72,6 +100,12 @@ impl Layout {
     pub fn islands_of(&self, job: &Job) -> Islands {
         Islands(job.partitions.iter().fold(0, |bits, &partition| bits | 1 << self.island(partition)))
     }
+}
+
+/// All that placement looks at in a node, but for its features, which a job's shape has turned into sets.
+fn hardware(node: &Node) -> impl PartialEq {
+    let processors = (node.cpus, node.sockets, node.cores_per_socket, node.threads_per_core);
+    (processors, node.memory, node.tmp_disk, node.weight, &node.gpus)
 }
 
 fn has_limits(site: &Site) -> bool {

@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use super::layout::Islands;
-use super::{Allocation, Configuring, Controller, EventKind, Exit, Hold, Job, JobId, JobState, Reason};
+use super::{
+    Allocation, Configuring, Controller, EventKind, Exit, Hold, Job, JobId, JobState, Reason, Share,
+};
 use crate::request::Sharing;
 use crate::units::UNLIMITED;
 
@@ -19,16 +21,10 @@ impl Controller {
         let array = self.active[&record].array.as_ref().map(|array| (array.id, array.indices()[0]));
         let id = array.and_then(|(array, index)| self.separate_task(array, index)).unwrap_or(record);
         for share in &mut allocation.shares {
-            let neighbours =
-                self.nodes[share.node.0].jobs.iter().filter_map(|id| self.active[id].allocation.as_ref());
-            let taken: Vec<u32> = neighbours
-                .filter_map(|held| held.share_on(share.node))
-                .flat_map(|other| other.cpu_ids.clone())
-                .collect();
-            share.cpu_ids = (0..).filter(|cpu| !taken.contains(cpu)).take(share.cpus as usize).collect();
-            self.in_use[share.node.0].add(share);
+            self.number_cpus(share);
             self.nodes[share.node.0].jobs.push(id);
         }
+        self.in_use.add(&self.site, &allocation);
 
         let (job, now) = (&self.active[&id], self.now);
         let (backfilled, ahead_of) = match how {
@@ -64,11 +60,27 @@ impl Controller {
             None => self.report(id, EventKind::Started { ahead_of }),
         }
         // Another job may be waiting for this one to start, or may now meet a limit.
-        let has_dependents = || self.active.values().any(|job| !job.dependencies.is_empty());
+        let is_dependent = |id| self.active.get(id).is_some_and(|job| !job.dependencies.is_empty());
+        let has_dependents = || self.to_review.iter().any(is_dependent);
         if self.changed != Islands::ALL && (self.layout.has_limits || has_dependents()) {
             self.reschedule_around(id);
         }
         id
+    }
+
+    /// Gives the share the lowest CPUs that are free on its node.
+    fn number_cpus(&self, share: &mut Share) {
+        let neighbours =
+            self.nodes[share.node.0].jobs.iter().filter_map(|id| self.active[id].allocation.as_ref());
+        let mut is_taken = Vec::new();
+        for &cpu in neighbours.filter_map(|held| held.share_on(share.node)).flat_map(|other| &other.cpu_ids) {
+            is_taken.resize(is_taken.len().max(cpu as usize + 1), false);
+            is_taken[cpu as usize] = true;
+        }
+        share.cpu_ids.reserve_exact(share.cpus as usize);
+        share
+            .cpu_ids
+            .extend((0..).filter(|&cpu| is_taken.get(cpu as usize) != Some(&true)).take(share.cpus as usize));
     }
 
     /// The job's script, or the command that held its allocation, is over.
@@ -157,9 +169,9 @@ impl Controller {
     fn free_nodes(&mut self, id: JobId) {
         let job = &self.active[&id];
         self.private_jobs -= u32::from(job.request.sharing == Sharing::SameUser);
-        for share in job.allocation.iter().flat_map(|held| &held.shares) {
-            self.in_use[share.node.0].remove(share);
-            self.nodes[share.node.0].jobs.retain(|&other| other != id);
+        if let Some(held) = &job.allocation {
+            self.in_use.release(held);
+            held.nodes().for_each(|node| self.nodes[node.0].jobs.retain(|&other| other != id));
         }
     }
 
@@ -171,8 +183,7 @@ impl Controller {
         if job.will_requeue {
             return self.return_to_queue(id);
         }
-        self.active.remove(&id);
-        self.active_by_user.remove_mut(&(job.user, id));
+        self.remove(id);
         self.remember_for_a_while(job);
     }
 

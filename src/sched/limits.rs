@@ -1,23 +1,9 @@
-//! Association and QOS limits.
-//!
-//! A limit that a QOS sets takes the place of the same limit on the user's association, and a
-//! partition's QOS takes the place of the job's own.
+//! Testing a job against association and QOS limits.
 
-use std::mem::{Discriminant, discriminant};
-
-use super::{Allocation, BrokenLimit, Controller, Job, JobId, LimitHolder, LimitKind, NodeSet, Resources};
-use crate::site::{AssociationId, JobLimits, PartitionId, QosId, UsageLimits};
-use crate::units::{MINUTE, Seconds, Tres, TresMap};
-
-/// One limit that applies to a job.
-struct Rule {
-    holder: LimitHolder,
-    kind: LimitKind,
-    limit: u64,
-}
-
-/// Two rules with the same key limit the same thing, so that only the first applies.
-type Key = (Discriminant<LimitHolder>, Option<AssociationId>, LimitKind);
+use super::rules::Rule;
+use super::{Allocation, BrokenLimit, Controller, Job, LimitHolder, LimitKind, NodeSet, Resources};
+use crate::site::{PartitionId, QosId};
+use crate::units::{MINUTE, Seconds, Tres};
 
 impl Controller {
     /// The limit that forbids submitting the job.
@@ -26,7 +12,7 @@ impl Controller {
 
         let denies =
             self.qos_of(job, partition).any(|qos| self.site.accounts.qos(qos).has_flag("DenyOnLimit"));
-        self.rules(job, partition).into_iter().find_map(|rule| match rule.kind {
+        self.rules(job, partition)?.iter().find_map(|rule| match rule.kind {
             LimitKind::SubmittedJobs => self.test(rule, job, partition, None),
             LimitKind::RunningJobs => None,
             _ if denies => self.test(rule, job, partition, None).filter(BrokenLimit::is_permanent),
@@ -36,8 +22,9 @@ impl Controller {
 
     /// The limit on running jobs or on time that keeps the job from starting anywhere.
     pub(super) fn limit_on_jobs(&self, job: &Job, partition: PartitionId) -> Option<BrokenLimit> {
-        let rules = self.rules(job, partition).into_iter();
-        let mut rules = rules.filter(|rule| matches!(rule.kind, LimitKind::RunningJobs | LimitKind::Wall));
+        let rules = self.rules(job, partition)?;
+        let mut rules =
+            rules.iter().filter(|rule| matches!(rule.kind, LimitKind::RunningJobs | LimitKind::Wall));
         rules.find_map(|rule| self.test(rule, job, partition, None))
     }
 
@@ -48,61 +35,19 @@ impl Controller {
         partition: PartitionId,
         allocation: Option<&Allocation>,
     ) -> Option<BrokenLimit> {
-        let mut rules =
-            self.rules(job, partition).into_iter().filter(|rule| rule.kind != LimitKind::SubmittedJobs);
+        let rules = self.rules(job, partition)?;
+        let mut rules = rules.iter().filter(|rule| rule.kind != LimitKind::SubmittedJobs);
         rules.find_map(|rule| self.test(rule, job, partition, allocation))
     }
 
     pub(super) fn wall_limit(&self, job: &Job, partition: PartitionId) -> Option<Seconds> {
-        let wall = self.rules(job, partition).into_iter().find(|rule| rule.kind == LimitKind::Wall);
-        wall.map(|rule| rule.limit as Seconds)
-    }
-
-    fn qos_of(&self, job: &Job, partition: PartitionId) -> impl Iterator<Item = QosId> + use<> {
-        let mut order = [self.site.partition(partition).qos.filter(|&qos| qos != job.qos), Some(job.qos)];
-        if self.site.accounts.qos(job.qos).has_flag("OverPartQOS") {
-            order.reverse();
-        }
-        order.into_iter().flatten()
-    }
-
-    /// In the order in which Slurm tests them, which decides the reason that it gives.
-    fn rules(&self, job: &Job, partition: PartitionId) -> Vec<Rule> {
-        let accounts = &self.site.accounts;
-        let mut rules = Vec::new();
-        if !self.layout.has_limits {
-            return rules;
-        }
-        for id in self.qos_of(job, partition) {
-            let qos = accounts.qos(id);
-            add_usage_rules(&mut rules, LimitHolder::QosGroup(id), &qos.group);
-            add_job_rules(&mut rules, LimitHolder::QosJob(id), &qos.per_job);
-            add_usage_rules(&mut rules, LimitHolder::QosAccount(id), &qos.per_account);
-            add_usage_rules(&mut rules, LimitHolder::QosUser(id), &qos.per_user);
-        }
-        for id in accounts.lineage(job.association) {
-            add_usage_rules(&mut rules, LimitHolder::AssociationGroup(id), &accounts.association(id).group);
-            if id != job.association {
-                continue;
-            }
-            for entry in accounts.lineage(id).map(|above| accounts.association(above)) {
-                add_usage_rules(&mut rules, LimitHolder::Association(id), &entry.per_user);
-                add_job_rules(&mut rules, LimitHolder::Association(id), &entry.per_job);
-            }
-        }
-        let mut seen: Vec<Key> = Vec::new();
-        rules.retain(|rule| {
-            let key = rule.key(job);
-            let is_first = !seen.contains(&key);
-            seen.push(key);
-            is_first
-        });
-        rules
+        let rules = self.rules(job, partition)?;
+        rules.iter().find(|rule| rule.kind == LimitKind::Wall).map(|rule| rule.limit as Seconds)
     }
 
     fn test(
         &self,
-        rule: Rule,
+        rule: &Rule,
         job: &Job,
         partition: PartitionId,
         allocation: Option<&Allocation>,
@@ -129,15 +74,15 @@ impl Controller {
             }
             _ => false,
         };
-        let others = || {
-            let own = is_personal
-                .then(|| self.active_by_user.range((job.user, JobId(0))..=(job.user, JobId(u32::MAX))));
-            let all = (!is_personal).then(|| self.active.values());
-            let jobs =
-                own.into_iter().flatten().map(|(_, id)| &self.active[id]).chain(all.into_iter().flatten());
+        let others = |with_waiting: bool| {
+            let jobs: Box<dyn Iterator<Item = _>> = match (is_personal, with_waiting) {
+                (true, _) => Box::new(self.index.jobs_of(job.user, with_waiting).map(|id| &self.active[&id])),
+                (false, true) => Box::new(self.active.values()),
+                (false, false) => Box::new(self.holders()),
+            };
             jobs.filter(|other| self.counts_towards(rule.holder, job, other))
         };
-        let running = || others().filter(|other| other.holds_nodes());
+        let running = || others(false);
         let time_limit = job.limit_in(site, partition);
         let minutes = (time_limit / MINUTE) as u64;
         let minutes_left = |job: &Job| (job.end_time.map_or(0, |end| end - self.now).max(0) / MINUTE) as u64;
@@ -145,7 +90,7 @@ impl Controller {
         let (wanted, used) = match &rule.kind {
             LimitKind::RunningJobs => (1, running().count() as u64),
             LimitKind::SubmittedJobs => {
-                (job.count().into(), others().map(|other| u64::from(other.count())).sum())
+                (job.count().into(), others(true).map(|other| u64::from(other.count())).sum())
             }
             LimitKind::Wall => (time_limit as u64, 0),
             LimitKind::Amount(tres) if rule.is_per_job() => (own(tres), 0),
@@ -171,7 +116,12 @@ impl Controller {
             LimitKind::Minimum(_) => wanted < rule.limit,
             _ => wanted > 0 && wanted.saturating_add(used) > rule.limit,
         };
-        is_broken.then_some(BrokenLimit { holder: rule.holder, kind: rule.kind, limit: rule.limit, wanted })
+        is_broken.then(|| BrokenLimit {
+            holder: rule.holder,
+            kind: rule.kind.clone(),
+            limit: rule.limit,
+            wanted,
+        })
     }
 
     fn counts_towards(&self, holder: LimitHolder, job: &Job, other: &Job) -> bool {
@@ -188,50 +138,4 @@ impl Controller {
             LimitHolder::QosJob(_) => false,
         }
     }
-}
-
-impl Rule {
-    fn is_per_job(&self) -> bool {
-        matches!(self.holder, LimitHolder::QosJob(_) | LimitHolder::Association(_))
-    }
-
-    /// An association's limit is filed under the QOS limit that would take its place.
-    fn key(&self, job: &Job) -> Key {
-        let is_count = matches!(self.kind, LimitKind::RunningJobs | LimitKind::SubmittedJobs);
-        let (twin, account) = match self.holder {
-            LimitHolder::Association(_) if is_count => (LimitHolder::QosUser(job.qos), None),
-            LimitHolder::Association(_) => (LimitHolder::QosJob(job.qos), None),
-            LimitHolder::AssociationGroup(id) if id == job.association => {
-                (LimitHolder::QosGroup(job.qos), None)
-            }
-            LimitHolder::AssociationGroup(id) => (self.holder, Some(id)),
-            holder => (holder, None),
-        };
-        (discriminant(&twin), account, self.kind.clone())
-    }
-}
-
-fn add_usage_rules(rules: &mut Vec<Rule>, holder: LimitHolder, limits: &UsageLimits) {
-    let count = |kind, limit: Option<u32>| limit.map(|limit| Rule { holder, kind, limit: limit.into() });
-    rules.extend(count(LimitKind::RunningJobs, limits.running_jobs));
-    rules.extend(count(LimitKind::SubmittedJobs, limits.submitted_jobs));
-    add_tres_rules(rules, holder, LimitKind::Amount, &limits.tres);
-    add_tres_rules(rules, holder, LimitKind::RunningMinutes, &limits.tres_running_minutes);
-}
-
-fn add_job_rules(rules: &mut Vec<Rule>, holder: LimitHolder, limits: &JobLimits) {
-    rules.extend(limits.wall.map(|wall| Rule { holder, kind: LimitKind::Wall, limit: wall as u64 }));
-    add_tres_rules(rules, holder, LimitKind::Minutes, &limits.tres_minutes);
-    add_tres_rules(rules, holder, LimitKind::Amount, &limits.tres);
-    add_tres_rules(rules, holder, LimitKind::PerNode, &limits.tres_per_node);
-    add_tres_rules(rules, holder, LimitKind::Minimum, &limits.min_tres);
-}
-
-fn add_tres_rules(
-    rules: &mut Vec<Rule>,
-    holder: LimitHolder,
-    kind: fn(Tres) -> LimitKind,
-    limits: &TresMap<u64>,
-) {
-    rules.extend(limits.iter().map(|(tres, &limit)| Rule { holder, kind: kind(tres.clone()), limit }));
 }

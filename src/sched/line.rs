@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::{Controller, Job, JobId};
+use super::layout::Islands;
+use super::{Controller, Job, JobId, Reason};
 use crate::site::PartitionId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +28,19 @@ impl Controller {
             line.iter_mut().for_each(|(_, place)| place.length = length);
         }
         lines
+    }
+
+    /// The job that holds up this one's queue, because too little is free for it.
+    pub fn head_of_line(&self, job: &Job) -> Option<JobId> {
+        let ahead = self.due_entries(Islands::ALL).take_while(|entry| entry.id != job.id);
+        let mut ahead = ahead
+            .filter(|entry| job.partitions.contains(&entry.partition))
+            .map(|entry| &self.active[&entry.id]);
+        let is_head = |other: &&Rc<Job>| {
+            matches!(other.reason, Reason::Resources | Reason::NodesUnavailable)
+                && other.request.reservation == job.request.reservation
+        };
+        ahead.find(is_head).map(|head| head.id)
     }
 
     /// Whether a job in one can hold up a job in the other, through nodes, limits or licenses.

@@ -18,9 +18,7 @@ impl Controller {
         let first = job.partitions[0];
         let by_rule =
             self.check_membership(job, first).err().or_else(|| Some(self.partition_limit(job, first)?.1));
-        by_rule.unwrap_or_else(|| {
-            Demand::new(&self.site, job, first).explain_misfit(self.partition_nodes(first))
-        })
+        by_rule.unwrap_or_else(|| self.demand(job, first).explain_misfit(self.partition_nodes(first)))
     }
 
     /// The limit of the partition that the job is over, as a pending reason and as a refusal:

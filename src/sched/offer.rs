@@ -1,7 +1,8 @@
 //! What one node can give one job.
 
+use super::layout::Layout;
 use super::shape::takes_whole_nodes;
-use super::{Job, NodeSet, NodeUse, Shape};
+use super::{Controller, Job, NodeSet, NodeUse, Shape};
 use crate::request::{Memory, Request};
 use crate::site::{Node, NodeId, PartitionId, Site};
 use crate::units::Megabytes;
@@ -10,6 +11,7 @@ use crate::units::Megabytes;
 #[derive(Clone, Copy)]
 pub(super) struct Demand<'a> {
     pub site: &'a Site,
+    pub layout: &'a Layout,
     pub partition: PartitionId,
     pub shape: &'a Shape,
     pub request: &'a Request,
@@ -42,10 +44,34 @@ pub enum Resource {
     Hardware,
 }
 
-impl<'a> Demand<'a> {
-    pub fn new(site: &'a Site, job: &'a Job, partition: PartitionId) -> Self {
-        let whole_nodes = takes_whole_nodes(&job.request, site.partition(partition));
-        Self { site, partition, shape: &job.shape, request: &job.request, whole_nodes, asleep: None }
+impl Controller {
+    pub(super) fn demand<'a>(&'a self, job: &'a Job, partition: PartitionId) -> Demand<'a> {
+        self.demand_for(&job.request, &job.shape, partition)
+    }
+
+    pub(super) fn demand_for<'a>(
+        &'a self,
+        request: &'a Request,
+        shape: &'a Shape,
+        partition: PartitionId,
+    ) -> Demand<'a> {
+        let whole_nodes = takes_whole_nodes(request, self.site.partition(partition));
+        Demand {
+            site: &self.site,
+            layout: &self.layout,
+            partition,
+            shape,
+            request,
+            whole_nodes,
+            asleep: None,
+        }
+    }
+}
+
+impl Demand<'_> {
+    /// False when the job can never preempt another.
+    pub fn may_preempt(&self) -> bool {
+        self.layout.partitions[self.partition.0].may_preempt
     }
 
     pub fn offer(&self, id: NodeId, used: NodeUse) -> Result<Offer, Resource> {

@@ -1,11 +1,12 @@
 //! The main scheduling pass: jobs start in order of priority, and the first that cannot start
 //! stops its partition's queue.
 
-use std::rc::Rc;
+use smallvec::SmallVec;
 
 use super::layout::Islands;
 use super::lifecycle::Start;
 use super::offer::Demand;
+use super::queue::Entry;
 use super::{Allocation, Controller, Hold, Job, JobId, NodeSet, NodeUse, Reason, Resource};
 use crate::request::Sharing;
 use crate::site::{NodeId, PartitionId};
@@ -18,10 +19,26 @@ pub(super) enum Attempt {
     Wait(Reason),
 }
 
+/// One pass, as far as it has come.
+struct Pass {
+    /// The nodes that no job ahead is waiting for.
+    open: NodeSet,
+    stoppages: SmallVec<[Stoppage; 4]>,
+}
+
 /// A queue that has stopped, and the job at its head. Each reservation has queues of its own.
 struct Stoppage {
     partition: PartitionId,
-    head: Rc<Job>,
+    reservation: Option<String>,
+    head: JobId,
+}
+
+impl Pass {
+    fn head(&self, partition: PartitionId, reservation: Option<&str>) -> Option<JobId> {
+        let is_its =
+            |stop: &&Stoppage| stop.partition == partition && stop.reservation.as_deref() == reservation;
+        self.stoppages.iter().find(is_its).map(|stoppage| stoppage.head)
+    }
 }
 
 /// This far down the queue, a job that was only waiting its turn is not examined again until that
@@ -33,59 +50,69 @@ impl Controller {
         self.review_all();
         let mut islands = std::mem::take(&mut self.changed);
         let depth = if islands == Islands::ALL { usize::MAX } else { QUEUE_DEPTH };
-        if self.layout.has_several_islands
-            && self.queued_jobs().any(|job| self.layout.islands_of(job).has_several())
-        {
+        if self.index.queue.bridges_islands() {
             islands = Islands::ALL;
         }
         self.changed_for_backfill |= islands;
-        let mut open = self.in_service.clone();
-        let mut stoppages: Vec<Stoppage> = Vec::new();
-        for (place, (id, partition)) in self.queue_on(islands).into_iter().enumerate() {
-            // An array's record stays in the queue until its last task has started.
-            while let Some(job) = self.active.get(&id).filter(|job| job.is_pending()).cloned() {
-                let is_its_queue = |stoppage: &&Stoppage| {
-                    stoppage.partition == partition
-                        && stoppage.head.request.reservation == job.request.reservation
-                };
-                let stoppage = stoppages.iter().find(is_its_queue);
-                let is_passed_over =
-                    place >= depth && stoppage.is_some() && matches!(job.reason, Reason::Priority { .. });
-                let obstacle = if is_passed_over { None } else { self.obstacle(&job, partition) };
-                let attempt = match (obstacle, stoppage) {
-                    (Some(reason), _) => Attempt::Wait(reason),
-                    (None, Some(stoppage)) => {
-                        Attempt::Wait(self.reason_behind(&job, partition, stoppage.head.id))
-                    }
-                    (None, None) => self.attempt(&job, partition, &open, job.limit_in(&self.site, partition)),
-                };
-                let reason = match attempt {
-                    Attempt::Start(allocation) => {
-                        self.start(id, allocation, Start::InTurn);
-                        continue;
-                    }
-                    Attempt::Preempt(victims) => {
-                        self.preempt(&victims, &job, partition);
-                        Reason::Resources
-                    }
-                    Attempt::Wait(reason) => reason,
-                };
-                if matches!(reason, Reason::Resources | Reason::NodesUnavailable) {
-                    // A job that names all its nodes keeps only those from the jobs behind it.
-                    let named = &job.shape.required_nodes;
-                    if reason == Reason::Resources && named.len() >= job.shape.counts.min_nodes as usize {
-                        named.iter().for_each(|&node| open.remove(node));
-                    } else {
-                        let reserved = self.reservation_of(&job).map(|reservation| &reservation.nodes);
-                        open = open.without(reserved.unwrap_or(self.partition_nodes(partition)));
-                        stoppages.push(Stoppage { partition, head: job.clone() });
-                    }
+        let mut pass = Pass { open: self.in_service.clone(), stoppages: SmallVec::new() };
+        let mut front = Vec::with_capacity(self.active.len().min(depth));
+        front.extend(self.due_entries(islands).take(depth));
+        front.iter().for_each(|entry| self.consider(entry, &mut pass));
+        if let Some(last) = front.get(depth - 1) {
+            let has_stopped = |pass: &Pass, partition| pass.head(partition, None).is_some();
+            let is_elsewhere = |partition| !islands.overlaps(Islands::only(self.layout.island(partition)));
+            for entry in self.index.queue.worth_a_look(last, |id| is_elsewhere(id) || has_stopped(&pass, id))
+            {
+                if entry.is_due(islands, self.now)
+                    && !(entry.is_settled && has_stopped(&pass, entry.partition))
+                {
+                    self.consider(&entry, &mut pass);
                 }
-                self.keep_waiting(job, reason);
-                break;
             }
         }
         self.plan_next_backfill();
+    }
+
+    /// Starts the job if its turn has come and it fits, and otherwise gives it its reason.
+    fn consider(&mut self, &Entry { id, partition, .. }: &Entry, pass: &mut Pass) {
+        // An array's record stays in the queue until its last task has started.
+        while let Some(job) = self.active.get(&id).filter(|job| job.is_pending()) {
+            let attempt = match pass.head(partition, job.request.reservation.as_deref()) {
+                // An array moves back a little as its tasks start, and may be met again.
+                Some(head) if head == id => return,
+                _ if let Some(reason) = self.obstacle(job, partition) => Attempt::Wait(reason),
+                Some(_) => Attempt::Wait(self.reason_behind(job, partition)),
+                None => self.attempt(job, partition, &pass.open, job.limit_in(&self.site, partition)),
+            };
+            let reason = match attempt {
+                Attempt::Start(allocation) => {
+                    self.start(id, allocation, Start::InTurn);
+                    continue;
+                }
+                Attempt::Preempt(victims) => {
+                    self.preempt(&victims, &job.clone(), partition);
+                    Reason::Resources
+                }
+                Attempt::Wait(reason) if reason == Reason::Priority && job.reason == Reason::Priority => {
+                    return;
+                }
+                Attempt::Wait(reason) => reason,
+            };
+            let job = &self.active[&id];
+            if matches!(reason, Reason::Resources | Reason::NodesUnavailable) {
+                // A job that names all its nodes keeps only those from the jobs behind it.
+                let named = &job.shape.required_nodes;
+                if reason == Reason::Resources && named.len() >= job.shape.counts.min_nodes as usize {
+                    named.iter().for_each(|&node| pass.open.remove(node));
+                } else {
+                    let reserved = self.reservation_of(job).map(|reservation| &reservation.nodes);
+                    pass.open.remove_all(reserved.unwrap_or(self.partition_nodes(partition)));
+                    let reservation = job.request.reservation.clone();
+                    pass.stoppages.push(Stoppage { partition, reservation, head: id });
+                }
+            }
+            return self.keep_waiting(id, reason);
+        }
     }
 
     /// Whether the job can start now, on nodes from `open`, and hold them for `length`.
@@ -96,11 +123,8 @@ impl Controller {
         open: &NodeSet,
         length: Seconds,
     ) -> Attempt {
-        let demand = Demand { asleep: Some(&self.fleet.asleep), ..Demand::new(&self.site, job, partition) };
-        let reserved =
-            self.reservations_against(job).filter(|other| other.overlaps(self.now, self.now + length));
-        let usable = reserved
-            .fold(self.candidate_nodes(job, partition).and(open), |nodes, other| nodes.without(&other.nodes));
+        let demand = Demand { asleep: Some(&self.fleet.asleep), ..self.demand(job, partition) };
+        let usable = self.unreserved_nodes(job, partition, length).and(open);
         let chosen = demand.choose_nodes(&usable, &self.in_use);
         let allocation = chosen.map(|chosen| demand.allocate(&chosen, &self.in_use));
 
@@ -112,16 +136,16 @@ impl Controller {
         }
         match self.choose_victims(job, &demand, &usable) {
             Some(victims) => Attempt::Preempt(victims),
-            None if demand.count_idle_nodes(&usable).is_some() => Attempt::Wait(Reason::Resources),
+            None if demand.choose_idle_nodes(&usable).is_some() => Attempt::Wait(Reason::Resources),
             None => Attempt::Wait(self.why_no_nodes(job, &demand, open, length)),
         }
     }
 
     /// What keeps the job off each node that it could use, as things stand.
     pub fn shortages(&self, job: &Job, partition: PartitionId) -> Vec<(NodeId, Resource)> {
-        let demand = Demand::new(&self.site, job, partition);
+        let demand = self.demand(job, partition);
         let could_serve = |&node: &NodeId| demand.offer(node, NodeUse::default()).is_ok();
-        let shortage = |node: NodeId| Some((node, demand.offer(node, self.in_use[node.0]).err()?));
+        let shortage = |node: NodeId| Some((node, demand.offer(node, self.in_use.of(node)).err()?));
         self.candidate_nodes(job, partition).iter().filter(could_serve).filter_map(shortage).collect()
     }
 
@@ -131,22 +155,26 @@ impl Controller {
         if let Some(reservation) = self.reservation_of(job) {
             nodes = nodes.and(&reservation.nodes);
         }
-        nodes.without(&self.nodes_of_strangers(job))
+        if job.request.sharing == Sharing::SameUser || self.private_jobs > 0 {
+            nodes.remove_all(&self.nodes_of_strangers(job));
+        }
+        nodes
+    }
+
+    /// Those of them that no reservation keeps from the job between now and the end of `length`.
+    pub(super) fn unreserved_nodes(&self, job: &Job, partition: PartitionId, length: Seconds) -> NodeSet {
+        let reserved =
+            self.reservations_against(job).filter(|other| other.overlaps(self.now, self.now + length));
+        reserved.fold(self.candidate_nodes(job, partition), |nodes, other| nodes.without(&other.nodes))
     }
 
     /// The nodes that `--exclusive=user`, on this job or another, closes to it.
     fn nodes_of_strangers(&self, job: &Job) -> NodeSet {
         let keeps_to_itself = |job: &Job| job.request.sharing == Sharing::SameUser;
-        let mut closed = NodeSet::none(&self.site);
-        if keeps_to_itself(job) || self.private_jobs > 0 {
-            let strangers = self.active.values().filter(|other| other.user != job.user);
-            let strangers = strangers.filter(|other| keeps_to_itself(job) || keeps_to_itself(other));
-            strangers
-                .flat_map(|other| &other.allocation)
-                .flat_map(|held| held.nodes())
-                .for_each(|node| closed.insert(node));
-        }
-        closed
+        let strangers = self.holders().filter(|other| other.user != job.user);
+        let strangers = strangers.filter(|other| keeps_to_itself(job) || keeps_to_itself(other));
+        let held = strangers.flat_map(|other| &other.allocation);
+        held.fold(NodeSet::none(&self.site), |closed, held| closed.or(&held.node_set))
     }
 
     /// The job would not fit on the nodes left to it even if they were empty.
@@ -178,24 +206,23 @@ impl Controller {
     }
 
     /// A job behind the head is not tried, so a cause found earlier is still named.
-    fn reason_behind(&self, job: &Job, partition: PartitionId, head: JobId) -> Reason {
+    fn reason_behind(&self, job: &Job, partition: PartitionId) -> Reason {
         if matches!(job.reason, Reason::NodesDown(_) | Reason::NodesSpokenFor | Reason::Maintenance) {
             return job.reason.clone();
         }
         let was_limited = matches!(job.reason, Reason::Limit(_));
         let limit = was_limited.then(|| self.limit_on_resources(job, partition, None)).flatten();
-        limit.map_or(Reason::Priority { behind: head }, Reason::Limit)
+        limit.map_or(Reason::Priority, Reason::Limit)
     }
 
-    fn keep_waiting(&mut self, job: Rc<Job>, reason: Reason) {
-        let id = job.id;
+    fn keep_waiting(&mut self, id: JobId, reason: Reason) {
+        let job = &self.active[&id];
         if reason == Reason::BadConstraints {
-            if self.check_hardware(&mut Job { expected_nodes: None, ..Job::clone(&job) }).is_err() {
+            if self.check_hardware(&mut Job { expected_nodes: None, ..Job::clone(job) }).is_err() {
                 self.edit(id, |job| job.hold = Some(Hold::BadConstraints));
                 self.review(id);
             }
         } else if job.reason != reason {
-            drop(job);
             self.edit(id, |job| job.reason = reason);
         }
     }

@@ -3,78 +3,163 @@
 //! Slurm's choice is neither first fit nor least loaded. It looks at runs of usable nodes that
 //! stand next to each other in `slurm.conf`, and takes from the smallest run that is enough.
 
-use std::borrow::Cow;
 use std::cmp::{Ordering, Reverse};
+use std::ops::Range;
 
+use smallvec::SmallVec;
+
+use super::occupancy::Occupancy;
 use super::offer::{Demand, Offer};
 use super::{NodeSet, NodeUse};
-use crate::site::NodeId;
+use crate::site::{NodeId, Site};
+
+/// The nodes that a job would get, in the order chosen.
+#[derive(Default)]
+pub(super) struct Chosen(Stretches);
+
+/// Neighbours that make the same offer, as idle nodes of one kind do. They are weighed all at once.
+#[derive(Clone, Copy)]
+struct Stretch {
+    first: Offer,
+    nodes: u32,
+}
+
+type Stretches = SmallVec<[Stretch; 8]>;
+
+impl Chosen {
+    pub fn offers(&self) -> impl Iterator<Item = Offer> {
+        let offer = |first: Offer, step| Offer { node: NodeId(first.node.0 + step as usize), ..first };
+        self.0.iter().flat_map(move |stretch| (0..stretch.nodes).map(move |step| offer(stretch.first, step)))
+    }
+
+    pub fn count(&self) -> u32 {
+        self.0.iter().map(|stretch| stretch.nodes).sum()
+    }
+
+    pub fn node_set(&self, site: &Site) -> NodeSet {
+        let mut set = NodeSet::none(site);
+        self.0.iter().for_each(|stretch| set.insert_run(stretch.first.node, stretch.nodes as usize));
+        set
+    }
+}
 
 impl Demand<'_> {
-    /// The nodes that the job would get from `usable`, in the order chosen.
-    pub fn choose_nodes(&self, usable: &NodeSet, in_use: &[NodeUse]) -> Option<Vec<Offer>> {
-        // Most tries on a busy cluster fail, and counting CPUs shows that far sooner than offers do.
-        let free_cpus = |node: NodeId| self.site.node(node).cpus.saturating_sub(in_use[node.0].cpus);
-        let (least, mut roomy, mut total) = (self.least_cpus(), 0, 0_u32);
-        for cpus in usable.iter().map(free_cpus).filter(|&cpus| cpus >= least) {
-            (roomy, total) = (roomy + 1, total.saturating_add(cpus));
-        }
-        if roomy < self.shape.counts.min_nodes || total < self.shape.counts.min_cpus {
+    /// The nodes that the job would get from `usable`.
+    pub fn choose_nodes(&self, usable: &NodeSet, in_use: &Occupancy) -> Option<Chosen> {
+        // Most tries on a busy cluster fail, and counting nodes shows that far sooner than offers do.
+        if !self.could_fit_on(usable.count_without(&in_use.full)) {
             return None;
         }
-        self.shape.pools.iter().find_map(|pool| {
-            let nodes = usable.iter().filter(|&node| pool.contains(node) && free_cpus(node) >= least);
-            self.choose_among(nodes.filter_map(|node| self.offer(node, in_use[node.0]).ok()).collect())
-        })
+        let open = usable.clone().without(if self.whole_nodes { &in_use.busy } else { &in_use.full });
+        self.shape.pools.iter().find_map(|pool| self.choose_among(&open.clone().and(pool), in_use))
     }
 
     /// The nodes that the job would get from `usable` if nothing else were running.
-    pub fn choose_idle_nodes(&self, usable: &NodeSet) -> Option<Vec<Offer>> {
-        self.choose_nodes(usable, &vec![NodeUse::default(); self.site.nodes.len()])
+    pub fn choose_idle_nodes(&self, usable: &NodeSet) -> Option<Chosen> {
+        self.choose_nodes(usable, &self.layout.all_idle)
     }
 
-    /// How many nodes [`Self::choose_idle_nodes`] gives. When the job fixes that number, a few nodes
-    /// usually show that it fits, which saves looking at the rest of a large cluster.
-    pub fn count_idle_nodes(&self, usable: &NodeSet) -> Option<u32> {
+    /// False if so many nodes are too few, whatever they are.
+    pub fn could_fit_on(&self, nodes: u32) -> bool {
         let counts = &self.shape.counts;
-        let few = || NodeSet::of(self.site, usable.iter().take(counts.min_nodes as usize));
-        let quick = (counts.max_nodes == Some(counts.min_nodes)).then(|| self.choose_idle_nodes(&few()));
-        Some(quick.flatten().or_else(|| self.choose_idle_nodes(usable))?.len() as u32)
+        nodes >= counts.min_nodes && nodes.saturating_mul(self.layout.most_cpus) >= counts.min_cpus
     }
 
-    fn choose_among(&self, mut offers: Vec<Offer>) -> Option<Vec<Offer>> {
-        let size = |offer: &Offer| offer.cpus + offer.gpus;
-        let is_optional = |offer: &Offer| !self.shape.required_nodes.contains(&offer.node);
+    fn choose_among(&self, nodes: &NodeSet, in_use: &Occupancy) -> Option<Chosen> {
+        let size = |stretch: &Stretch| stretch.first.cpus + stretch.first.gpus;
+        let is_optional = |stretch: &Stretch| !self.shape.required_nodes.contains(&stretch.first.node);
+        let mut offers = Stretches::new();
+        self.gather_offers(nodes, in_use, &mut offers);
         loop {
-            if !Choice::new(self).could_be_met_by(&offers) {
+            let mut choice = Choice::new(self);
+            if !choice.could_be_met_by(Supply::of(&offers)) {
                 return None;
             }
-            if let Some(chosen) = Choice::new(self).make(&offers) {
-                return Some(chosen);
+            if choice.make(&mut offers).is_some() {
+                return Some(choice.chosen);
             }
             // Small nodes used up the node count, so try again without the smallest.
-            let smallest = offers.iter().filter(|offer| is_optional(offer)).map(size).min()?;
-            offers.retain(|offer| size(offer) > smallest || !is_optional(offer));
+            let smallest = offers.iter().filter(|stretch| is_optional(stretch)).map(size).min()?;
+            offers.retain(|stretch| size(stretch) > smallest || !is_optional(stretch));
+            offers.sort_unstable_by_key(|stretch| stretch.first.node);
         }
+    }
+
+    /// In the site's order.
+    fn gather_offers(&self, nodes: &NodeSet, in_use: &Occupancy, offers: &mut Stretches) {
+        // A job that needs particular nodes takes them one by one.
+        let is_particular = !self.shape.required_nodes.is_empty() || !self.shape.quotas.is_empty();
+        let (least_cpus, mut place) = (self.least_cpus(), 0);
+        // What idle nodes of the last kind offered, and where that kind ends.
+        let (mut idle_offer, mut kind_end) = (None, 0);
+        while let Some(node) = nodes.first_from(place) {
+            place = node.0 + 1;
+            let used = in_use.of(node);
+            let offer = if used.jobs == 0 && !is_particular {
+                if node.0 >= kind_end {
+                    (idle_offer, kind_end) =
+                        (self.offer(node, NodeUse::default()).ok(), self.layout.kind_end(node));
+                }
+                let same_power = self.asleep.map_or(usize::MAX, |asleep| asleep.run_end(node));
+                place = kind_end.min(same_power).min(nodes.run_end(node)).min(in_use.busy.run_end(node));
+                idle_offer
+            } else if self.site.node(node).cpus.saturating_sub(used.cpus) >= least_cpus {
+                self.offer(node, used).ok()
+            } else {
+                None
+            };
+            if let Some(offer) = offer {
+                offers.push(Stretch { first: Offer { node, ..offer }, nodes: (place - node.0) as u32 });
+            }
+        }
+    }
+}
+
+/// What some nodes offer between them.
+#[derive(Clone, Copy, Default)]
+struct Supply {
+    nodes: u32,
+    cpus: u32,
+    tasks: u32,
+    gpus: u32,
+}
+
+impl Supply {
+    fn of(offers: &[Stretch]) -> Self {
+        let mut all = Self::default();
+        for &Stretch { first, nodes } in offers {
+            let add = |sum: u32, each: u32| sum.saturating_add(each.saturating_mul(nodes));
+            let (cpus, tasks, gpus) =
+                (add(all.cpus, first.cpus), add(all.tasks, first.tasks), add(all.gpus, first.gpus));
+            all = Self { nodes: all.nodes + nodes, cpus, tasks, gpus };
+        }
+        all
     }
 }
 
 /// A choice in the making, and what it still lacks.
 struct Choice<'a> {
     demand: &'a Demand<'a>,
-    chosen: Vec<Offer>,
-    least_nodes: usize,
-    wanted_nodes: usize,
-    most_nodes: usize,
+    chosen: Chosen,
+    nodes: u32,
+    least_nodes: u32,
+    wanted_nodes: u32,
+    most_nodes: u32,
     tasks_lacking: u32,
     gpus_lacking: u32,
 }
 
-/// Usable nodes that stand together, in the order in which they would be taken.
-struct Run<'a> {
-    offers: Cow<'a, [Offer]>,
+/// Usable nodes that stand together.
+struct Run {
+    /// Their places among the offers, which are in the order in which they would be taken.
+    places: Range<usize>,
+    supply: Supply,
+    rank: Rank,
     adjoins_chosen: bool,
 }
+
+/// The lower goes first.
+type Rank = (u32, bool, Reverse<u32>);
 
 impl<'a> Choice<'a> {
     fn new(demand: &'a Demand<'a>) -> Self {
@@ -83,95 +168,117 @@ impl<'a> Choice<'a> {
         let gpus = demand.shape.gpu_total();
         // Every node holds one of the job's GPUs, or failing that one of its tasks.
         let divided = Some(demand.shape.gpus.per_job).filter(|&gpus| gpus > 0).or(counts.tasks);
-        let limits = [counts.max_nodes, partition.max_nodes, divided];
-        let most = limits.into_iter().flatten().min().unwrap_or(u32::MAX);
-        let wanted = match counts.max_nodes {
-            _ if request.spread => counts.max_nodes.or(counts.tasks).map_or(counts.min_nodes, |_| most),
-            Some(_) if !request.use_min_nodes && gpus == 0 => most,
+        let limit = |limit: Option<u32>| limit.unwrap_or(u32::MAX);
+        let most_nodes = limit(counts.max_nodes).min(limit(partition.max_nodes)).min(limit(divided));
+        let wanted_nodes = match counts.max_nodes {
+            _ if request.spread => counts.max_nodes.or(counts.tasks).map_or(counts.min_nodes, |_| most_nodes),
+            Some(_) if !request.use_min_nodes && gpus == 0 => most_nodes,
             _ => counts.min_nodes,
         };
         Self {
             demand,
-            chosen: Vec::new(),
-            least_nodes: counts.min_nodes as usize,
-            wanted_nodes: wanted as usize,
-            most_nodes: most as usize,
+            chosen: Chosen::default(),
+            nodes: 0,
+            least_nodes: counts.min_nodes,
+            wanted_nodes,
+            most_nodes,
             tasks_lacking: counts.tasks.unwrap_or(0),
             gpus_lacking: gpus,
         }
     }
 
-    fn make(mut self, offers: &[Offer]) -> Option<Vec<Offer>> {
-        let shape = self.demand.shape;
+    /// `Some` if what it chose will do. It may reorder `offers`.
+    fn make(&mut self, offers: &mut [Stretch]) -> Option<()> {
+        let (site, shape) = (self.demand.site, self.demand.shape);
         for node in &shape.required_nodes {
-            self.take(*offers.iter().find(|offer| offer.node == *node)?);
+            self.take(*offers.iter().find(|offer| offer.first.node == *node)?);
         }
         for (nodes, count) in &shape.quotas {
-            let have = self.chosen.iter().filter(|offer| nodes.contains(offer.node)).count();
+            let have = self.chosen.offers().filter(|offer| nodes.contains(offer.node)).count();
             for _ in have..*count as usize {
-                self.take(*offers.iter().find(|offer| nodes.contains(offer.node) && !self.has(offer))?);
+                let is_new =
+                    |offer: &&Stretch| nodes.contains(offer.first.node) && !self.has(offer, usize::MAX);
+                self.take(*offers.iter().find(is_new)?);
             }
         }
-        let site = self.demand.site;
         if site.config.least_loaded_first || site.partition(self.demand.partition).least_loaded_first {
-            let mut offers = offers.to_vec();
-            offers.sort_by_key(|offer| Reverse(offer.cpus * 1024 / site.node(offer.node).cpus));
-            self.take_in_order(&offers);
+            let idleness =
+                |offer: Offer| u64::from(offer.cpus) * 1024 / u64::from(site.node(offer.node).cpus);
+            offers.sort_unstable_by_key(|offer| (Reverse(idleness(offer.first)), offer.first.node));
+            self.take_in_order(offers, self.chosen.0.len());
         } else if self.demand.request.spread {
-            self.take_in_order(offers);
+            self.take_in_order(offers, self.chosen.0.len());
         } else {
             self.take_from_runs(offers);
         }
         let is_enough = self.tasks_lacking == 0 && self.gpus_lacking == 0;
-        (is_enough && (self.least_nodes..=self.most_nodes).contains(&self.chosen.len()))
-            .then_some(self.chosen)
+        (is_enough && (self.least_nodes..=self.most_nodes).contains(&self.nodes)).then_some(())
     }
 
-    fn take_from_runs(&mut self, offers: &[Offer]) {
-        let adjoin = |a: &Offer, b: &Offer| b.node.0 == a.node.0 + 1 && self.rank(a) == self.rank(b);
-        let mut runs: Vec<Run> = offers.chunk_by(adjoin).map(|run| self.run_of(run)).collect();
-        let must_suffice = self.demand.request.contiguous;
-        runs.retain(|run| !run.offers.is_empty() && (!must_suffice || self.could_be_met_by(&run.offers)));
+    fn take_from_runs(&mut self, offers: &mut [Stretch]) {
+        let mut runs = SmallVec::<[Run; 8]>::new();
+        let mut start = 0;
+        while start < offers.len() {
+            let (rank, mut end) = (self.rank(&offers[start].first), start + 1);
+            let adjoin =
+                |low: &Stretch, high: &Stretch| high.first.node.0 == low.first.node.0 + low.nodes as usize;
+            while end < offers.len()
+                && adjoin(&offers[end - 1], &offers[end])
+                && self.rank(&offers[end].first) == rank
+            {
+                end += 1;
+            }
+            let (length, adjoins_chosen) = self.arrange(&mut offers[start..end]);
+            let places = start..start + length;
+            let supply = Supply::of(&offers[places.clone()]);
+            if length > 0 && (!self.demand.request.contiguous || self.could_be_met_by(supply)) {
+                runs.push(Run { places, supply, rank, adjoins_chosen });
+            }
+            start = end;
+        }
         while self.wants_more() {
             let better =
                 |best: usize, next: usize| if self.prefers(&runs[next], &runs[best]) { next } else { best };
             let Some(best) = (0..runs.len()).reduce(better) else { return };
             let run = runs.remove(best);
-            let is_last = self.chosen.len() + 1 >= self.wanted_nodes && !run.adjoins_chosen;
-            let singles = run.offers.iter().filter(|offer| is_last && self.could_be_met_by(&[**offer]));
-            match singles.min_by_key(|offer| offer.cpus) {
-                Some(&offer) => self.take(offer),
-                None => self.take_in_order(&run.offers),
+            let is_last = self.nodes + 1 >= self.wanted_nodes && !run.adjoins_chosen;
+            let singles = offers[run.places.clone()].iter().map(|&offer| Stretch { nodes: 1, ..offer });
+            let enough = singles.filter(|&single| is_last && self.could_be_met_by(Supply::of(&[single])));
+            match enough.min_by_key(|single| single.first.cpus) {
+                Some(single) => self.take(single),
+                None => self.take_in_order(&offers[run.places], 0),
             }
         }
     }
 
-    /// A run that holds a node already chosen is used upwards from it, and then downwards.
-    fn run_of<'run>(&self, offers: &'run [Offer]) -> Run<'run> {
-        let Some(at) = offers.iter().position(|offer| self.has(offer)) else {
-            return Run { offers: offers.into(), adjoins_chosen: false };
+    /// A run that holds a node already chosen is used upwards from it, and then downwards. This puts
+    /// the others first, in that order, and tells how many they are and whether it held one.
+    fn arrange(&self, run: &mut [Stretch]) -> (usize, bool) {
+        let is_chosen = |offer: &Stretch| self.has(offer, usize::MAX);
+        let Some(pivot) = run.iter().find(|offer| is_chosen(offer)).map(|offer| offer.first.node) else {
+            return (run.len(), false);
         };
-        let outwards = offers[at..].iter().chain(offers[..at].iter().rev());
-        Run { offers: outwards.filter(|offer| !self.has(offer)).copied().collect(), adjoins_chosen: true }
+        let outwards = |node: NodeId| (node < pivot, node.0.abs_diff(pivot.0));
+        run.sort_unstable_by_key(|offer| (is_chosen(offer), outwards(offer.first.node)));
+        (run.partition_point(|offer| !is_chosen(offer)), true)
     }
 
     /// Whether a run displaces the best of those before it. This is no ordering: one that is too
     /// small in nodes still displaces one that is enough, if it has more CPUs.
     fn prefers(&self, run: &Run, best: &Run) -> bool {
-        let cpus = |run: &Run| run.offers.iter().map(|offer| offer.cpus).sum::<u32>();
-        match self.rank(&run.offers[0]).cmp(&self.rank(&best.offers[0])) {
+        match run.rank.cmp(&best.rank) {
             _ if run.adjoins_chosen && !best.adjoins_chosen => true,
             Ordering::Less => true,
             Ordering::Greater => false,
-            Ordering::Equal if self.could_be_met_by(&run.offers) => {
-                !self.could_be_met_by(&best.offers) || cpus(run) < cpus(best)
+            Ordering::Equal if self.could_be_met_by(run.supply) => {
+                !self.could_be_met_by(best.supply) || run.supply.cpus < best.supply.cpus
             }
-            Ordering::Equal => cpus(run) > cpus(best),
+            Ordering::Equal => run.supply.cpus > best.supply.cpus,
         }
     }
 
     /// Among nodes of one weight, those that are on and then those that can give more of the job's GPUs go first.
-    fn rank(&self, offer: &Offer) -> (u32, bool, Reverse<u32>) {
+    fn rank(&self, offer: &Offer) -> Rank {
         let total = self.demand.shape.gpu_total();
         let usable =
             if self.demand.whole_nodes && total > 0 { offer.free_gpus } else { offer.free_gpus.min(total) };
@@ -179,38 +286,48 @@ impl<'a> Choice<'a> {
         (self.demand.site.node(offer.node).weight, is_asleep, Reverse(usable))
     }
 
-    fn take_in_order(&mut self, offers: &[Offer]) {
-        // No node is offered twice, so only those that were chosen before can come up again.
-        let before = self.chosen.len();
-        for &offer in offers {
+    /// Only the first `repeats` of those that are chosen can be among the offers.
+    fn take_in_order(&mut self, offers: &[Stretch], repeats: usize) {
+        for offer in offers {
             if !self.wants_more() {
                 break;
             }
-            if self.chosen[..before].iter().all(|chosen| chosen.node != offer.node) {
-                self.take(offer);
+            if self.has(offer, repeats) {
+                continue;
             }
+            let nodes_for = |lacking: u32, each: u32| match (lacking, each) {
+                (0, _) => 0,
+                (_, 0) => u32::MAX,
+                _ => lacking.div_ceil(each),
+            };
+            let wanted = (self.wanted_nodes.saturating_sub(self.nodes))
+                .max(nodes_for(self.tasks_lacking, offer.first.tasks))
+                .max(nodes_for(self.gpus_lacking, offer.first.gpus));
+            self.take(Stretch { nodes: offer.nodes.min(wanted).min(self.most_nodes - self.nodes), ..*offer });
         }
     }
 
-    fn has(&self, offer: &Offer) -> bool {
-        self.chosen.iter().any(|chosen| chosen.node == offer.node)
+    /// Whether it is one of the first `among` that were chosen.
+    fn has(&self, offer: &Stretch, among: usize) -> bool {
+        self.chosen.0.iter().take(among).any(|chosen| chosen.first.node == offer.first.node)
     }
 
-    fn take(&mut self, offer: Offer) {
-        self.tasks_lacking = self.tasks_lacking.saturating_sub(offer.tasks);
-        self.gpus_lacking = self.gpus_lacking.saturating_sub(offer.gpus);
-        self.chosen.push(offer);
+    fn take(&mut self, offer: Stretch) {
+        let supply = Supply::of(&[offer]);
+        self.nodes += supply.nodes;
+        self.tasks_lacking = self.tasks_lacking.saturating_sub(supply.tasks);
+        self.gpus_lacking = self.gpus_lacking.saturating_sub(supply.gpus);
+        self.chosen.0.push(offer);
     }
 
     fn wants_more(&self) -> bool {
-        let lacks = self.chosen.len() < self.wanted_nodes || self.tasks_lacking > 0 || self.gpus_lacking > 0;
-        lacks && self.chosen.len() < self.most_nodes
+        let lacks = self.nodes < self.wanted_nodes || self.tasks_lacking > 0 || self.gpus_lacking > 0;
+        lacks && self.nodes < self.most_nodes
     }
 
-    fn could_be_met_by(&self, offers: &[Offer]) -> bool {
-        let total = |amount: fn(&Offer) -> u32| offers.iter().map(amount).fold(0, u32::saturating_add);
-        self.chosen.len() + offers.len() >= self.least_nodes
-            && total(|offer| offer.tasks) >= self.tasks_lacking
-            && total(|offer| offer.gpus) >= self.gpus_lacking
+    fn could_be_met_by(&self, supply: Supply) -> bool {
+        self.nodes + supply.nodes >= self.least_nodes
+            && supply.tasks >= self.tasks_lacking
+            && supply.gpus >= self.gpus_lacking
     }
 }

@@ -1,10 +1,8 @@
 //! Making room for a job by ending others.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::node::release;
 use super::offer::Demand;
 use super::{Allocation, Controller, EventKind, Job, JobId, JobState, NodeSet, Preemption, Reason};
 use crate::site::{PartitionId, PreemptMode, PreemptType};
@@ -48,22 +46,20 @@ impl Controller {
     /// oldest first, until the new one fits; then it tries once more, beginning with the job that
     /// made the difference.
     pub(super) fn choose_victims(&self, job: &Job, demand: &Demand, usable: &NodeSet) -> Option<Vec<JobId>> {
-        if !self.layout.partitions[demand.partition.0].may_preempt {
+        if !demand.may_preempt() {
             return None;
         }
-        let on_usable_nodes: BTreeSet<JobId> =
-            usable.iter().flat_map(|node| self.node(node).jobs.iter().copied()).collect();
-        let victims = on_usable_nodes.iter().map(|id| &self.active[id]);
-        let mut candidates: Vec<Candidate> = victims
-            .filter(|victim| self.may_preempt(job, demand.partition, victim))
-            .filter_map(|job| Some(Candidate { job, held: job.allocation.as_deref()? }))
+        let mut candidates: Vec<Candidate> = (self.index.holders.iter())
+            .filter(|holder| holder.held.touches(usable))
+            .map(|holder| Candidate { job: &self.active[&holder.id], held: &holder.held })
+            .filter(|victim| self.may_preempt(job, demand.partition, victim.job))
             .collect();
         candidates.sort_by_key(|Candidate { job, held }| {
             let standing = match self.site.config.preempt_type {
                 PreemptType::Qos => self.site.accounts.qos(job.qos).priority,
                 _ => self.site.partition(held.partition).priority_tier,
             };
-            (standing, held.shares.len())
+            (standing, held.shares.len(), job.id)
         });
 
         let (removed, nodes) = self.set_aside_until_fit(&candidates, demand, usable)?;
@@ -86,9 +82,9 @@ impl Controller {
     ) -> Option<(usize, NodeSet)> {
         let mut in_use = (!candidates.is_empty()).then(|| self.in_use.clone())?;
         candidates.iter().enumerate().find_map(|(at, candidate)| {
-            release(&mut in_use, candidate.held);
+            in_use.release(candidate.held);
             let chosen = demand.choose_nodes(usable, &in_use)?;
-            Some((at + 1, NodeSet::of(&self.site, chosen.iter().map(|offer| offer.node))))
+            Some((at + 1, chosen.node_set(&self.site)))
         })
     }
 

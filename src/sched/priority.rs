@@ -1,11 +1,11 @@
 //! Multifactor priority, and the order of the queue.
 
-use std::cmp::Reverse;
 use std::rc::Rc;
 
 use super::layout::Islands;
+use super::queue::{Entry, Queue};
 use super::{Controller, Job, JobId};
-use crate::site::{Partition, PartitionId};
+use crate::site::PartitionId;
 use crate::units::{Time, Tres};
 
 /// What `sprio` shows.
@@ -54,35 +54,12 @@ impl PriorityFactors {
 impl Controller {
     /// Each job that could start if there were room, once for each of its partitions, best first.
     pub fn queue(&self) -> Vec<(JobId, PartitionId)> {
-        self.queue_on(Islands::ALL)
+        self.due_entries(Islands::ALL).map(|entry| (entry.id, entry.partition)).collect()
     }
 
-    pub(super) fn queue_on(&self, islands: Islands) -> Vec<(JobId, PartitionId)> {
-        let mut entries = Vec::new();
-        for job in self.queued_jobs().filter(|job| self.layout.islands_of(job).overlaps(islands)) {
-            for (listed, &partition) in job.partitions.iter().enumerate() {
-                entries.push((self.order_of(job, listed), job.id, partition));
-            }
-        }
-        entries.sort_unstable_by_key(|&(order, ..)| order);
-        entries.into_iter().map(|(_, id, partition)| (id, partition)).collect()
-    }
-
-    /// The lower goes first. `listed` counts the job's partitions.
-    fn order_of(&self, job: &Job, listed: usize) -> impl Ord + Copy + use<> {
-        let tier = self.site.partition(job.partitions[listed]).priority_tier;
-        let rank = u64::from(job.request.reservation.is_some()) << 63
-            | u64::from(tier) << 32
-            | u64::from(job.priorities[listed]);
-        let first_task = job.array.as_ref().map_or(0, |array| array.indices()[0]);
-        (Reverse(rank), job.submit_time, job.submitted_id(), first_task, listed as u32)
-    }
-
-    /// The waiting jobs that are not held, deferred or dependent.
-    pub(super) fn queued_jobs(&self) -> impl Iterator<Item = &Rc<Job>> {
-        self.active
-            .values()
-            .filter(|job| job.is_pending() && job.eligible_time.is_some_and(|time| time <= self.now))
+    /// The entries of the jobs that could run on these islands and are not deferred, best first.
+    pub(super) fn due_entries(&self, islands: Islands) -> impl Iterator<Item = &Entry> {
+        self.index.queue.entries().filter(move |entry| entry.is_due(islands, self.now))
     }
 
     /// The parts of the job's priority in one partition, as of the last calculation.
@@ -90,10 +67,8 @@ impl Controller {
         let (site, config) = (&self.site, &self.site.config.priority);
         let accounts = &site.accounts;
         let factor = |value: f64, weight| Factor { value: value.clamp(0.0, 1.0), weight };
-        let scaled = |own: u32, all: &mut dyn Iterator<Item = u32>| match own {
-            0 => 0.0,
-            _ => f64::from(own) / f64::from(all.max().unwrap_or(own)),
-        };
+        let [top_association, top_partition, top_qos] = self.layout.top_priorities;
+        let scaled = |own: u32, top: u32| if own == 0 { 0.0 } else { f64::from(own) / f64::from(top) };
 
         let calculated_at = self.next_calculation - config.calc_period;
         let age =
@@ -102,19 +77,15 @@ impl Controller {
         let cpu_part = f64::from(counts.min_cpus) / f64::from(self.layout.total_cpus.max(1));
         let size = (cpu_part + f64::from(counts.min_nodes) / site.nodes.len().max(1) as f64) / 2.0;
         let own_priority = accounts.inherited(job.association, |entry| entry.priority).unwrap_or(0);
-        let association =
-            scaled(own_priority, &mut accounts.associations.iter().filter_map(|entry| entry.priority));
-        let job_factor = |partition: &Partition| partition.priority_job_factor;
-        let by_partition =
-            scaled(job_factor(site.partition(partition)), &mut site.partitions.iter().map(job_factor));
-        let mut qos_priorities = accounts.qos.iter().filter(|qos| !qos.deleted).map(|qos| qos.priority);
+        let association = scaled(own_priority, top_association);
+        let by_partition = scaled(site.partition(partition).priority_job_factor, top_partition);
         PriorityFactors {
             age: factor(age, config.weight_age),
             association: factor(association, config.weight_association),
             fair_share: factor(self.standing(job.association).factor, config.weight_fair_share),
             job_size: factor(if config.favor_small { 1.0 - size } else { size }, config.weight_job_size),
             partition: factor(by_partition, config.weight_partition),
-            qos: factor(scaled(accounts.qos(job.qos).priority, &mut qos_priorities), config.weight_qos),
+            qos: factor(scaled(accounts.qos(job.qos).priority, top_qos), config.weight_qos),
             tres: config
                 .weight_tres
                 .iter()
@@ -132,7 +103,11 @@ impl Controller {
     }
 
     pub(super) fn priorities_of(&self, job: &Job) -> Vec<u32> {
-        let in_partition = |&partition: &PartitionId| match job.request.priority {
+        job.partitions.iter().map(|&partition| self.priority_in(job, partition)).collect()
+    }
+
+    fn priority_in(&self, job: &Job, partition: PartitionId) -> u32 {
+        match job.request.priority {
             Some(priority) => priority,
             None if self.site.config.priority.multifactor => {
                 let points = i64::from(self.priority_factors(job, partition).total()) + job.priority_offset;
@@ -145,8 +120,7 @@ impl Controller {
                     .saturating_sub(job.request.nice.max(0) as u32)
                     .max(1)
             }
-        };
-        job.partitions.iter().map(in_partition).collect()
+        }
     }
 
     pub(super) fn refresh_priority(&mut self, id: JobId) {
@@ -173,22 +147,29 @@ impl Controller {
     }
 
     pub(super) fn recalculate_priorities(&mut self) {
-        let before = self.queue();
         self.fair_share.rank(&self.site.accounts, self.now);
-        self.pending_ids().into_iter().for_each(|id| self.refresh_priority(id));
+        // Nearly every waiting job changes, so they skip `edit`, and the queue is sorted once.
+        let mut active = std::mem::take(&mut self.active);
+        for job in active.values_mut().filter(|job| job.is_pending()) {
+            for listed in 0..job.partitions.len() {
+                let priority = self.priority_in(job, job.partitions[listed]);
+                if priority != job.priorities[listed] {
+                    Rc::make_mut(job).priorities[listed] = priority;
+                }
+            }
+        }
+        self.active = active;
+        let anew =
+            |old: &Entry| Entry::of(&self.active[&old.id], old.listed as usize, &self.site, &self.layout);
+        let entries: Vec<Entry> = self.index.queue.entries().filter_map(anew).collect();
         // Only the order among jobs that compete for the same nodes can change an outcome.
         let mut last_on_island = [None; Islands::MOST];
-        for (id, partition) in before {
-            let (job, island) = (&self.active[&id], self.layout.island(partition));
-            let listed = job.partitions.iter().position(|&own| own == partition).unwrap_or(0);
-            let order = self.order_of(job, listed);
-            if last_on_island[island].replace(order) > Some(order) {
+        for entry in entries.iter().filter(|entry| entry.is_due(Islands::ALL, self.now)) {
+            let island = self.layout.island(entry.partition);
+            if last_on_island[island].replace(entry) > Some(entry) {
                 self.changed |= Islands::only(island);
             }
         }
-    }
-
-    pub(super) fn pending_ids(&self) -> Vec<JobId> {
-        self.active.values().filter(|job| job.is_pending()).map(|job| job.id).collect()
+        self.index.queue = Queue::from_entries(entries);
     }
 }

@@ -76,7 +76,9 @@ fn churn(controller: &mut Controller, seed: u64) -> BTreeMap<JobId, u32> {
     for _ in 0..30 {
         controller.wait(DAY);
         // A hold outlasts a requeue.
-        controller.pending_ids().into_iter().for_each(|id| _ = controller.release(id, admin));
+        let waiting: Vec<_> =
+            controller.active_jobs().filter(|job| job.is_pending()).map(|job| job.id).collect();
+        waiting.into_iter().for_each(|id| _ = controller.release(id, admin));
     }
     accepted
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{BrokenLimit, JobId};
+use super::BrokenLimit;
 use crate::units::signal_description;
 
 /// It prints as Slurm's `Reason` field.
@@ -11,10 +11,8 @@ pub enum Reason {
     None,
     /// First in its partition's queue, and too little is free.
     Resources,
-    Priority {
-        /// The job at the head of the queue.
-        behind: JobId,
-    },
+    /// [`super::Controller::head_of_line`] says behind which job.
+    Priority,
     /// Too few of the partition's nodes are up and not wanted by a job ahead of it.
     NodesUnavailable,
     /// A node that it needs is wanted by a job ahead of it, or by a reservation.
@@ -60,7 +58,7 @@ impl fmt::Display for Reason {
             }
             Self::None => "None",
             Self::Resources => "Resources",
-            Self::Priority { .. } => "Priority",
+            Self::Priority => "Priority",
             Self::NodesUnavailable => {
                 "Nodes required for job are DOWN, DRAINED or reserved for jobs in higher priority partitions"
             }

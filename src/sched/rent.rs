@@ -103,7 +103,7 @@ impl Controller {
             let shares = self.active[&id].allocation.iter().flat_map(|held| &held.shares);
             let parts = shares.map(|share| {
                 price(&self.site, share.node) * f64::from(share.cpus)
-                    / f64::from(self.in_use[share.node.0].cpus)
+                    / f64::from(self.in_use.of(share.node).cpus)
             });
             let (rate, now) = (parts.sum::<f64>(), self.now);
             self.edit(id, |job| {

@@ -1,7 +1,11 @@
 //! What a job holds on each of its nodes.
 
+use smallvec::SmallVec;
+
 use super::gres::GpuKind;
+use super::occupancy::Occupancy;
 use super::offer::{Demand, Offer};
+use super::placement::Chosen;
 use super::{NodeSet, NodeUse, Resources};
 use crate::request::Memory;
 use crate::site::{NodeId, PartitionId, Site};
@@ -12,6 +16,7 @@ pub struct Allocation {
     pub partition: PartitionId,
     /// In the site's order of nodes. The batch script runs on the first.
     pub shares: Vec<Share>,
+    pub(super) node_set: NodeSet,
     pub resources: Resources,
     /// Billing units an hour, unrounded.
     pub rate: f64,
@@ -23,7 +28,7 @@ pub struct Share {
     pub tasks: u32,
     pub cpus: u32,
     /// Ascending. Empty until the job really starts.
-    pub cpu_ids: Vec<u32>,
+    pub cpu_ids: SmallVec<[u32; 4]>,
     pub memory: Megabytes,
     /// A bit for each device index.
     pub gpus: u64,
@@ -53,7 +58,7 @@ impl Allocation {
     }
 
     pub(super) fn touches(&self, nodes: &NodeSet) -> bool {
-        self.nodes().any(|node| nodes.contains(node))
+        self.node_set.overlaps(nodes)
     }
 }
 
@@ -81,20 +86,22 @@ impl Resources {
 
 impl Demand<'_> {
     /// Divides the job among the nodes chosen for it.
-    pub fn allocate(&self, chosen: &[Offer], in_use: &[NodeUse]) -> Allocation {
+    pub fn allocate(&self, chosen: &Chosen, in_use: &Occupancy) -> Allocation {
+        let node_set = chosen.node_set(self.site);
+        let chosen: &[Offer] = &chosen.offers().collect::<Vec<_>>();
         let mut tasks = self.divide_tasks(chosen);
         let gpus = self.divide_gpus(chosen, &tasks);
         if let Some(each) = self.tasks_per_gpu().filter(|_| self.shape.counts.cpus_per_gpu.is_none()) {
             tasks = gpus.iter().map(|gpus| gpus * each).collect();
         }
         let share =
-            |(at, offer): (usize, &Offer)| self.share(offer, in_use[offer.node.0], tasks[at], gpus[at]);
+            |(at, offer): (usize, &Offer)| self.share(offer, in_use.of(offer.node), tasks[at], gpus[at]);
         let mut shares: Vec<Share> = chosen.iter().enumerate().map(share).collect();
         shares.sort_by_key(|share| share.node);
 
         let licenses = self.shape.licenses.clone();
         let resources = Resources { licenses, ..Resources::of_shares(&shares, self.site) };
-        let allocation = Allocation { partition: self.partition, shares, resources, rate: 0.0 };
+        let allocation = Allocation { partition: self.partition, shares, node_set, resources, rate: 0.0 };
         Allocation { rate: allocation.bill(self.site).rate, ..allocation }
     }
 
@@ -143,7 +150,7 @@ impl Demand<'_> {
         // Rounding up to whole cores must not promise more memory than is free.
         let free =
             node.memory.saturating_sub(if self.site.config.memory_is_consumable { used.memory } else { 0 });
-        Share { node: offer.node, tasks, cpus, cpu_ids: Vec::new(), memory: memory.min(free), gpus }
+        Share { node: offer.node, tasks, cpus, cpu_ids: SmallVec::new(), memory: memory.min(free), gpus }
     }
 }
 

@@ -51,10 +51,14 @@ impl Controller {
     /// No node is over-allocated, and the tables of nodes, jobs and alarms agree.
     pub fn sanity_check(&self) {
         let mut in_use = vec![NodeUse::default(); self.nodes.len()];
-        assert_eq!(self.active_by_user.size(), self.active.len());
+        let fresh = self.fresh_index();
+        assert!(self.index.queue.entries().eq(fresh.queue.entries()), "the queue is out of date");
+        let held = |holder: &super::index::Holder| (holder.id, holder.end, holder.claimed_by);
+        assert!(self.index.holders.iter().map(held).eq(fresh.holders.iter().map(held)));
         let mut cpu_ids = vec![Vec::new(); self.nodes.len()];
         for job in self.active.values() {
             assert!(!job.is_finished(), "job {} is finished but active", job.id);
+            assert!(!job.needs_review(self.now) || self.to_review.contains(&job.id));
             assert_eq!(job.holds_nodes(), job.allocation.is_some(), "job {}", job.id);
             assert!(job.alarm.is_none_or(|time| time >= self.now && self.alarms.contains(&(time, job.id))));
             for share in job.allocation.iter().flat_map(|held| &held.shares) {
@@ -66,7 +70,7 @@ impl Controller {
                 in_use[share.node.0].add(share);
             }
         }
-        assert_eq!(in_use, self.in_use);
+        assert_eq!(in_use, self.site.node_ids().map(|node| self.node_use(node)).collect::<Vec<_>>());
         for (node, used) in self.site.nodes.iter().zip(in_use) {
             assert!(used.cpus <= node.cpus, "{} has too few CPUs", node.name);
             assert!(

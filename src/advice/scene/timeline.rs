@@ -54,7 +54,7 @@ fn before_grace(holder: Holder) -> Holder {
 fn bands(controller: &Controller, share: &Share) -> Vec<Range<f64>> {
     let node = controller.site().node(share.node);
     let (indices, count): (Vec<u32>, _) = match node.gpus.len() {
-        0 => (share.cpu_ids.clone(), f64::from(node.cpus)),
+        0 => (share.cpu_ids.to_vec(), f64::from(node.cpus)),
         _ if share.gpus == 0 => return vec![STRIP],
         gpus => (share.gpu_indices().collect(), gpus as f64),
     };

@@ -1,0 +1,84 @@
+//! Lists of the active jobs that spare each pass a search through them all.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::layout::Layout;
+use super::queue::{Entry, Queue};
+use super::{Allocation, Job, JobId};
+use crate::site::{Site, UserId};
+use crate::units::{Time, UNLIMITED};
+
+#[derive(Clone, Default)]
+pub(super) struct Index {
+    pub queue: Queue,
+    /// The jobs that hold nodes, by the time at which they must end.
+    pub holders: Vec<Holder>,
+    /// Most limits count only one user's jobs, and only those that hold nodes, which come first.
+    by_user: BTreeSet<(UserId, bool, JobId)>,
+}
+
+#[derive(Clone)]
+pub(super) struct Holder {
+    pub end: Time,
+    pub id: JobId,
+    pub held: Rc<Allocation>,
+    /// The job for which it is being preempted.
+    pub claimed_by: Option<JobId>,
+}
+
+/// Where one job stands in the lists. The default is in none.
+#[derive(Default)]
+pub(super) struct Places {
+    entries: SmallVec<[Entry; 1]>,
+    holder: Option<Holder>,
+    by_user: Option<(UserId, bool, JobId)>,
+}
+
+impl Places {
+    pub fn of(job: &Job, site: &Site, layout: &Layout) -> Self {
+        let mut entries = SmallVec::new();
+        while let Some(entry) = Entry::of(job, entries.len(), site, layout) {
+            entries.push(entry);
+        }
+        let holder = job.allocation.clone().map(|held| Holder {
+            end: job.end_time.filter(|_| job.suspended_at.is_none()).unwrap_or(UNLIMITED).min(UNLIMITED),
+            id: job.id,
+            held,
+            claimed_by: job.preemption.map(|preemption| preemption.for_job),
+        });
+        let by_user = layout.has_limits.then_some((job.user, holder.is_none(), job.id));
+        Self { entries, holder, by_user }
+    }
+}
+
+impl Index {
+    pub fn shift(&mut self, from: Places, to: Places) {
+        if from.entries != to.entries {
+            from.entries.iter().for_each(|entry| self.queue.remove(entry));
+            to.entries.iter().for_each(|&entry| self.queue.insert(entry));
+        }
+        let place = |holders: &[Holder], own: &Holder| {
+            holders.partition_point(|other| (other.end, other.id) < (own.end, own.id))
+        };
+        if let Some(old) = from.holder {
+            self.holders.remove(place(&self.holders, &old));
+        }
+        if let Some(new) = to.holder {
+            self.holders.insert(place(&self.holders, &new), new);
+        }
+        if from.by_user != to.by_user {
+            from.by_user.inspect(|old| _ = self.by_user.remove(old));
+            self.by_user.extend(to.by_user);
+        }
+    }
+
+    /// One user's jobs that hold nodes, and those that wait if `with_waiting`. Only on a site with limits.
+    pub fn jobs_of(&self, user: UserId, with_waiting: bool) -> impl Iterator<Item = JobId> {
+        self.by_user
+            .range((user, false, JobId(0))..=(user, with_waiting, JobId(u32::MAX)))
+            .map(|&(.., id)| id)
+    }
+}
