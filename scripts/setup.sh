@@ -125,8 +125,8 @@ need_browser() {
     find_browser && return
     if ! from_apt chromium chromium-driver; then
         say "Installing Chrome for Testing and its driver into $cache"
-        from_chrome_for_testing chrome
-        from_chrome_for_testing chromedriver
+        from_browser_makers chrome
+        from_browser_makers chromedriver
     fi
     find_browser || fail "No Chromium with a driver was found. Set CHROMIUM and CHROMEDRIVER to their paths."
 }
@@ -143,6 +143,26 @@ find_browser() {
     browser="${CHROMIUM:-$browser}"
     driver="${CHROMEDRIVER:-$driver}"
     [ -x "$browser" ] && [ -x "$driver" ] && export CHROMIUM="$browser" CHROMEDRIVER="$driver"
+}
+
+# Sets FIREFOX, unless it is set already.
+need_firefox() {
+    find_firefox && return
+    if ! from_apt firefox-esr; then
+        say "Installing Firefox from its makers into $cache"
+        from_browser_makers firefox || true
+    fi
+    find_firefox || fail "Firefox could not be installed. Get it from https://www.firefox.com, and set FIREFOX to its path."
+}
+
+find_firefox() {
+    local found
+    for found in "${FIREFOX:-}" "$(cat "$cache/firefox.path" 2>/dev/null)" "$(command -v firefox-esr firefox | head -n 1)" \
+        /Applications/Firefox.app/Contents/MacOS/firefox; do
+        # Ubuntu has a script of this name that only says to install a snap.
+        "$found" --version >/dev/null 2>&1 && export FIREFOX="$found" && return
+    done
+    return 1
 }
 
 # Sets docs_tools to the folder that holds mkdocs and sphinx-build.
@@ -194,7 +214,7 @@ from_apt() {
     "${as_root[@]}" apt-get install -y -qq --no-install-recommends "$@" >/dev/null
 }
 
-from_chrome_for_testing() {
+from_browser_makers() {
     # The installer's last line is "NAME@VERSION PATH".
     npx --yes @puppeteer/browsers@2 install "$1@stable" --path "$cache/browsers" |
         tail -n 1 | cut -d ' ' -f 2- >"$cache/$1.path"
