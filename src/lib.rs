@@ -25,6 +25,8 @@ mod assets;
 
 mod diagnostic;
 
+mod input;
+
 mod units;
 
 mod site;

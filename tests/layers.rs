@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 const LAYERS: &[&[&str]] = &[
     &["assets"],
     &["diagnostic"],
+    &["input"],
     &["units"],
     &["site"],
     &["request"],

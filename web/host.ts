@@ -5,8 +5,8 @@ import type { EditorOptions } from "./editor/editor";
 import { LazyEditor } from "./editor/lazy";
 import { saveAs } from "./elements";
 import { embedder } from "./embed/frame";
-import { fetchText } from "./files";
 import { focusOn } from "./focus";
+import { fetchFile, readUpTo } from "./files";
 import { inlined, isOneFile } from "./inlined";
 import * as learn from "./learn";
 import { hasRest, loadRest } from "./load";
@@ -32,9 +32,9 @@ export const host = {
     return new Background(hear);
   },
 
-  fetchText(address: string): Promise<string | undefined> {
-    const isInlined = isOneFile && !/^https?:/.test(address);
-    return isInlined ? inlined(address).then((file) => file?.text()) : fetchText(address);
+  fetchFile(address: string, most: number): Promise<Uint8Array | undefined> {
+    if (!isOneFile || /^https?:/.test(address)) return fetchFile(address, most);
+    return inlined(address).then((file) => file && readUpTo(most, file.stream()));
   },
 
   createEditor(parent: Element, options: EditorOptions): LazyEditor {

@@ -5,10 +5,11 @@ declare module "sandbatch-wasm" {
   }): Promise<WebAssembly.Exports>;
   export function startPage(root: Element, host: import("./host").Host): Promise<void>;
   export function siteFiles(
-    host: Pick<import("./host").Host, "fetchText">,
+    host: Pick<import("./host").Host, "fetchFile">,
     name: string | undefined,
     withSnapshot: boolean,
   ): Promise<string>;
+  export function publishedWeights(host: Pick<import("./host").Host, "fetchFile">): Promise<string | undefined>;
   export function ask(
     isCheck: boolean,
     setting: string,

@@ -6,13 +6,15 @@ use std::rc::Rc;
 use clap::Args;
 use serde_json::{Value, json};
 
+use crate::input::limits;
 use super::code_blocks::{Markup, scripts_in};
 use super::script::Script;
-use super::setting::{Setting, read_file};
+use super::files::read_file;
+use super::setting::Setting;
 use super::{COULD_NOT_RUN, Outcome, print};
 use crate::advice::{FullCheck, Question, explanation_of, with_all_fixes};
 use crate::diagnostic::{Diagnostic, Edit, Severity, apply_edits};
-use crate::request::{MAX_SCRIPT_BYTES, decode};
+use crate::request::decode;
 use crate::site::{Site, UserId};
 use crate::units::count_of;
 
@@ -69,7 +71,7 @@ pub fn run(arguments: &Arguments, setting: &Setting) -> Outcome {
 
 impl Checker {
     fn check_file(&self, file: &Path, fix: bool) -> Result<Checked, String> {
-        let (markup, decoded) = (Markup::of(file), decode(&read_file(file, MAX_SCRIPT_BYTES)?));
+        let (markup, decoded) = (Markup::of(file), decode(&read_file(file, limits::SCRIPT)?));
         let (mut text, mut encoding) = (decoded.text, decoded.diagnostic.filter(|_| markup.is_none()));
         if fix {
             let fixed = self.fixed(&text, markup);

@@ -5,11 +5,10 @@ use std::path::Path;
 use clap::Args;
 use serde_json::json;
 
-use super::setting::read_file;
+use crate::input::limits;
+use super::files::read_text;
 use super::{Outcome, print};
 use crate::advice::forecast::explain;
-
-const MAX_BYTES: usize = 64 << 20;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -23,7 +22,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Outcome {
     let text = match arguments.text.join(" ") {
         words if words.is_empty() || words == "-" => {
-            String::from_utf8_lossy(&read_file(Path::new("-"), MAX_BYTES)?).into_owned()
+            read_text(Path::new("-"), limits::JOB_OUTPUT)?
         }
         words => words,
     };

@@ -1,21 +1,21 @@
 //! `sandbatch import`, which makes a site's folder, and `sandbatch snapshot`, which is about its queue.
 
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::json;
 
-use super::setting::read_file;
+use crate::input::limits;
+use super::files::{included_files, read_file, read_text};
 use super::{COULD_NOT_RUN, Outcome, Setting, print};
-use crate::import::{Import, Input, MAX_INPUT_BYTES, import, included_paths, publishable_snapshot, unpack};
+use crate::import::{Import, Input, check_size, import, publishable_snapshot, unpack};
 use crate::site::{SNAPSHOT_FILE, SiteFiles};
 use crate::snapshot::COMMAND;
 
 /// In a folder, only these are looked at, and whatever they include.
 const FOLDER_FILES: [&str; 6] =
     ["slurm.conf", "gres.conf", "accounts.cfg", "site.toml", "weights.toml", SNAPSHOT_FILE];
-const MAX_INPUTS: usize = 300;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -64,7 +64,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
 
 pub fn run_snapshot(arguments: &SnapshotArguments, setting: &Setting) -> Outcome {
     let Some(path) = &arguments.file else { return print(&format!("{COMMAND}\n")).map(|()| 0) };
-    let text = crate::request::decode(&read_file(path, MAX_INPUT_BYTES)?).text;
+    let text = read_text(path, limits::IMPORT)?;
     let input = Input { name: path.display().to_string(), text };
     print(&publishable_snapshot(&input, &*setting.site()?).map_err(|fault| fault.to_string())?)?;
     Ok(0)
@@ -72,7 +72,7 @@ pub fn run_snapshot(arguments: &SnapshotArguments, setting: &Setting) -> Outcome
 
 /// `site` as the snapshot in the file at `path` finds it.
 pub fn with_snapshot(site: &SiteFiles, path: &Path) -> Result<SiteFiles, String> {
-    let result = import(&unpack(&path.display().to_string(), &read_file(path, MAX_INPUT_BYTES)?), Some(site));
+    let result = import(&unpack(&path.display().to_string(), read_file(path, limits::IMPORT)?), Some(site));
     let cannot_use = |cause: String| format!("cannot use the snapshot {}:\n{cause}", path.display());
     match &result.site {
         Some(site) if site.files.0.contains_key(SNAPSHOT_FILE) => Ok(site.files.clone()),
@@ -89,15 +89,16 @@ fn read_inputs(paths: &[PathBuf]) -> Result<Vec<Input>, String> {
     let mut paths: Vec<PathBuf> =
         paths.iter().map(|path| files_at(path)).collect::<Result<Vec<_>, _>>()?.concat();
     let (mut inputs, mut next) = (Vec::new(), 0);
-    while let Some(path) = paths.get(next).cloned().filter(|_| next < MAX_INPUTS) {
+    while let Some(path) = paths.get(next).cloned() {
         next += 1;
-        let read = unpack(&path.display().to_string(), &read_file(&path, MAX_INPUT_BYTES)?);
+        let read = unpack(&path.display().to_string(), read_file(&path, limits::IMPORT)?);
         for included in read.iter().flat_map(|input| included_files(&path, &input.text)) {
             if paths.iter().all(|known| known.file_name() != included.file_name()) {
                 paths.push(included);
             }
         }
         inputs.extend(read);
+        check_size(&inputs).map_err(|refusal| format!("cannot import {}: {refusal}", path.display()))?;
     }
     Ok(inputs)
 }
@@ -116,34 +117,6 @@ fn files_at(path: &Path) -> Result<Vec<PathBuf>, String> {
     } else {
         Ok(files)
     }
-}
-
-/// The files that the text of the file at `path` includes. A copy beside it wins over the path as written.
-pub fn included_files(path: &Path, text: &str) -> Vec<PathBuf> {
-    let folder = path.parent().unwrap_or(Path::new(""));
-    let named = |line: &str| {
-        Some(
-            line.trim()
-                .split_once('=')
-                .filter(|(key, _)| key.trim().eq_ignore_ascii_case("ClusterName"))?
-                .1
-                .split_whitespace()
-                .next()?
-                .to_lowercase(),
-        )
-    };
-    let cluster = text.lines().find_map(named).unwrap_or_default();
-    let find = |written: &str| {
-        let written = PathBuf::from(written.replace("%c", &cluster));
-        // The folder may be a copy of /etc/slurm with its subfolders, so shorter and shorter tails are tried.
-        let parts: Vec<_> =
-            written.components().filter(|part| matches!(part, Component::Normal(_))).collect();
-        let tails = (0..parts.len()).map(|skipped| folder.join(parts[skipped..].iter().collect::<PathBuf>()));
-        let (relative, absolute) =
-            [folder.join(&written)].into_iter().partition::<Vec<_>, _>(|_| written.is_relative());
-        relative.into_iter().chain(tails).chain(absolute).find(|candidate| candidate.is_file())
-    };
-    included_paths(text).filter_map(find).collect()
 }
 
 fn write_folder(folder: &Path, files: &SiteFiles, force: bool) -> Result<(), String> {

@@ -5,9 +5,11 @@ use std::rc::Rc;
 
 use clap::{Args, Subcommand};
 
-use super::setting::{Setting, read_file};
+use crate::input::limits;
+use super::files::read_text;
+use super::setting::Setting;
 use super::{COULD_NOT_RUN, Outcome, print};
-use crate::lessons::{Attempt, Lesson, MAX_BYTES, Problem, check};
+use crate::lessons::{Attempt, Lesson, Problem, check};
 use crate::site::{built_in, built_in_names};
 
 #[derive(Args)]
@@ -41,7 +43,7 @@ pub fn run(arguments: &Arguments, setting: &Setting) -> Outcome {
 }
 
 fn check_file(file: &Path, show: bool, setting: &Setting) -> Outcome {
-    let text = String::from_utf8_lossy(&read_file(file, MAX_BYTES)?).into_owned();
+    let text = read_text(file, limits::LESSON)?;
     let name = file.display();
     let fail = |problems: &[Problem]| {
         let lines = problems.iter().map(|Problem { line, cause }| format!("{name}:{line}: {cause}\n"));

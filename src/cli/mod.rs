@@ -5,6 +5,7 @@ mod code_blocks;
 mod convert;
 mod estimate;
 mod explain;
+mod files;
 mod forecast;
 mod import;
 mod lesson;

@@ -6,14 +6,13 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::setting::read_file;
+use super::files::read_file;
 use super::{Setting, print};
 use crate::replay::{Figures, Outcome, Replay, Trace};
-use crate::request::decode;
+use crate::input::{limits, text_of};
 use crate::site::Site;
 use crate::units::{Seconds, format_duration_words};
 
-const MAX_TRACE_BYTES: usize = 2 << 30;
 /// A shorter log is over before progress could be read.
 const LEAST_JOBS_FOR_PROGRESS: usize = 1000;
 
@@ -28,12 +27,11 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, setting: &Setting) -> super::Outcome {
     let name = arguments.trace.display().to_string();
-    let bytes = read_file(&arguments.trace, MAX_TRACE_BYTES)?;
+    let bytes = read_file(&arguments.trace, limits::TRACE)?;
     if bytes.starts_with(&[0x1f, 0x8b]) {
         return Err(format!("{name} is compressed; try `gunzip -c {name} | sandbatch replay -`"));
     }
-    let trace = Trace::read(&name, &decode(&bytes).text).map_err(|fault| fault.to_string())?;
-    drop(bytes);
+    let trace = Trace::read(&name, &text_of(bytes)).map_err(|fault| fault.to_string())?;
     let site = match &trace.site {
         Some(files) => setting.site_from(files)?,
         None => setting.site()?,

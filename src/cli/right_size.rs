@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::setting::read_file;
+use crate::input::limits;
+use super::files::{read_file, read_text};
 use super::{Outcome, Setting, print};
-use crate::advice::sizing::{Finding, MOST_PASTED_BYTES, Sizing, apply_changes, read_pasted};
+use crate::advice::sizing::{Finding, Sizing, apply_changes, read_pasted};
 use crate::api::to_hundredths;
-use crate::request::{MAX_SCRIPT_BYTES, clean, decode, read_script};
+use crate::request::{clean, decode, read_script};
 use crate::site::Site;
 
 #[derive(Args)]
@@ -35,10 +36,10 @@ pub fn run(arguments: &Arguments, setting: &Setting) -> Outcome {
     if let Some(name) = arguments.partition.as_ref().filter(|name| site.partition_named(name).is_none()) {
         return Err(format!("the site has no partition {name}"));
     }
-    let pasted = decode(&read_file(&arguments.file, MOST_PASTED_BYTES)?).text;
+    let pasted = read_text(&arguments.file, limits::PASTED)?;
     let mut jobs =
         read_pasted(&pasted).map_err(|reason| format!("{}: {reason}", arguments.file.display()))?;
-    let script = arguments.script.as_ref().map(|path| read_file(path, MAX_SCRIPT_BYTES)).transpose()?;
+    let script = arguments.script.as_ref().map(|path| read_file(path, limits::SCRIPT)).transpose()?;
     let script = script.map(|bytes| decode(&bytes));
     let request = script.as_ref().map(|script| read_script(&clean(&script.text).text, &[], 0).request);
     for job in &mut jobs {

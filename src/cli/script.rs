@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::setting::read_file;
+use crate::input::limits;
+use super::files::read_file;
 use crate::advice::Question;
 use crate::api;
 use crate::diagnostic::{Diagnostic, Severity, line_of};
-use crate::request::{MAX_SCRIPT_BYTES, decode};
+use crate::request::decode;
 use crate::site::UserId;
 
 #[derive(Args)]
@@ -32,7 +33,7 @@ pub struct Script {
 
 impl ScriptArguments {
     pub fn read(&self, user: UserId) -> Result<Script, String> {
-        let decoded = decode(&read_file(&self.file, MAX_SCRIPT_BYTES)?);
+        let decoded = decode(&read_file(&self.file, limits::SCRIPT)?);
         let (file_name, options) = (self.file.display().to_string(), self.options.clone());
         Ok(Script {
             question: Question { script: decoded.text, file_name, options, user },

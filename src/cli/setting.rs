@@ -1,22 +1,16 @@
 //! The options that every subcommand has: which cluster, how busy, and as whom.
 
-use std::collections::btree_map::Entry;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use clap::Args;
 
-use super::import::{included_files, with_snapshot};
+use super::files::read_site_folder;
+use super::import::with_snapshot;
 use crate::api::choose_user;
-use crate::import::MAX_INPUT_BYTES;
-use crate::request::decode;
 use crate::sim::Load;
-use crate::site::{DEFAULT_SITE, SNAPSHOT_FILE, Site, SiteFiles, UserId, built_in, built_in_names};
+use crate::site::{DEFAULT_SITE, Site, SiteFiles, UserId, built_in, built_in_names};
 use crate::world::World;
-
-const SITE_FILE_ENDINGS: [&str; 4] = ["conf", "cfg", "toml", "sh"];
 
 #[derive(Args)]
 #[command(next_help_heading = "The simulated cluster")]
@@ -59,13 +53,13 @@ impl Setting {
         self.site_from(&self.site_files()?)
     }
 
-    /// Warnings about an override go to standard error, since the user has just typed it.
+    /// Warnings about likely slips go to standard error.
     pub fn site_from(&self, files: &SiteFiles) -> Result<Rc<Site>, String> {
         let reading = Site::read(files, &self.set);
         if let Some(errors) = reading.errors_in_words() {
             return Err(format!("cannot use the site {}:\n{errors}", self.site));
         }
-        for finding in reading.findings.iter().filter(|finding| finding.is_about_override()) {
+        for finding in reading.findings.iter().filter(|finding| finding.is_slip()) {
             eprintln!("sandbatch: {finding}");
         }
         Ok(Rc::new(reading.site))
@@ -91,41 +85,4 @@ impl Setting {
     pub fn user(&self, site: &Site) -> Result<UserId, String> {
         choose_user(site, self.user.as_deref())
     }
-}
-
-/// The bytes of a file, or of standard input for `-`. More than `limit` is an error.
-pub fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>, String> {
-    let cannot_read = |reason: &dyn std::fmt::Display| format!("cannot read {}: {reason}", path.display());
-    let source: Box<dyn Read> = match path == Path::new("-") {
-        true => Box::new(std::io::stdin()),
-        false => Box::new(File::open(path).map_err(|error| cannot_read(&error))?),
-    };
-    let mut bytes = Vec::new();
-    source.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| cannot_read(&error))?;
-    if bytes.len() > limit {
-        Err(cannot_read(&format!("it is larger than {} MB", limit >> 20)))
-    } else {
-        Ok(bytes)
-    }
-}
-
-fn read_site_folder(folder: &Path) -> Result<SiteFiles, String> {
-    let entries = folder.read_dir().map_err(|error| format!("cannot read {}: {error}", folder.display()))?;
-    let mut files = SiteFiles::default();
-    let templates = folder.join("templates").read_dir().into_iter().flatten();
-    let is_site_file = |path: &PathBuf| {
-        let ending = path.extension().unwrap_or_default();
-        path.is_file()
-            && (SITE_FILE_ENDINGS.iter().any(|known| ending == *known) || path.ends_with(SNAPSHOT_FILE))
-    };
-    let mut paths: Vec<PathBuf> =
-        entries.chain(templates).flatten().map(|entry| entry.path()).filter(is_site_file).collect();
-    while let Some(path) = paths.pop() {
-        let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().replace('\\', "/");
-        if let Entry::Vacant(place) = files.0.entry(name) {
-            let text = place.insert(decode(&read_file(&path, MAX_INPUT_BYTES)?).text);
-            paths.extend(included_files(&path, text));
-        }
-    }
-    Ok(files)
 }

@@ -7,9 +7,9 @@ use std::rc::Rc;
 use clap::Args;
 
 use super::limits::Limits;
-use super::setting::read_file;
+use super::files::read_text;
 use super::{COULD_NOT_RUN, Outcome, Setting, show};
-use crate::request::MAX_SCRIPT_BYTES;
+use crate::input::limits;
 use crate::shell::{Input, Launch, Output, Script};
 use crate::world::{TranscriptEntry, World};
 
@@ -32,9 +32,7 @@ pub fn run(arguments: &Arguments, setting: &Setting) -> Outcome {
     if arguments.laptop {
         world.begin_on_laptop();
     }
-    let read = |path: &Path| {
-        read_file(path, MAX_SCRIPT_BYTES).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
-    };
+    let read = |path: &Path| read_text(path, limits::SCRIPT);
     match &arguments.file {
         Some(path) => {
             let script = Rc::new(Script { name: path.display().to_string(), text: read(path)? });

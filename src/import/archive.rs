@@ -1,5 +1,6 @@
 //! A site's folder as one `.tar` file, which is how a page can hand a folder over.
 
+use crate::input::text_of;
 use super::Input;
 use crate::site::SiteFiles;
 
@@ -29,24 +30,27 @@ pub fn pack(folder: &str, files: &SiteFiles) -> String {
 }
 
 /// The text of a file in any encoding, or of each file in an archive.
-pub fn unpack(name: &str, bytes: &[u8]) -> Vec<Input> {
-    let input = |name: &str, bytes| Input { name: name.to_owned(), text: crate::request::decode(bytes).text };
+pub fn unpack(name: &str, bytes: Vec<u8>) -> Vec<Input> {
+    files_within(&bytes).unwrap_or_else(|| vec![Input { name: name.to_owned(), text: text_of(bytes) }])
+}
+
+/// `None` for what is no archive, or is cut short.
+fn files_within(bytes: &[u8]) -> Option<Vec<Input>> {
     if !bytes
         .get(MAGIC_AT..)
         .is_some_and(|magic| magic.starts_with(b"ustar\0") || magic.starts_with(b"ustar  \0"))
     {
-        return vec![input(name, bytes)];
+        return None;
     }
     let (mut inputs, mut rest) = (Vec::new(), bytes);
     while let Some((header, after)) = rest.split_at_checked(BLOCK).filter(|(header, _)| header[0] != 0) {
         let size =
             str::from_utf8(&header[SIZE_AT]).ok().and_then(|size| usize::from_str_radix(size.trim(), 8).ok());
-        // What is cut short is refused as not being text.
-        let Some(body) = size.and_then(|size| after.get(..size)) else { return vec![input(name, bytes)] };
+        let body = after.get(..size?)?;
         let path = String::from_utf8_lossy(&header[..NAME_LENGTH]);
         let is_file = matches!(header[KIND_AT], b'0' | 0) && !path.contains("/._");
-        inputs.extend(is_file.then(|| input(path.trim_end_matches('\0'), body)));
+        inputs.extend(is_file.then(|| Input { name: path.trim_end_matches('\0').into(), text: text_of(body.to_vec()) }));
         rest = after.get(body.len().next_multiple_of(BLOCK)..).unwrap_or_default();
     }
-    inputs
+    Some(inputs)
 }

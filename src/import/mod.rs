@@ -10,19 +10,18 @@ mod sorting;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
 use std::fmt;
 
 pub use archive::{pack, unpack};
 use serde::Serialize;
 pub use sorting::included_paths;
 
+use crate::input::{limits, plain_text};
 use self::sorting::Sorted;
 use crate::diagnostic::Severity;
 use crate::site::{SNAPSHOT_FILE, Site, SiteFiles, SiteFinding, Subject};
-use crate::snapshot::{Fault, Output, Place, Snapshot, plain_text};
-
-/// The most that one file may hold. A large cluster's raw snapshot has tens of megabytes.
-pub const MAX_INPUT_BYTES: usize = 128 << 20;
+use crate::snapshot::{Fault, Output, Place, Snapshot};
 
 const SLURM_CONF: &str = "slurm.conf";
 const ACCOUNTS_CFG: &str = "accounts.cfg";
@@ -32,6 +31,12 @@ const SITE_TOML: &str = "site.toml";
 pub struct Input {
     pub name: String,
     pub text: String,
+}
+
+/// An [`Input`] without what copying has added to it. Most need no change, and some are very large.
+struct PlainInput<'a> {
+    name: &'a str,
+    text: Cow<'a, str>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -72,8 +77,7 @@ pub enum Kind {
 /// keeps what it says beyond Slurm, such as its templates and checks.
 pub fn import(inputs: &[Input], current: Option<&SiteFiles>) -> Import {
     let mut report = Report::default();
-    let inputs: Vec<Input> = inputs.iter().map(Input::tidied).collect();
-    let site = build(&inputs, current, &mut report).unwrap_or_else(|fault| {
+    let site = build(inputs, current, &mut report).unwrap_or_else(|fault| {
         report.at(Kind::Error, Place { file: &fault.file, line: fault.line }, fault.message);
         None
     });
@@ -89,9 +93,13 @@ fn build(
     current: Option<&SiteFiles>,
     report: &mut Report,
 ) -> Result<Option<ImportedSite>, Fault> {
+    if let (Err(refusal), Some(last)) = (check_size(inputs), inputs.last()) {
+        return Err(Place { file: &last.name, line: 1 }.fault(refusal));
+    }
+    let inputs: &[PlainInput] = &inputs.iter().map(Input::plain).collect::<Vec<_>>();
     let Sorted { mut files, outputs, names } = sorting::sort(inputs, report);
     let mut output = Output::default();
-    outputs.iter().for_each(|input| output.read(&input.name, &input.text));
+    outputs.iter().try_for_each(|input| output.read(input.name, &input.text))?;
     let snapshot = Snapshot::within(&output)?;
     if report.has_errors() {
         return Ok(None);
@@ -107,7 +115,7 @@ fn build(
             let place = output.records.first().or(output.settings.first()).map(|record| record.place);
             let message =
                 "nothing here describes a node; add slurm.conf, or the output of `scontrol show node`";
-            let first = Place { file: inputs.first().map_or(SLURM_CONF, |input| &input.name), line: 1 };
+            let first = Place { file: inputs.first().map_or(SLURM_CONF, |input| input.name), line: 1 };
             return Err(place.unwrap_or(first).fault(message));
         }
     }
@@ -126,7 +134,7 @@ fn build(
             // A file that was written here has no line to point at.
             None => inputs
                 .iter()
-                .any(|input| input.name == *name)
+                .any(|input| input.name == name.as_str())
                 .then_some(Place { file: name, line: finding.line }),
         };
         report.finding(finding, place);
@@ -155,12 +163,18 @@ fn build(
     Ok(Some(ImportedSite { files, cluster_name: site.config.cluster_name, user }))
 }
 
+/// What may be imported at once.
+pub fn check_size(inputs: &[Input]) -> Result<(), String> {
+    limits::SITE_FILES.check(inputs.len())?;
+    limits::IMPORT.check(inputs.iter().map(|input| input.text.len()).sum())
+}
+
 /// The snapshot in `input`, with names removed. It keeps those accounts and QOS that `site` names,
 /// if it is of that cluster.
 pub fn publishable_snapshot(input: &Input, site: &Site) -> Result<String, Fault> {
-    let (input, mut output) = (input.tidied(), Output::default());
-    output.read(&input.name, &input.text);
-    let start = Place { file: &input.name, line: 1 };
+    let (input, mut output) = (input.plain(), Output::default());
+    output.read(input.name, &input.text)?;
+    let start = Place { file: input.name, line: 1 };
     let snapshot =
         Snapshot::within(&output)?.ok_or_else(|| start.fault("there is no snapshot of a queue here"))?;
     queue::check_visibility(&snapshot, &output).map_err(|cause| start.fault(cause))?;
@@ -217,12 +231,9 @@ impl Report {
 
 impl Input {
     /// A site's own scripts and descriptions are kept byte for byte.
-    fn tidied(&self) -> Self {
+    fn plain(&self) -> PlainInput<'_> {
         let is_kept = [".sh", ".toml"].iter().any(|ending| self.name.ends_with(ending));
-        Self {
-            name: self.name.clone(),
-            text: if is_kept { self.text.clone() } else { plain_text(&self.text) },
-        }
+        PlainInput { name: &self.name, text: if is_kept { self.text.as_str().into() } else { plain_text(&self.text) } }
     }
 }
 

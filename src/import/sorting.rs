@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{ACCOUNTS_CFG, Input, Kind, Report, SITE_TOML, SLURM_CONF};
+use crate::input::limits;
+use super::{ACCOUNTS_CFG, PlainInput, Kind, Report, SITE_TOML, SLURM_CONF};
 use crate::site::{SiteFiles, from_parallelcluster, is_parallelcluster};
 use crate::snapshot::Place;
 
@@ -15,7 +16,7 @@ pub struct Sorted<'a> {
     /// The name that each of `files` was given under.
     pub names: BTreeMap<String, String>,
     /// What commands have printed.
-    pub outputs: Vec<&'a Input>,
+    pub outputs: Vec<&'a PlainInput<'a>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -31,16 +32,17 @@ enum Format {
     Unknown,
 }
 
-pub fn sort<'a>(inputs: &'a [Input], report: &mut Report) -> Sorted<'a> {
+pub fn sort<'a>(inputs: &'a [PlainInput], report: &mut Report) -> Sorted<'a> {
     let mut sorted = Sorted::default();
-    let confs = inputs.iter().filter(|input| format_of(input) == Format::Conf);
+    let formats: Vec<Format> = inputs.iter().map(format_of).collect();
+    let confs = inputs.iter().zip(&formats).filter(|(_, format)| **format == Format::Conf).map(|(input, _)| input);
     let included: Vec<&str> = confs.flat_map(|input| included_paths(&input.text)).map(base_name).collect();
-    let has_description = inputs.iter().any(|input| format_of(input) == Format::Named(SITE_TOML));
-    let has_conf = inputs.iter().any(|input| base_name(&input.name) == SLURM_CONF);
+    let has_description = formats.contains(&Format::Named(SITE_TOML));
+    let has_conf = inputs.iter().any(|input| base_name(input.name) == SLURM_CONF);
     let (mut parts, mut unknown) = (Vec::new(), Vec::new());
-    for input in inputs {
-        let name = base_name(&input.name);
-        match format_of(input) {
+    for (input, format) in inputs.iter().zip(formats) {
+        let name = base_name(input.name);
+        match format {
             _ if name != SLURM_CONF && included.iter().any(|path| is_meant(path, name)) => {
                 sorted.keep(name, input, report)
             }
@@ -74,17 +76,17 @@ pub fn sort<'a>(inputs: &'a [Input], report: &mut Report) -> Sorted<'a> {
 }
 
 impl Sorted<'_> {
-    fn keep(&mut self, name: &str, input: &Input, report: &mut Report) {
-        self.files.0.insert(name.to_owned(), input.text.clone());
-        if let Some(earlier) = self.names.insert(name.to_owned(), input.name.clone()) {
+    fn keep(&mut self, name: &str, input: &PlainInput, report: &mut Report) {
+        self.files.0.insert(name.to_owned(), input.text.to_string());
+        if let Some(earlier) = self.names.insert(name.to_owned(), input.name.to_owned()) {
             let message = format!("this and {earlier} are both a {name}; give one of them");
-            report.at(Kind::Error, Place { file: &input.name, line: 1 }, message);
+            report.at(Kind::Error, Place { file: input.name, line: 1 }, message);
         }
     }
 
     /// Several parts without a `slurm.conf` are read as if one included them all.
-    fn keep_parts(&mut self, parts: &[&Input], report: &mut Report) {
-        let is_whole = |part: &&Input| base_name(&part.name) == SLURM_CONF;
+    fn keep_parts(&mut self, parts: &[&PlainInput], report: &mut Report) {
+        let is_whole = |part: &&PlainInput| base_name(part.name) == SLURM_CONF;
         if parts.len() < 2 || parts.iter().any(is_whole) {
             return parts.iter().for_each(|part| self.keep(SLURM_CONF, part, report));
         }
@@ -97,8 +99,8 @@ impl Sorted<'_> {
         self.files.0.insert(SLURM_CONF.into(), conf);
     }
 
-    fn convert(&mut self, input: &Input, report: &mut Report) {
-        let findings = match from_parallelcluster(&input.name, &input.text) {
+    fn convert(&mut self, input: &PlainInput, report: &mut Report) {
+        let findings = match from_parallelcluster(input.name, &input.text) {
             Ok(conversion) => {
                 let said = [
                     (Kind::Taken, conversion.taken),
@@ -109,7 +111,8 @@ impl Sorted<'_> {
                     sentences.into_iter().for_each(|sentence| report.add(kind, sentence));
                 }
                 for (name, text) in conversion.files.0 {
-                    self.keep(&name, &Input { name: format!("what {} makes", input.name), text }, report);
+                    let made = format!("what {} makes", input.name);
+                    self.keep(&name, &PlainInput { name: &made, text: text.into() }, report);
                 }
                 conversion.warnings
             }
@@ -125,8 +128,10 @@ impl Sorted<'_> {
 pub fn included_paths(text: &str) -> impl Iterator<Item = &str> {
     statements(text).filter_map(|line| {
         let (word, path) = line.split_once(char::is_whitespace)?;
-        word.eq_ignore_ascii_case("include").then(|| path.trim().trim_matches('"'))
+        word.eq_ignore_ascii_case("include").then(|| path.trim().trim_matches(['"', '“', '”']))
     })
+    // One more than is allowed, so that the site's reader refuses them.
+    .take(limits::INCLUDES.most + 1)
 }
 
 /// `%c` in an included path stands for the cluster's name.
@@ -140,12 +145,12 @@ fn base_name(path: &str) -> &str {
 
 /// The lines of `text`, without comments and the space around them.
 fn statements(text: &str) -> impl Iterator<Item = &str> {
-    let lines = text.trim_start_matches('\u{feff}').lines();
+    let lines = text.lines();
     lines.map(|line| line.split('#').next().unwrap_or(line).trim()).filter(|line| !line.is_empty())
 }
 
-fn format_of(input: &Input) -> Format {
-    let (name, text) = (base_name(&input.name), input.text.as_str());
+fn format_of(input: &PlainInput) -> Format {
+    let (name, text) = (base_name(input.name), &*input.text);
     let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
     let starts_with = |starts: &[&str]| {
         let is_start = |line: &str, start: &str| {
@@ -165,6 +170,10 @@ fn format_of(input: &Input) -> Format {
         _ if text.contains('\0') => Format::Unknown,
         (SITE_TOML, _) => Format::Named(SITE_TOML),
         (_, "toml" | "sh") => Format::Extra,
+        _ if ["yaml", "yml"].contains(&ending) => Format::ParallelCluster,
+        // Nothing else may be this large, and searching it all is slow.
+        _ if text.len() > limits::SITE.most && !["conf", "cfg"].contains(&ending) => Format::Output,
+        _ if text.len() > limits::SITE.most => Format::Named(SLURM_CONF),
         _ if starts_with(&marks)
             || statements(text).any(|line| line.contains("CPUTot=") || line.contains("TotalNodes=")) =>
         {
@@ -172,7 +181,7 @@ fn format_of(input: &Input) -> Format {
         }
         (SLURM_CONF, _) => Format::Conf,
         (GRES_CONF, _) => Format::Named(GRES_CONF),
-        _ if ["yaml", "yml"].contains(&ending) || is_parallelcluster(text) => Format::ParallelCluster,
+        _ if is_parallelcluster(text) => Format::ParallelCluster,
         _ if name == ACCOUNTS_CFG || starts_with(&["Cluster - "]) => Format::Named(ACCOUNTS_CFG),
         _ if has_key(&["PartitionName", "ClusterName", "SlurmctldHost", "ControlMachine"]) => Format::Conf,
         _ if statements(text).any(is_gres_line) => Format::Named(GRES_CONF),
@@ -181,7 +190,7 @@ fn format_of(input: &Input) -> Format {
     }
 }
 
-fn refuse(input: &Input, report: &mut Report) {
+fn refuse(input: &PlainInput, report: &mut Report) {
     let wanted = "slurm.conf, the output of `scontrol show`, or a ParallelCluster YAML file";
     let first = input.text.lines().enumerate().find(|(_, line)| !line.trim().is_empty());
     let (line, found) = match first {
@@ -193,7 +202,7 @@ fn refuse(input: &Input, report: &mut Report) {
     };
     report.at(
         Kind::Error,
-        Place { file: &input.name, line: line + 1 },
+        Place { file: input.name, line: line + 1 },
         format!("expected {wanted}, and found {found}"),
     );
 }

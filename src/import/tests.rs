@@ -242,7 +242,7 @@ fn a_paste_may_have_prompts_other_line_ends_and_lost_indentation() {
         assert_eq!(files_of(read(&[("a", &text)])), expected);
     }
     let utf16: Vec<u8> = format!("\u{feff}{LAB}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(files_of(import(&unpack("a", &utf16), None)), expected);
+    assert_eq!(files_of(import(&unpack("a", utf16), None)), expected);
 }
 
 #[test]
@@ -368,13 +368,13 @@ fn an_exported_folder_comes_back_the_same() {
     for name in crate::site::built_in_names() {
         let files = built_in(name).unwrap();
         assert_eq!(
-            files_of(import(&unpack("site.tar", pack(name, &files).as_bytes()), None)),
+            files_of(import(&unpack("site.tar", pack(name, &files).into_bytes()), None)),
             files,
             "{name}"
         );
     }
     let files = files_of(read(&[("today.txt", SNAPSHOT)]));
-    assert_eq!(files_of(import(&unpack("site.tar", pack("lab", &files).as_bytes()), None)), files);
+    assert_eq!(files_of(import(&unpack("site.tar", pack("lab", &files).into_bytes()), None)), files);
 }
 
 #[test]

@@ -23,7 +23,6 @@ pub use check::check;
 pub use course::{Catalogue, Progress};
 pub use demo::{Block, Demo, FRAMES_IN_A_WAIT};
 pub use moves::{Move, Performance};
-pub use read::MAX_BYTES;
 use serde::Deserialize;
 
 use self::condition::Condition;

@@ -5,15 +5,13 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
+use crate::input::{limits, toml_fault, unix_text};
 use super::condition::Condition;
 use super::{Lesson, Move, Nudge, OnLine, Part, Problem, Step, words};
 use crate::diagnostic::line_of;
 use crate::sim::Load;
 
 const FORMAT: u32 = 1;
-pub const MAX_BYTES: usize = 1 << 20;
-/// The state of the session is kept at each step.
-const MAX_STEPS: usize = 50;
 
 type Text = Spanned<String>;
 
@@ -71,17 +69,21 @@ struct NudgeTable {
 
 struct Reader<'a> {
     source: &'a str,
+    /// Where each line ends. Counting them afresh for every text would be slow in a long file.
+    line_ends: Vec<usize>,
     costs: Vec<&'a str>,
 }
 
 impl Lesson {
     pub fn read(source: &str) -> Result<Self, Problem> {
-        let source = source.trim_start_matches('\u{feff}');
+        limits::LESSON.check(source.len()).map_err(|refusal| Problem::new(1, refusal))?;
+        // A file that was saved on Windows must not give its scripts carriage returns.
+        let source = &*unix_text(source);
         let file = parse(source)?;
-        let reader = Reader { source, costs: file.costs.keys().map(String::as_str).collect() };
-        if file.step.len() > MAX_STEPS {
-            let line = reader.line(&file.step[MAX_STEPS].title);
-            return Err(Problem::new(line, format!("a lesson has at most {MAX_STEPS} steps")));
+        let line_ends = source.match_indices('\n').map(|(at, _)| at).collect();
+        let reader = Reader { source, line_ends, costs: file.costs.keys().map(String::as_str).collect() };
+        if let Some(extra) = file.step.get(limits::LESSON_STEPS.most) {
+            return Err(Problem::new(reader.line(&extra.title), limits::LESSON_STEPS.to_string()));
         }
         let steps = file.step.iter().map(|step| reader.step(step)).collect::<Result<Vec<_>, _>>()?;
         if steps.iter().all(|step| step.is_optional) {
@@ -114,11 +116,9 @@ fn parse(source: &str) -> Result<LessonFile, Problem> {
     struct Version {
         format: Option<Spanned<u32>>,
     }
-    if source.len() > MAX_BYTES {
-        return Err(Problem::new(1, format!("a lesson is at most {} MB", MAX_BYTES >> 20)));
-    }
-    let from_toml = |error: toml::de::Error| {
-        Problem::new(line_of(source, error.span().map_or(0, |span| span.start)), error.message().trim_end())
+    let from_toml = |error| {
+        let (span, cause) = toml_fault(source, &error);
+        Problem::new(line_of(source, span.start), cause)
     };
     // The version comes first, because a later format may differ in everything else.
     match toml::from_str::<Version>(source).map_err(from_toml)?.format {
@@ -193,21 +193,20 @@ impl Reader<'_> {
         // TOML drops a newline that follows the opening quotes, and `\n` makes a line that the file lacks.
         let written = &self.source[text.span()];
         let first = self.line(text)
-            + usize::from(written.get(3..).is_some_and(|rest| rest.starts_with(['\r', '\n'])));
-        let last = line_of(self.source, text.span().end);
+            + usize::from(written.get(3..).is_some_and(|rest| rest.starts_with('\n')));
+        let last = self.line_at(text.span().end);
         text.get_ref().lines().enumerate().map(move |(index, line)| (last.min(first + index), line.trim()))
     }
 
-    /// A file that was saved on Windows must not give its scripts carriage returns.
     fn placed(&self, text: &Text) -> OnLine<String> {
-        let value = match self.source[text.span()].contains('\r') {
-            true => text.get_ref().replace("\r\n", "\n"),
-            false => text.get_ref().clone(),
-        };
-        OnLine { line: self.line(text), value }
+        OnLine { line: self.line(text), value: text.get_ref().clone() }
     }
 
     fn line(&self, text: &Text) -> usize {
-        line_of(self.source, text.span().start)
+        self.line_at(text.span().start)
+    }
+
+    fn line_at(&self, offset: usize) -> usize {
+        1 + self.line_ends.partition_point(|&end| end < offset)
     }
 }

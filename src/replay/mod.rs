@@ -11,11 +11,12 @@ use std::rc::Rc;
 
 pub use outcome::{Figures, Outcome};
 
+use crate::input::{limits, plain_text};
 use self::outcome::Run;
 use crate::request::{Memory, Request};
 use crate::sched::{Controller, EventKind, Exit, JobId, JobState, Origin, Submission};
 use crate::site::{Site, SiteFiles, UserId};
-use crate::snapshot::{Fault, plain_text};
+use crate::snapshot::{Fault, Place};
 use crate::units::{SIGTERM, Seconds, Time};
 
 /// The controller's history is of no use here, and is dropped after so many jobs.
@@ -70,7 +71,10 @@ pub struct Replay {
 impl Trace {
     /// An SWF file, or what `sacct -P` printed.
     pub fn read(file: &str, text: &str) -> Result<Self, Fault> {
-        let text = &plain_text(text.trim_start_matches('\u{feff}'));
+        let text = &plain_text(text);
+        for (index, line) in text.lines().enumerate() {
+            limits::TRACE_LINE.check(line.len()).map_err(|refusal| Place { file, line: index + 1 }.fault(refusal))?;
+        }
         let mut trace = if sacct::is_log(text) { sacct::read(file, text)? } else { swf::read(file, text)? };
         trace.jobs.sort_by_key(|job| job.arrival);
         Ok(trace)
@@ -214,14 +218,21 @@ impl Asks {
 
 /// Gives equal requests one copy.
 #[derive(Default)]
-struct Shared(BTreeSet<Rc<Asks>>);
+struct Shared {
+    asks: BTreeSet<Rc<Asks>>,
+    /// Each user, account and QOS that occur together. The site must hold them all.
+    owners: BTreeSet<[Option<String>; 3]>,
+}
 
 impl Shared {
-    fn copy_of(&mut self, asks: Asks) -> Rc<Asks> {
-        self.0.get(&asks).cloned().unwrap_or_else(|| {
-            let asks = Rc::new(asks);
-            self.0.insert(asks.clone());
-            asks
-        })
+    fn copy_of(&mut self, asks: Asks, place: Place) -> Result<Rc<Asks>, Fault> {
+        if let Some(known) = self.asks.get(&asks) {
+            return Ok(known.clone());
+        }
+        self.owners.insert([&asks.user, &asks.account, &asks.qos].map(Option::clone));
+        limits::TRACE_OWNERS.check(self.owners.len()).map_err(|refusal| place.fault(refusal))?;
+        let asks = Rc::new(asks);
+        self.asks.insert(asks.clone());
+        Ok(asks)
     }
 }

@@ -79,7 +79,7 @@ pub fn read(file: &str, text: &str) -> Result<Trace, Fault> {
         }
     }
     if trace.jobs.is_empty() {
-        return Err(start.fault("the log has no job that ran to an end"));
+        return Err(start.fault("the log has no job that ran to an end; lines whose JobID has a dot are steps of a job"));
     }
     Ok(trace)
 }
@@ -154,7 +154,7 @@ fn job(row: &Record, shared: &mut Shared) -> Result<Result<TraceJob, &'static st
                 .first()
                 .filter(|_| asked_for_type && typed.len() == 1)
                 .map(|&(kind, _)| kind.to_owned()),
-        }),
+        }, row.place)?,
     }))
 }
 

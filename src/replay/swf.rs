@@ -1,7 +1,8 @@
 //! The Standard Workload Format of the Parallel Workloads Archive: 18 numbers a job, and -1 for unknown.
 
+use crate::input::limits;
 use super::{Asks, Shared, Trace, TraceJob};
-use crate::site::{MAX_NODES, SiteFiles};
+use crate::site::SiteFiles;
 use crate::snapshot::{Fault, Place};
 
 /// Up to the requested time, which is the last that is needed.
@@ -48,7 +49,7 @@ pub fn read(file: &str, text: &str) -> Result<Trace, Fault> {
             // The real job ran this long, so it must not be cut short here.
             time_limit: Some(positive(8).unwrap_or(0).max(run_time).max(1)),
             recorded_wait: known(2),
-            asks: shared.copy_of(Asks { user, cpus, ..Asks::default() }),
+            asks: shared.copy_of(Asks { user, cpus, ..Asks::default() }, place)?,
         });
     }
     let start = Place { file, line: 1 };
@@ -80,8 +81,8 @@ fn numbers(line: &str) -> Result<Vec<i64>, String> {
 /// A node for each processor, served in order of submission. Backfill plans as far ahead as Slurm can.
 fn cluster_of(processors: u32) -> SiteFiles {
     // A larger machine than a site may be has several processors on each node.
-    let each = processors.div_ceil(MAX_NODES as u32 - 1).max(1);
-    let each = if processors as usize <= MAX_NODES { 1 } else { each };
+    let each = processors.div_ceil(limits::NODES.most as u32 - 1).max(1);
+    let each = if processors as usize <= limits::NODES.most { 1 } else { each };
     let mut conf = format!(
         "ClusterName=trace\nPriorityType=priority/basic\nSelectTypeParameters=CR_CPU\n\
          SchedulerParameters=bf_window=43200\nNodeName=node[1-{}] CPUs={each}\n",

@@ -1,12 +1,13 @@
 //! Undoing what word processors, Windows and web pages do to a script, and saying so.
 //! No line is added or removed, so line numbers hold in both texts.
 
+use crate::input::limits;
 use super::damage::{Trouble, find_troubles};
 use super::directives::line_at;
 use super::options::Command;
 use super::read::read_script;
 use super::report::Objection;
-use super::script::{DOS_LINE_BREAKS, MAX_SCRIPT_BYTES, NO_SHEBANG};
+use super::script::{DOS_LINE_BREAKS, NO_SHEBANG};
 use crate::diagnostic::{Diagnostic, Edit, Severity, Span};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,7 +21,7 @@ pub struct Cleaned {
 }
 
 pub fn clean(original: &str) -> Cleaned {
-    if original.len() > MAX_SCRIPT_BYTES {
+    if original.len() > limits::SCRIPT.most {
         return Cleaned { text: original.to_owned(), ..Cleaned::default() };
     }
     let found = find_troubles(original);

@@ -42,5 +42,4 @@ pub use read::{
     GivenOption, Invocation, Reading, ScriptSource, Source, read, read_script, read_script_with,
     script_source,
 };
-pub use script::MAX_SCRIPT_BYTES;
 pub use values::add_mail_types;

@@ -1,5 +1,6 @@
 //! What sbatch makes of a script: checks on its bytes, then its directives.
 
+use crate::input::limits;
 use super::directives::{self, Directive, Stop, is_space};
 use super::getopt::{self, Token, Word};
 use super::options::Command;
@@ -7,9 +8,6 @@ use super::read::{GivenOption, Reader, Source};
 use super::report::{Objection, Report};
 use super::{explain, foreign, unmodelled};
 use crate::diagnostic::{Diagnostic, Edit};
-
-/// Slurm's default `max_script_size`.
-pub const MAX_SCRIPT_BYTES: usize = 4 * 1024 * 1024;
 
 const COMMAND_LINE_ONLY: [&str; 6] = ["help", "usage", "version", "quiet", "verbose", "wrap"];
 
@@ -41,7 +39,7 @@ pub(super) fn read(
     if let Some((words, diagnostic)) = fault_in_bytes(script) {
         reader.report.object(Objection::error(words), diagnostic);
     }
-    if script.len() > MAX_SCRIPT_BYTES {
+    if script.len() > limits::SCRIPT.most {
         return Default::default();
     }
     let mut options = slurm_options(reader, script, name);
@@ -54,7 +52,10 @@ pub(super) fn read(
 /// Slurm's words and ours for the first thing that makes `script` no batch script at all.
 pub(super) fn fault_in_bytes(script: &str) -> Option<(&'static str, Diagnostic)> {
     let empty = || Diagnostic::error("empty-script", 0..0, "The script is empty.");
-    Some(if script.is_empty() {
+    Some(if script.len() > limits::SCRIPT.most {
+        let words = "Batch job submission failed: Pathname of a file, directory or other parameter too long";
+        (words, Diagnostic::error("script-too-large", 0..0, "Slurm takes scripts of up to 4 MB."))
+    } else if script.is_empty() {
         ("Batch script is empty!", empty())
     } else if script.chars().take_while(|&character| character != '\0').all(is_space) {
         ("Batch script contains only whitespace!", empty())
@@ -67,9 +68,6 @@ pub(super) fn fault_in_bytes(script: &str) -> Option<(&'static str, Diagnostic)>
         (words, Diagnostic::error("null-byte", offset..offset + 1, message))
     } else if script.contains("\r\n") {
         (DOS_LINE_BREAKS, explain::windows_line_endings(script))
-    } else if script.len() > MAX_SCRIPT_BYTES {
-        let words = "Batch job submission failed: Pathname of a file, directory or other parameter too long";
-        (words, Diagnostic::error("script-too-large", 0..0, "Slurm takes scripts of up to 4 MB."))
     } else {
         return None;
     })

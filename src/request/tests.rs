@@ -309,7 +309,7 @@ fn good_scripts_draw_no_complaint() {
 
 #[test]
 fn limits_are_stated() {
-    let huge = script(&"#".repeat(MAX_SCRIPT_BYTES));
+    let huge = script(&"#".repeat(crate::input::limits::SCRIPT.most));
     assert_eq!(read_script(&huge, &[], 0).diagnostics[0].code, "script-too-large");
     assert_eq!(read_script(&script(&"#SBATCH --nope\n".repeat(1000)), &[], 0).diagnostics.len(), 100);
 }

@@ -1,5 +1,6 @@
 //! Reading each option's value into the request, and Slurm's words for a value that it refuses.
 
+use crate::input::limits;
 use super::keywords::check_keywords;
 use super::model::{Memory, Request, Sharing, WarningSignal};
 use super::numbers::{count, leading_integer, node_counts, whole_number};
@@ -7,7 +8,7 @@ use super::options::Command;
 use super::read::Invocation;
 use super::report::Objection;
 use crate::units::{
-    Looking, MAX_HOSTS, Time, parse_duration, parse_memory, parse_moment, parse_slurm_signal,
+    Looking, Time, parse_duration, parse_memory, parse_moment, parse_slurm_signal,
     parse_time_limit,
 };
 
@@ -280,5 +281,5 @@ fn host_file(path: &str, invocation: &Invocation) -> Result<String, Objection> {
         let (name, repeats) = entry.split_once('*').unwrap_or((entry, "1"));
         std::iter::repeat_n(name, repeats.parse().unwrap_or(1).min(MOST_REPEATS))
     });
-    Ok(hosts.take(MAX_HOSTS).collect::<Vec<_>>().join(","))
+    Ok(hosts.take(limits::HOSTS.most).collect::<Vec<_>>().join(","))
 }

@@ -1,8 +1,8 @@
 //! Job arrays. As in Slurm, the tasks that wait share one record, and each gets its own to start.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use crate::input::limits;
 use super::{Controller, Job, JobId, Refusal, SlurmError};
 use crate::units::format_ranges;
 
@@ -36,7 +36,7 @@ impl Array {
             "" => None,
             count => Some(count.parse::<u32>().map_err(|_| malformed())?).filter(|&count| count > 0),
         };
-        let mut indices = BTreeSet::new();
+        let mut indices = Vec::new();
         for part in
             list.trim_start_matches('[').trim_end_matches(']').split(',').filter(|part| !part.is_empty())
         {
@@ -48,11 +48,15 @@ impl Array {
                 )));
             }
             indices.extend((first..=last).step_by(step));
+            if let Err(refusal) = limits::ARRAY.check(indices.len()) {
+                return Err(refuse(format!("The list of indices is too long: {refusal}.")));
+            }
         }
         if indices.is_empty() {
             return Err(malformed());
         }
-        let indices: Vec<u32> = indices.into_iter().collect();
+        indices.sort();
+        indices.dedup();
         Ok(Self { id, submitted: indices.as_slice().into(), tasks: Tasks::Waiting(indices), throttle })
     }
 

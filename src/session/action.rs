@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::input::limits;
 use crate::sched::JobId;
 use crate::sim::ReclaimError;
 use crate::site::{Site, Weights};
@@ -50,6 +51,17 @@ pub enum Reply {
 }
 
 impl Action {
+    /// What is refused is not logged, so it cannot make the session too large to save.
+    pub(super) fn check_size(&self) -> Result<(), String> {
+        match self {
+            Self::Command(text) | Self::Type(text) => limits::TYPED.check(text.len()),
+            Self::Submit(ScriptSubmission { text, .. }) | Self::WriteFile { text, .. } | Self::SaveEdit { text, .. } => {
+                limits::SCRIPT.check(text.len())
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub(super) fn apply(&self, world: &mut World) -> Reply {
         match self {
             Self::Submit(script) => {

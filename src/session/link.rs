@@ -5,15 +5,16 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
+use crate::input::limits;
+
 const FORMAT: u32 = 1;
-/// A few characters can stand for a great deal of text.
-const MAX_TEXT_BYTES: usize = 16 << 20;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum BadLink {
     Truncated,
     Damaged,
     Newer,
+    TooLarge,
 }
 
 pub fn pack(text: &str) -> String {
@@ -30,9 +31,10 @@ pub fn unpack(packed: &str) -> Result<String, BadLink> {
     let end = data.find(|character: char| !character.is_ascii_alphanumeric() && !"-_".contains(character));
     let data = &data[..end.unwrap_or(data.len())];
     let bytes = URL_SAFE_NO_PAD.decode(data).or_else(|_| URL_SAFE_NO_PAD.decode(&data[..data.len() / 4 * 4]));
-    match decompress_to_vec_zlib_with_limit(&bytes.map_err(|_| BadLink::Damaged)?, MAX_TEXT_BYTES) {
+    match decompress_to_vec_zlib_with_limit(&bytes.map_err(|_| BadLink::Damaged)?, limits::LINK.most) {
         Ok(text) => String::from_utf8(text).map_err(|_| BadLink::Damaged),
         Err(error) if error.status == TINFLStatus::FailedCannotMakeProgress => Err(BadLink::Truncated),
+        Err(error) if error.status == TINFLStatus::HasMoreOutput => Err(BadLink::TooLarge),
         Err(_) => Err(BadLink::Damaged),
     }
 }
@@ -64,6 +66,12 @@ mod tests {
             let changed = format!("{}A{}", &packed[..index], &packed[index + 1..]);
             assert!(unpack(&changed).ok().is_none_or(|text| text == FIRST_SCRIPT), "at {index}");
         }
+    }
+
+    #[test]
+    fn a_link_that_unpacks_to_too_much_says_so() {
+        let packed = URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(&vec![b' '; limits::LINK.most + 1], 1));
+        assert_eq!(unpack(&format!("1.{packed}")), Err(BadLink::TooLarge));
     }
 
     #[test]

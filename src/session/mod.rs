@@ -102,6 +102,9 @@ impl Session {
 
     /// Takes an action now. Whatever had been rewound is forgotten, since it may no longer happen.
     pub fn act(&mut self, action: Action) -> Reply {
+        if let Err(refusal) = action.check_size() {
+            return Reply::Failed(format!("That is too long: {refusal}."));
+        }
         self.forget_what_follows();
         self.log.push(Logged { at: self.position, action, digest: save::digest(&self.world) });
         self.take_logged_action()

@@ -14,10 +14,6 @@ pub struct PartitionId(pub usize);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct GpuTypeId(pub usize);
 
-/// The scheduler keeps a node's GPUs in one 64-bit mask.
-pub const MAX_GPUS_PER_NODE: usize = 64;
-pub const MAX_PARTITIONS: usize = 500;
-
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Node {
     pub name: String,

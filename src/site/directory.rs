@@ -46,12 +46,13 @@ impl Accounts {
         if std::mem::take(&mut self.users[id.0].deleted) || self.user(id).default_account.is_empty() {
             self.users[id.0].default_account = name.clone();
         }
-        self.find_association(&name, Some(id)).unwrap_or_else(|| {
-            self.add_association(
-                Association { account: name, user: Some(id), ..Association::default() },
-                account,
-            )
-        })
+        self.find_association(&name, Some(id)).unwrap_or_else(|| self.add_membership(id, account))
+    }
+
+    /// For a user who is known not to be a member.
+    pub(super) fn add_membership(&mut self, user: UserId, account: AssociationId) -> AssociationId {
+        let name = self.association(account).account.clone();
+        self.add_association(Association { account: name, user: Some(user), ..Association::default() }, account)
     }
 
     /// Adds whatever is lacking for `user` to have submitted a job with this account and QOS.

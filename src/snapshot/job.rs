@@ -1,5 +1,6 @@
 //! A job in `scontrol -d show job`, and the request that it must have come from.
 
+use crate::input::limits;
 use super::{Fault, Record, moment, without_brackets};
 use crate::request::{Memory, Request, Sharing};
 use crate::units::{Megabytes, Time, expand_hosts, parse_minutes, parse_plain_memory};
@@ -69,6 +70,18 @@ impl<'a> SnapshotJob<'a> {
             request,
             record: record.clone(),
         }))
+    }
+
+    /// How many tasks its list of indices stands for.
+    pub(super) fn array_tasks(&self) -> usize {
+        let list = self.request.array.as_deref().and_then(|array| array.split('%').next()).unwrap_or_default();
+        let count = |run: &str| {
+            let (range, step) = run.split_once(':').unwrap_or((run, "1"));
+            let (first, last) = range.split_once('-').unwrap_or((range, range));
+            let length = last.parse::<usize>().ok()?.checked_sub(first.parse().ok()?)?;
+            Some(length.checked_div(step.parse().ok()?)?.saturating_add(1))
+        };
+        list.split(',').filter_map(count).fold(0, usize::saturating_add)
     }
 }
 
@@ -167,6 +180,7 @@ fn holdings(record: &Record) -> Result<Vec<Holding>, Fault> {
             indices.flat_map(|(first, last)| first..=last.min(63)).fold(0, |bits, at| bits | 1 << at);
         let (memory, gpus) = (rest.number("Mem").unwrap_or(0), u64::count_ones(gpu_indices));
         holdings.extend(nodes.into_iter().map(|node| Holding { node, cpus, memory, gpus, gpu_indices }));
+        limits::SNAPSHOT_HOLDINGS.check(holdings.len()).map_err(|refusal| record.place.fault(refusal))?;
     }
     if holdings.is_empty() { even_holdings(record) } else { Ok(holdings) }
 }

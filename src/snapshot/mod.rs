@@ -7,10 +7,13 @@ mod output;
 mod shares;
 mod write;
 
+use std::collections::BTreeSet;
+
 pub use job::{SnapshotJob, resource};
-pub use output::{Fault, Output, Place, Record, plain_text, without_brackets};
+pub use output::{Fault, Output, Place, Record, without_brackets};
 pub use shares::ShareRow;
 
+use crate::input::limits;
 use crate::site::SNAPSHOT_FILE;
 use crate::units::{Looking, Time, format_moment_as, parse_duration, parse_moment};
 
@@ -54,7 +57,7 @@ impl<'a> Snapshot<'a> {
     /// A site's `snapshot.txt`.
     pub fn read(text: &'a str) -> Result<Self, Fault> {
         let mut output = Output::default();
-        output.read(SNAPSHOT_FILE, text);
+        output.read(SNAPSHOT_FILE, text)?;
         let start = Place { file: SNAPSHOT_FILE, line: 1 };
         Self::within(&output)?.ok_or_else(|| start.fault("a snapshot starts with `Snapshot=1`"))
     }
@@ -62,14 +65,19 @@ impl<'a> Snapshot<'a> {
     /// `None` if the output says nothing of the queue.
     pub fn within(output: &Output<'a>) -> Result<Option<Self>, Fault> {
         let Some(taken) = time_taken(output)? else { return Ok(None) };
-        let mut jobs = Vec::new();
+        let (mut jobs, mut holdings, mut tasks) = (Vec::new(), 0, 0_usize);
         for record in output.records_of("JobId") {
-            jobs.extend(SnapshotJob::read(record, taken)?);
+            let Some(job) = SnapshotJob::read(record, taken)? else { continue };
+            (holdings, tasks) = (holdings + job.holdings.len(), tasks.saturating_add(job.array_tasks()));
+            let fits = limits::SNAPSHOT_HOLDINGS.check(holdings).and(limits::SNAPSHOT_TASKS.check(tasks));
+            fits.map_err(|refusal| record.place.fault(refusal))?;
+            jobs.push(job);
         }
         jobs.sort_by_key(|job| job.id);
         jobs.dedup_by_key(|job| job.id);
         let user = output.records_of("Snapshot").find_map(|header| header.get("User"));
-        let has_work = |name: &str| Some(name) == user || jobs.iter().any(|job| job.user == name);
+        let at_work: BTreeSet<&str> = jobs.iter().map(|job| job.user).chain(user).collect();
+        let has_work = |name: &str| at_work.contains(name);
         Ok(Some(Self {
             taken,
             user,

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::input::limits;
+
 /// The first key of each kind of record.
 const RECORDS: [&str; 6] =
     ["Snapshot", "SnapshotEnd", "NodeName", "PartitionName", "ReservationName", "JobId"];
@@ -16,6 +18,9 @@ pub struct Output<'a> {
     pub rows: Vec<Record<'a>>,
     /// Prompts, messages and all else.
     pub other_lines: Vec<(Place<'a>, &'a str)>,
+    line_count: usize,
+    field_count: usize,
+    job_count: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,11 +54,27 @@ enum Within<'a> {
 }
 
 impl<'a> Output<'a> {
-    pub fn read(&mut self, file: &'a str, text: &'a str) {
+    pub fn read(&mut self, file: &'a str, text: &'a str) -> Result<(), Fault> {
+        self.make_room(text).map_err(|refusal| Place { file, line: 1 }.fault(refusal))?;
         let mut within = Within::Nothing;
-        for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
+        for (index, line) in text.lines().enumerate() {
             within = self.read_line(Place { file, line: index + 1 }, line.trim_end(), within);
         }
+        Ok(())
+    }
+
+    /// Lines and fields take many times their length in memory, so they are counted before any is kept.
+    fn make_room(&mut self, text: &str) -> Result<(), String> {
+        // Sums that fit a byte let the compiler count many at once.
+        for block in text.as_bytes().chunks(128) {
+            self.line_count += usize::from(block.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>());
+            self.field_count +=
+                usize::from(block.iter().map(|&byte| u8::from(byte == b'=' || byte == b'|')).sum::<u8>());
+        }
+        limits::IMPORT_LINES.check(self.line_count)?;
+        self.job_count += text.lines().filter(|line| line.trim_start().starts_with("JobId=")).count();
+        limits::SNAPSHOT_JOBS.check(self.job_count)?;
+        limits::IMPORT_FIELDS.check(self.field_count)
     }
 
     fn read_line(&mut self, place: Place<'a>, line: &'a str, within: Within<'a>) -> Within<'a> {
@@ -146,20 +167,6 @@ impl fmt::Display for Fault {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}:{}: {}", self.file, self.line, self.message)
     }
-}
-
-/// `text` without what terminals and chat add: colours, code fences, hard spaces and bare carriage returns.
-pub fn plain_text(text: &str) -> String {
-    let mut parts = text.split("\x1b[");
-    let first = parts.next().unwrap_or_default().to_owned();
-    let text = parts.fold(first, |kept, part| {
-        kept + part.split_once(|end| ('@'..='~').contains(&end)).map_or("", |it| it.1)
-    });
-    let text = if text.trim_end().contains('\n') { text } else { text.replace('\r', "\n") };
-    let is_fenced = text.trim_start().starts_with("```");
-    let lines =
-        text.split_inclusive('\n').map(|line| if is_fenced && line.starts_with("```") { "\n" } else { line });
-    lines.collect::<String>().replace('\u{a0}', " ")
 }
 
 /// `gpu:2(S:0,1),mps:9` becomes `gpu:2,mps:9`.

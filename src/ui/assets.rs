@@ -4,24 +4,30 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use js_sys::Uint8Array;
+use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 
+use crate::input::{Limit, limits, text_of};
 use super::host::host;
 use super::storage;
 use crate::assets::{files_in, names_in};
 use crate::site::{Site, SiteFiles, built_in_names};
 
-/// No more are fetched from one site's URL.
-const MAX_FILES: usize = 200;
-
-/// The file at `address`, which may be relative to the page, as `lessons/first-job.toml` is.
-pub async fn text(address: &str) -> Result<String, String> {
-    optional_text(address).await?.ok_or_else(|| format!("There is no file at {address}."))
+pub struct Fetching {
+    request: js_sys::Promise,
+    address: String,
+    limit: &'static Limit,
 }
 
-/// `None` if the server says that there is no such file.
-pub async fn optional_text(address: &str) -> Result<Option<String>, String> {
-    received(address, host().fetch_text(address)).await
+/// The file at `address`, which may be relative to the page, as `lessons/first-job.toml` is.
+pub async fn text(address: &str, limit: &'static Limit) -> Result<String, String> {
+    fetch(address, limit).text().await?.ok_or_else(|| format!("There is no file at {address}."))
+}
+
+/// The request goes out at once.
+pub fn fetch(address: &str, limit: &'static Limit) -> Fetching {
+    Fetching { request: host().fetch_file(address, limit.most), address: address.to_owned(), limit }
 }
 
 /// All of a built-in folder, such as `lessons`, by path within it.
@@ -65,27 +71,36 @@ async fn site_at(folder: &str) -> Result<SiteFiles, String> {
             files.wanted().into_iter().filter(|name| asked.insert(name.clone())).collect();
         if wanted.is_empty() {
             return Ok(files);
-        } else if asked.len() > MAX_FILES {
-            return Err(format!("The site at {folder} names more than {MAX_FILES} files."));
         }
+        let too_large = |refusal| format!("The site at {folder} cannot be used: {refusal}.");
+        limits::SITE_FILES.check(asked.len()).map_err(too_large)?;
         files.0.extend(those_present(folder, &wanted).await?);
+        files.check_size().map_err(too_large)?;
     }
 }
 
 /// They are all asked for at once.
 async fn those_present(folder: &str, names: &[String]) -> Result<BTreeMap<String, String>, String> {
-    let addresses = names.iter().map(|name| format!("{folder}/{name}"));
-    let requests: Vec<_> = addresses.map(|address| (host().fetch_text(&address), address)).collect();
+    let requests: Vec<_> =
+        names.iter().map(|name| fetch(&format!("{folder}/{name}"), SiteFiles::limit_of(name))).collect();
     let mut files = BTreeMap::new();
-    for (name, (request, address)) in names.iter().zip(requests) {
-        files.extend(received(&address, request).await?.map(|text| (name.clone(), text)));
+    for (name, request) in names.iter().zip(requests) {
+        files.extend(request.text().await?.map(|text| (name.clone(), text)));
     }
     Ok(files)
 }
 
-pub async fn received(address: &str, request: js_sys::Promise) -> Result<Option<String>, String> {
-    let failed = |cause: wasm_bindgen::JsValue| {
-        format!("{address} could not be fetched: {}.", cause.as_string().unwrap_or_default())
-    };
-    JsFuture::from(request).await.map(|text| text.as_string()).map_err(failed)
+impl Fetching {
+    /// In any encoding. `None` if the server says that there is no such file.
+    pub async fn text(self) -> Result<Option<String>, String> {
+        let failed = |cause: String| format!("{} could not be fetched: {cause}.", self.address);
+        let answer = JsFuture::from(self.request.clone()).await;
+        let answer = answer.map_err(|cause| failed(cause.as_string().unwrap_or_default()))?;
+        if answer.is_undefined() {
+            return Ok(None);
+        }
+        let bytes: Uint8Array = answer.unchecked_into();
+        self.limit.check(bytes.length() as usize).map_err(failed)?;
+        Ok(Some(text_of(bytes.to_vec())))
+    }
 }

@@ -17,9 +17,10 @@ extern "C" {
     #[wasm_bindgen(method, js_name = loadRest)]
     pub async fn load_rest(this: &Host) -> JsValue;
 
-    /// Resolves to nothing if there is no such file, and fails with the cause as a string.
-    #[wasm_bindgen(method, js_name = fetchText)]
-    pub fn fetch_text(this: &Host, address: &str) -> js_sys::Promise;
+    /// Resolves to bytes, or to nothing if there is no such file, and fails with the cause as a string. It gives up
+    /// on a file once it has more than `most` bytes.
+    #[wasm_bindgen(method, js_name = fetchFile)]
+    pub fn fetch_file(this: &Host, address: &str, most: usize) -> js_sys::Promise;
 
     #[wasm_bindgen(method)]
     pub fn parameter(this: &Host, name: &str) -> Option<String>;

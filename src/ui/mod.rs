@@ -19,6 +19,7 @@ mod learn;
 mod opening;
 mod place;
 mod player;
+mod reading;
 mod share;
 mod simulate;
 mod state;

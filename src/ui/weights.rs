@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
+use crate::input::limits;
 use super::components::{Button, Icon, Tone};
-use super::host::host;
 use super::player::{Control, act};
 use super::state::{Action, Notice, State, use_store};
 use super::{assets, storage};
@@ -19,9 +19,9 @@ thread_local! {
 
 /// Once, before any site is opened. The request goes out at once.
 pub fn fetch() -> impl Future<Output = ()> {
-    let request = host().fetch_text(WEIGHTS_TOML);
+    let request = assets::fetch(WEIGHTS_TOML, limits::TOML);
     async move {
-        let text = assets::received(WEIGHTS_TOML, request).await;
+        let text = request.text().await;
         PUBLISHED.with(|published| drop(published.set(text)));
     }
 }

@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-/// The most names that one list may expand to.
-pub const MAX_HOSTS: usize = 65_536;
+use crate::input::limits;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum HostListError {
@@ -17,7 +16,7 @@ impl fmt::Display for HostListError {
         match self {
             Self::UnbalancedBrackets => write!(formatter, "its brackets do not pair up"),
             Self::BadRange(range) => write!(formatter, "`{range}` is not a number or a rising range"),
-            Self::TooMany => write!(formatter, "it names more than {MAX_HOSTS} hosts"),
+            Self::TooMany => write!(formatter, "it names more than {} hosts", limits::HOSTS.most),
         }
     }
 }
@@ -31,7 +30,7 @@ pub fn expand_hosts(list: &str) -> Result<Vec<String>, HostListError> {
     });
     let mut hosts = Vec::new();
     for pattern in patterns.filter(|pattern| !pattern.is_empty()) {
-        hosts.extend(expand_pattern(pattern, MAX_HOSTS - hosts.len())?);
+        hosts.extend(expand_pattern(pattern, limits::HOSTS.most - hosts.len())?);
     }
     Ok(hosts)
 }

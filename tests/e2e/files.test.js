@@ -37,7 +37,7 @@ pageTest("a file that is no script leaves the script alone", EMPTY, async (page)
   await open(page, "weights.pt", Buffer.from([0x80, 2, 0, 0, 0, 9]));
   await shows(page.getByRole("alert"), /weights\.pt was not opened: it is not text/);
   await open(page, "huge.log", Buffer.alloc(5_000_000, "x"));
-  await shows(page.getByRole("alert"), /huge\.log was not opened: it is larger/);
+  await shows(page.getByRole("alert"), /huge\.log was not opened: a script may have at most 4 MB/);
   assert.equal(await scriptText(page), before);
 });
 

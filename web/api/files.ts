@@ -1,16 +1,16 @@
 /** Reads files over HTTP, or in Node from the disk. */
-import { fetchText } from "../files";
+import { fetchFile } from "../files";
 
 /** What comes with this module, and so does not change under it. */
-const own = new Map<string, Promise<string | undefined>>();
+const own = new Map<string, Promise<Uint8Array | undefined>>();
 
-/** As the page's `fetchText`, but a relative address starts from this module. */
-export function readText(address: string): Promise<string | undefined> {
+/** As the page's `fetchFile`, but a relative address starts from this module. */
+export function readFile(address: string, most: number): Promise<Uint8Array | undefined> {
   const url = new URL(address, import.meta.url);
-  const text = own.get(address) ?? (url.protocol === "file:" ? textOnDisk(url) : fetchText(url.href));
-  if (!/^[a-z]+:/.test(address)) own.set(address, text);
-  text.catch(() => own.delete(address));
-  return text;
+  const bytes = own.get(address) ?? (url.protocol === "file:" ? onDisk(url, most) : fetchFile(url.href, most));
+  if (!/^[a-z]+:/.test(address)) own.set(address, bytes);
+  bytes.catch(() => own.delete(address));
+  return bytes;
 }
 
 export async function readBytes(name: string): Promise<BufferSource> {
@@ -30,9 +30,11 @@ export async function here(): Promise<string | URL> {
   );
 }
 
-async function textOnDisk(url: URL): Promise<string | undefined> {
+async function onDisk(url: URL, most: number): Promise<Uint8Array | undefined> {
   try {
-    return new TextDecoder().decode(await readBytes(url.href));
+    const { readFile, stat } = await import("node:fs/promises");
+    const { size } = await stat(url);
+    return size > most ? new Uint8Array(most + 1) : await readFile(url);
   } catch (error) {
     if (Object(error).code === "ENOENT") return undefined;
     throw String(Object(error).message);

@@ -1,11 +1,12 @@
 /** `api.js`: the page's Wasm without the page. `types.d.ts` is its manual. */
-import { ask, siteFiles } from "sandbatch-wasm";
-import { here, readText } from "./files";
+import { ask, publishedWeights, siteFiles } from "sandbatch-wasm";
+import { here, readFile } from "./files";
 import type * as Api from "./types";
 import { start } from "./wasm";
 
 type Test = [description: string, passes: (value: unknown) => boolean];
 
+const HOST = { fetchFile: readFile };
 const isText = (value: unknown) => typeof value === "string";
 const TEXT: Test = ["a string", isText];
 const OPTIONS: Record<keyof Api.Options, Test> = {
@@ -32,7 +33,8 @@ async function answer(isCheck: boolean, script: string | Uint8Array, options: Ap
   validate(script, options);
   const { load, user, seed, fileName = "job.sh", sbatchOptions = [] } = options;
   try {
-    const [weights] = await Promise.all([options.weights ?? readText("weights.toml"), start()]);
+    await start();
+    const weights = options.weights ?? (await publishedWeights(HOST));
     const setting = JSON.stringify({ site: await filesOf(options), weights, load, user, seed });
     const bytes = typeof script === "string" ? new TextEncoder().encode(script) : script;
     return JSON.parse(ask(isCheck, setting, bytes, fileName, sbatchOptions));
@@ -45,7 +47,7 @@ async function filesOf({ site, load }: Api.Options): Promise<unknown> {
   if (typeof site === "object" && !(site instanceof URL)) return site;
   const name = site && String(site);
   const address = name?.includes("/") ? new URL(name, await here()).href : name;
-  return JSON.parse(await siteFiles({ fetchText: readText }, address, load === "snapshot"));
+  return JSON.parse(await siteFiles(HOST, address, load === "snapshot"));
 }
 
 function validate(script: unknown, options: unknown): void {

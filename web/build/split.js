@@ -6,7 +6,7 @@ import { readFileSync } from "node:fs";
 
 /** The paths of our own code that may run before the second part has come. All else is late. */
 const EARLY = [
-  "assets|diagnostic|units|request|sched",
+  "assets|diagnostic|input|units|request|sched",
   "site::(?!parallelcluster|dump|cloud|gpu_software|access::Access|modules::Module|submit::Registration)",
   "sim::(?!reclaim|real_queue)",
   // Enough to make the files, and to bring the login shell to its prompt.
@@ -20,7 +20,7 @@ const EARLY = [
   "advice::(assist::(form|site_values|utf16|editor::[fF]inding)|estimate|narration|question|trial)",
   "advice::(forecast::(inquiry|outlook::Forecast$)|usage::expected)|ui::(import::link|usage::expected)",
   "session::(Session|Position|player|save::Setup|snapshots)",
-  "ui::(_|address|assets|components|compose|draft|embed::(?!library)|explanation::link|frame|host|opening|place|player|start_page|state|storage|weights)",
+  "ui::(_|address|assets|components|compose|draft|embed::(?!library)|explanation::link|frame|host|opening|place|player|reading|start_page|state|storage|weights)",
   "ui::(learn::offer|terminal|share::(Share\\b|banner)|simulate::submit|worker::(use_task|Progress|task::Task))",
 ];
 /** Parts of those that are still late, most of them since `State::apply` holds back what leads to them. */

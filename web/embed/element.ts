@@ -11,6 +11,7 @@ const PAGE = new URL("index.html", home);
 const PASSED_ON = ["site", "load", "user", "seed", "lesson"];
 const NEAR = "600px";
 /** How long after a frame has loaded its first message may still be on the way. */
+const LONGEST_IN_ADDRESS = 100_000;
 const GREETING_MILLISECONDS = 3000;
 
 export class Playground extends HTMLElement implements PlaygroundElement {
@@ -93,7 +94,10 @@ export class Playground extends HTMLElement implements PlaygroundElement {
       this.#fail(`view="${view}" is not one of ${[...VIEWS.keys()].join(", ")}`);
       return;
     }
-    this.#known = { script: this.script, theme: this.#theme() };
+    // A long script would not fit the frame's address, so it is sent once the frame is ready.
+    const isLong = this.script.length > LONGEST_IN_ADDRESS;
+    if (isLong) this.#script = this.script;
+    this.#known = { script: isLong ? undefined : this.script, theme: this.#theme() };
     const frame = create("iframe", { slot: "frame", title: this.title || title, allow: "clipboard-write" });
     frame.src = this.#address(view);
     frame.addEventListener("load", () =>

@@ -12,7 +12,7 @@ mod tests;
 
 pub use change::{Change, apply_changes};
 pub use measured::{Ending, Measured};
-pub use pasted::{MOST_PASTED_BYTES, SACCT_COMMAND, read_pasted};
+pub use pasted::{SACCT_COMMAND, read_pasted};
 pub use simulated::script_as_submitted;
 
 use self::measured::Known;

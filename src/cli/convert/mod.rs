@@ -6,11 +6,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::input::limits;
 use self::submit_file::{SubmitFile, replace_macros};
-use super::setting::read_file;
+use super::files::read_text;
 use super::{Outcome, print};
 use crate::diagnostic::apply_edits;
-use crate::request::{MAX_SCRIPT_BYTES, decode, set_option};
+use crate::request::set_option;
 use crate::units::{format_duration, format_memory_option, parse_plain_memory};
 
 /// The option's value for HTCondor's, or `None` if it cannot be carried over.
@@ -60,7 +61,7 @@ struct Converter<'a> {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let text = decode(&read_file(&arguments.file, MAX_SCRIPT_BYTES)?).text;
+    let text = read_text(&arguments.file, limits::SCRIPT)?;
     let script =
         convert(&text).map_err(|reason| format!("cannot convert {}: {reason}", arguments.file.display()))?;
     print(&script).map(|()| 0)

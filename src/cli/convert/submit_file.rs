@@ -19,7 +19,7 @@ pub struct Queue {
 
 impl SubmitFile {
     pub fn read(text: &str) -> Result<Self, String> {
-        let joined = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace("\\\n", " ");
+        let joined = crate::input::unix_text(text).replace("\\\n", " ");
         let mut lines =
             joined.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
         let mut file =

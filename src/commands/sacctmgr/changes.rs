@@ -187,7 +187,7 @@ fn complaint(site: &Site, entity: Entity, word: &str, error: &SettingError) -> S
         SettingError::NoSuch { name, .. } => {
             format!("sacctmgr: error: slurmdb_format_tres_str: no TRES known by type {name}\n")
         }
-        SettingError::Expected(_) => {
+        SettingError::Expected(_) | SettingError::TooLarge(_) => {
             bad_value(if entity == Entity::Qos { Holder::Qos } else { Holder::Association }, key, value)
         }
     };

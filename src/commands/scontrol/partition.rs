@@ -1,12 +1,13 @@
 //! Showing, creating and updating partitions.
 
+use crate::input::limits;
 use super::{Entity, pairs, require, unsupported, update_failed};
 use crate::commands::Context;
 use crate::commands::node_view::or_null;
 use crate::commands::options::Stop;
 use crate::sched::{NodeSet, SlurmError};
 use crate::site::{
-    AccessList, AdminLevel, MAX_PARTITIONS, MemoryRule, Partition, PartitionId, SettingError, Site,
+    AccessList, AdminLevel, MemoryRule, Partition, PartitionId, SettingError, Site,
 };
 use crate::units::{Megabytes, format_duration, format_tres};
 
@@ -108,8 +109,8 @@ pub fn create(context: &mut Context, words: &[String]) -> Result<(), Stop> {
     require(context, AdminLevel::Administrator).map_err(failed)?;
     if name.is_empty() || site.partition_named(name).is_some() {
         return Err(failed(SlurmError::InvalidPartition).into());
-    } else if site.partitions.len() >= MAX_PARTITIONS {
-        return Err(unsupported(&format!("a site of more than {MAX_PARTITIONS} partitions")));
+    } else if site.partitions.len() >= limits::PARTITIONS.most {
+        return Err(unsupported(&format!("a site of more than {} partitions", limits::PARTITIONS.most)));
     }
     store(context, PartitionId(site.partitions.len()), partition);
     Ok(())

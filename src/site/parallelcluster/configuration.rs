@@ -1,12 +1,9 @@
 //! What a ParallelCluster file says about scheduling, checked as `pcluster` would check it.
 
+use crate::input::limits;
 use super::instance_types::{InstanceType, special_types};
 use super::yaml::{Fault, Value};
 use crate::units::Megabytes;
-
-/// Of queues, and of compute resources in all.
-const MOST: usize = 50;
-const MAX_NODES: u32 = 20_000;
 
 const MEMORY_SCRIPT: &str = "mem.sh";
 /// Each lets the script ask EC2 how much memory an instance type has. The first is the least that does.
@@ -55,7 +52,7 @@ pub struct Resource {
 impl Configuration {
     pub fn read(root: &Value) -> Result<Self, Fault> {
         let scheduling = root.require("Scheduling", "a ParallelCluster 3 file")?;
-        scheduling.read("Scheduler", "slurm", |name| (name == "slurm").then_some(()))?;
+        scheduling.read("Scheduler", "slurm", |name| name.eq_ignore_ascii_case("slurm").then_some(()))?;
         let idle = |text: &str| if text == "-1" { Some(None) } else { text.parse::<u16>().ok().map(Some) };
         let idle = scheduling.read("SlurmSettings.ScaledownIdletime", "a number of minutes, or -1", idle)?;
         let word = |path| root.get(path).and_then(Value::text).map(str::to_owned);
@@ -67,7 +64,7 @@ impl Configuration {
             idle_minutes: idle.unwrap_or(Some(10)).map(u32::from),
             system: word("Image.Os").unwrap_or_default(),
             region: word("Region"),
-            custom_lines: custom.into_iter().take(10 * MOST).map(settings).collect::<Result<_, _>>()?,
+            custom_lines: custom.into_iter().map(settings).collect::<Result<_, _>>()?,
             queues: Vec::new(),
             warnings: Vec::new(),
         };
@@ -87,7 +84,7 @@ impl Configuration {
     fn find_memory_script(&mut self, root: &Value) {
         let Some(action) = root.get("HeadNode.CustomActions.OnNodeConfigured") else { return };
         let steps = action.get("Sequence").map_or_else(|| vec![action], Value::items);
-        let mut words = (steps.into_iter().take(MOST))
+        let mut words = steps.into_iter()
             .flat_map(|step| ["Script", "Args"].map(|key| step.get(key)))
             .flatten()
             .flat_map(Value::items);
@@ -129,13 +126,9 @@ impl Configuration {
             }
             queue.resources.push(resource);
             let all = || self.resources().map(|(_, resource)| resource).chain(&queue.resources);
-            if all().count() > MOST {
-                return Err(entry.fault(format!("a cluster may have at most {MOST} compute resources")));
-            } else if all().map(|resource| resource.static_nodes + resource.dynamic_nodes).sum::<u32>()
-                > MAX_NODES
-            {
-                return Err(entry.fault(format!("a site may have at most {MAX_NODES} nodes")));
-            }
+            let nodes = all().map(|resource| (resource.static_nodes + resource.dynamic_nodes) as usize).sum();
+            let fits = limits::COMPUTE_RESOURCES.check(all().count()).and(limits::NODES.check(nodes));
+            fits.map_err(|refusal| entry.fault(refusal))?;
         }
         if queue.resources.is_empty() {
             return Err(resources.fault(format!("the queue {} needs a compute resource", queue.name)));
@@ -155,8 +148,8 @@ impl Configuration {
         if let Some(value) = entry.get("SchedulableMemory").filter(|_| self.has_memory_script) {
             self.warnings.push(value.fault(format!("{MEMORY_SCRIPT} overwrites SchedulableMemory")));
         }
-        let counts = |text: &str| text.parse().ok().filter(|&count| count <= MAX_NODES);
-        let count = |key| entry.read(key, &format!("a whole number up to {MAX_NODES}"), counts);
+        let counts = |text: &str| text.parse().ok().filter(|&count: &u32| count as usize <= limits::NODES.most);
+        let count = |key| entry.read(key, &format!("a whole number up to {}", limits::NODES.most), counts);
         let (least, most) = (count("MinCount")?.unwrap_or(0), count("MaxCount")?.unwrap_or(10));
         if most < least.max(1) {
             let cause = format!("MaxCount is {most}, and must be at least 1 and at least MinCount");
@@ -206,7 +199,7 @@ fn instance_types(resource: &Value, name: &str) -> Result<Vec<InstanceType>, Fau
         _ => return Err(resource.fault(format!("{name} needs either InstanceType or Instances"))),
     };
     let mut types: Vec<InstanceType> = Vec::new();
-    for holder in holders.into_iter().take(MOST) {
+    for holder in holders {
         let value = holder.require("InstanceType", "each of Instances")?;
         let wanted = value.text().unwrap_or_default();
         let kind = InstanceType::named(wanted).ok_or_else(|| {

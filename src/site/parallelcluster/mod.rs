@@ -15,9 +15,6 @@ use super::{Cloud, SiteFiles, SiteFinding};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::units::format_duration_words;
 
-/// The most keys that are looked at for the list of those skipped. Aliases can repeat them without end.
-const MOST_KEYS: usize = 20_000;
-
 /// A site made from another system's file, with an account of it in sentences.
 #[derive(Clone, Debug)]
 pub struct Conversion {
@@ -104,7 +101,7 @@ fn assumed(cluster: &Configuration) -> Vec<String> {
 }
 
 fn skipped(root: &Value) -> Vec<String> {
-    let (mut unread, mut budget) = (BTreeSet::new(), MOST_KEYS);
-    root.find_unread("", &mut unread, &mut budget);
+    let mut unread = BTreeSet::new();
+    root.find_unread("", &mut unread);
     unread.into_iter().map(|(line, key)| format!("{key} (line {line})")).collect()
 }

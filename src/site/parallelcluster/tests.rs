@@ -159,7 +159,7 @@ fn a_fault_has_its_line_and_cause() {
         c.yaml:2: error: SlurmQueues needs at least one queue
         c.yaml:3: error: Name must be up to 25 small letters, digits and hyphens, a letter first, and not `default`
         c.yaml:1: error: an alias stands inside its own anchor
-        c.yaml:1: error: the file is nested more than 32 deep
+        c.yaml:1: error: a YAML file may have at most 32 levels
         c.yaml:5: error: r needs either InstanceType or Instances
         c.yaml:5: error: the instance type x9.huge is not known here: use a size of the families c, m or r, or one of t3.medium, hpc6a.48xlarge, hpc7g.16xlarge, g4dn.xlarge, g5.xlarge, g6e.xlarge, p4d.24xlarge, p5.48xlarge
         c.yaml:5: error: MaxCount is 10, and must be at least 1 and at least MinCount

@@ -6,8 +6,7 @@ use std::rc::Rc;
 
 use saphyr_parser::{Event, Parser};
 
-const MAX_DEPTH: usize = 32;
-const MAX_KEYS: usize = 200;
+use crate::input::{limits, plain_settings};
 
 #[derive(Debug)]
 pub struct Fault {
@@ -17,6 +16,8 @@ pub struct Fault {
 
 pub struct Value {
     pub line: usize,
+    /// About how many bytes it would take with its aliases written out.
+    size: usize,
     content: Content,
 }
 
@@ -42,20 +43,20 @@ struct Open {
     items: Vec<Rc<Value>>,
 }
 
-/// The first document. An alias shares its anchor's tree, so the tree is never larger than the text.
+/// The first document. An alias shares its anchor's tree, and counts as a copy of it.
 pub fn parse(text: &str) -> Result<Rc<Value>, Fault> {
+    limits::YAML.check(text.len()).map_err(|cause| Fault { line: 1, cause })?;
     let (mut open, mut anchors) = (Vec::<Open>::new(), BTreeMap::<usize, Rc<Value>>::new());
-    for step in Parser::new_from_str(text.trim_start_matches('\u{feff}')) {
+    let (text, mut size) = (plain_settings(text), 0);
+    for step in Parser::new_from_str(&text) {
         let (event, span) = step.map_err(|error| Fault {
             line: error.marker().line(),
             cause: format!("this is not valid YAML: {}", error.info()),
         })?;
         let line = span.start.line();
         let (anchor, value) = match event {
-            Event::SequenceStart(..) | Event::MappingStart(..) if open.len() == MAX_DEPTH => {
-                return Err(Fault { line, cause: format!("the file is nested more than {MAX_DEPTH} deep") });
-            }
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
+                limits::YAML_DEPTH.check(open.len() + 1).map_err(|cause| Fault { line, cause })?;
                 let is_table = matches!(event, Event::MappingStart(..));
                 open.push(Open { line, anchor, is_table, items: Vec::new() });
                 continue;
@@ -65,11 +66,15 @@ pub fn parse(text: &str) -> Result<Rc<Value>, Fault> {
                 (ended.anchor, Rc::new(ended.close()?))
             }
             Event::Scalar(text, _, anchor, _) => {
-                (anchor, Rc::new(Value { line, content: Content::Text(text.into_owned()) }))
+                size += text.len() + 1;
+                (anchor, Rc::new(Value { line, size: text.len() + 1, content: Content::Text(text.into_owned()) }))
             }
             Event::Alias(anchor) => {
                 let inside = || Fault { line, cause: "an alias stands inside its own anchor".into() };
-                (0, anchors.get(&anchor).cloned().ok_or_else(inside)?)
+                let value = anchors.get(&anchor).cloned().ok_or_else(inside)?;
+                size += value.size;
+                limits::YAML.check(size).map_err(|cause| Fault { line, cause })?;
+                (0, value)
             }
             Event::StreamEnd => break,
             _ => continue,
@@ -85,37 +90,38 @@ pub fn parse(text: &str) -> Result<Rc<Value>, Fault> {
 
 impl Open {
     fn close(self) -> Result<Value, Fault> {
+        let size = 1 + self.items.iter().map(|item| item.size).sum::<usize>();
         if !self.is_table {
-            return Ok(Value { line: self.line, content: Content::List(self.items) });
+            return Ok(Value { line: self.line, size, content: Content::List(self.items) });
         }
         let (mut fields, mut merged) = (Vec::<Field>::new(), Vec::new());
         for pair in self.items.chunks_exact(2) {
             let (key, value) = (pair[0].text().unwrap_or_default(), &pair[1]);
             if key == "<<" {
-                merged.extend(value.items().into_iter().take(MAX_KEYS).flat_map(Value::fields));
-            } else if fields.iter().any(|field| field.key == key) {
+                merged.extend(value.items().into_iter().flat_map(Value::fields));
+            } else if fields.iter().any(|field| field.key.eq_ignore_ascii_case(key)) {
                 return Err(pair[0].fault(format!("{key} is given twice")));
-            } else if fields.len() == MAX_KEYS {
-                return Err(pair[0].fault(format!("a section may have at most {MAX_KEYS} keys")));
             } else {
+                limits::YAML_KEYS.check(fields.len() + 1).map_err(|cause| pair[0].fault(cause))?;
                 let (key, line) = (key.to_owned(), pair[0].line);
                 fields.push(Field { key, line, value: value.clone(), is_read: Cell::new(false) });
             }
         }
         for field in merged {
-            if fields.len() < MAX_KEYS && fields.iter().all(|own| own.key != field.key) {
+            if fields.iter().all(|own| own.key != field.key) {
+                limits::YAML_KEYS.check(fields.len() + 1).map_err(|cause| field.value.fault(cause))?;
                 fields.push(field.clone());
             }
         }
-        Ok(Value { line: self.line, content: Content::Table(fields) })
+        Ok(Value { line: self.line, size, content: Content::Table(fields) })
     }
 }
 
 impl Value {
-    /// `path` is keys with dots between.
+    /// `path` is keys with dots between, in any letter case.
     pub fn get(&self, path: &str) -> Option<&Value> {
         path.split('.').try_fold(self, |table, key| {
-            let field = table.fields().iter().find(|field| field.key == key)?;
+            let field = table.fields().iter().find(|field| field.key.eq_ignore_ascii_case(key))?;
             field.is_read.set(true);
             Some(&*field.value)
         })
@@ -175,13 +181,11 @@ impl Value {
     }
 
     /// Adds the line and the name of each key that nobody asked for, looking only inside those that were.
-    pub fn find_unread(&self, within: &str, found: &mut BTreeSet<(usize, String)>, budget: &mut usize) {
+    pub fn find_unread(&self, within: &str, found: &mut BTreeSet<(usize, String)>) {
         for table in self.items() {
             for field in table.fields() {
-                let Some(left) = budget.checked_sub(1) else { return };
-                *budget = left;
                 match field.is_read.get() {
-                    true => field.value.find_unread(&format!("{}.", field.key), found, budget),
+                    true => field.value.find_unread(&format!("{}.", field.key), found),
                     false => _ = found.insert((field.line, format!("{within}{}", field.key))),
                 }
             }

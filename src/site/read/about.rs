@@ -3,6 +3,7 @@
 use regex_lite::Regex;
 use serde::Deserialize;
 
+use crate::input::toml_fault;
 use super::Report;
 use crate::diagnostic::Diagnostic;
 use crate::site::{About, AdminLevel, FIRST_UID, Login, Monitoring, Persona, Role, Site, Subject};
@@ -27,7 +28,10 @@ fn parse(text: &str) -> Result<About, Box<Diagnostic>> {
         format: Option<u32>,
     }
     let problem = |span, message: &str| Box::new(Diagnostic::error("bad-site-toml", span, message));
-    let from_toml = |error: toml::de::Error| problem(error.span().unwrap_or(0..0), error.message());
+    let from_toml = |error| {
+        let (span, cause) = toml_fault(text, &error);
+        problem(span, &cause)
+    };
     // The version comes first, because a later format may differ in everything else.
     if toml::from_str::<Version>(text).map_err(from_toml)?.format != Some(FORMAT) {
         return Err(problem(0..0, &format!("this version of Sandbatch reads `format = {FORMAT}`")));

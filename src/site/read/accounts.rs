@@ -1,12 +1,13 @@
 //! `accounts.cfg`, in the format of `sacctmgr dump`.
 
+use std::collections::BTreeMap;
+
+use crate::input::limits;
 use super::syntax::physical_lines;
-use super::{Entry, Line, Report, excerpt};
+use super::{Entry, Line, Report, TOO_LARGE, excerpt};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::site::settings::values::{self, SettingResult};
-use crate::site::{Accounts, AdminLevel, AssociationId, AssociationSetting, QosSetting, SettingError};
-
-const MAX_LINES: usize = 10_000;
+use crate::site::{Accounts, AdminLevel, AssociationId, AssociationSetting, QosId, QosSetting, SettingError, User, UserId};
 
 /// Keys of a dump that have no bearing on scheduling.
 const PLUMBING: [&str; 7] =
@@ -14,61 +15,107 @@ const PLUMBING: [&str; 7] =
 
 pub fn read(file: &str, text: &str, report: &mut Report) -> Accounts {
     let lines = read_lines(file, text, report);
-    let mut accounts = Accounts::with_root();
+    let mut reader = AccountReader::new(report);
     // A QOS may be named before its own line, and dumps before Slurm 24.05 have no such lines at all.
     for entry in lines.iter().flat_map(Line::entries).filter(|entry| entry.is("QOS")) {
-        for name in values::items(&entry.value).map(|name| name.trim_start_matches(['+', '-'])) {
-            if accounts.qos_named(name).is_none() {
-                accounts.add_qos(name);
-            }
+        for name in values::items(&entry.value) {
+            reader.qos(entry, name.trim_start_matches(['+', '-']));
         }
     }
-    let mut reader = AccountReader { accounts, parent: Accounts::ROOT, report };
     lines.iter().for_each(|line| reader.read(line));
     reader.accounts
 }
 
 /// For a site with no `accounts.cfg`: two users, an administrator, and the accounts and QOS that partitions name.
-pub fn stand_in(slurm_conf: &[Line]) -> Accounts {
-    let mut accounts = Accounts::with_root();
-    let general = accounts.add_account("general", Accounts::ROOT);
-    accounts.add_member("alice", general);
-    accounts.add_member("bob", general);
-    accounts.add_member("admin", Accounts::ROOT);
-    if let Some(admin) = accounts.users.last_mut() {
+pub fn stand_in(slurm_conf: &[Line], report: &mut Report) -> Accounts {
+    let mut reader = AccountReader::new(report);
+    reader.parent = reader.account("general");
+    reader.member("alice");
+    reader.member("bob");
+    reader.parent = Accounts::ROOT;
+    reader.member("admin");
+    if let Some(admin) = reader.accounts.users.last_mut() {
         admin.admin_level = AdminLevel::Administrator;
     }
     for entry in super::lines_about(slurm_conf, "PartitionName").flat_map(Line::entries) {
         for name in values::items(&entry.value).filter(|name| !name.eq_ignore_ascii_case("ALL")) {
-            if entry.is("AllowAccounts") && accounts.find_association(name, None).is_none() {
-                accounts.add_account(name, Accounts::ROOT);
-            } else if entry.is("AllowQos") && accounts.qos_named(name).is_none() {
-                let qos = accounts.add_qos(name);
-                accounts.associations[Accounts::ROOT.0].qos.get_or_insert_default().push(qos);
+            if entry.is("AllowAccounts") && reader.has_room(entry) {
+                reader.account(name);
+            } else if entry.is("AllowQos")
+                && let Some(qos) = reader.qos(entry, name)
+            {
+                reader.accounts.associations[Accounts::ROOT.0].qos.get_or_insert_default().push(qos);
             }
         }
     }
-    accounts
+    reader.accounts
 }
 
 struct AccountReader<'a> {
     accounts: Accounts,
     parent: AssociationId,
+    /// The place of each thing so far, by its kind and name. A large centre has too many to search.
+    places: BTreeMap<String, usize>,
     report: &'a mut Report,
 }
 
-impl AccountReader<'_> {
+impl<'a> AccountReader<'a> {
+    fn new(report: &'a mut Report) -> Self {
+        let mut places = BTreeMap::new();
+        for (key, place) in [("account root", 0), ("member 0 root", 1), ("user root", 0), ("qos normal", 0)] {
+            places.insert(key.to_owned(), place);
+        }
+        Self { accounts: Accounts::with_root(), parent: Accounts::ROOT, places, report }
+    }
+
+    /// Where the thing called `key` is. If it is new, that is `next`.
+    fn place(&mut self, key: String, next: usize) -> usize {
+        *self.places.entry(key).or_insert(next)
+    }
+
+    /// The QOS, if it is new.
+    fn qos(&mut self, entry: &Entry, name: &str) -> Option<QosId> {
+        let next = self.accounts.qos.len();
+        let is_new = !self.report.is_final && self.place(format!("qos {}", name.to_lowercase()), next) == next;
+        (is_new && self.report.allows(entry, next + 1, limits::QOS)).then(|| self.accounts.add_qos(name))
+    }
+
+    fn account(&mut self, name: &str) -> AssociationId {
+        let next = self.accounts.associations.len();
+        let place = self.place(format!("account {}", name.to_lowercase()), next);
+        if place == next { self.accounts.add_account(name, self.parent) } else { AssociationId(place) }
+    }
+
+    fn member(&mut self, name: &str) -> AssociationId {
+        let (next_user, next) = (self.accounts.users.len(), self.accounts.associations.len());
+        let user = self.place(format!("user {name}"), next_user);
+        if user == next_user {
+            let default_account = self.accounts.association(self.parent).account.clone();
+            self.accounts.users.push(User { name: name.to_owned(), default_account, ..User::default() });
+        }
+        let place = self.place(format!("member {} {name}", self.parent.0), next);
+        if place == next { self.accounts.add_membership(UserId(user), self.parent) } else { AssociationId(place) }
+    }
+
+    /// Whether the tree may have another account or member.
+    fn has_room(&mut self, entry: &Entry) -> bool {
+        !self.report.is_final
+            && self.report.allows(entry, self.accounts.associations.len() + 1, limits::ASSOCIATIONS)
+            && self.report.allows(entry, self.accounts.lineage(self.parent).count() + 1, limits::ACCOUNT_DEPTH)
+    }
+
     fn read(&mut self, line: &Line) {
+        if self.report.is_final {
+            return;
+        }
         let name = &line.head.value;
         let association = match line.head.key.to_ascii_lowercase().as_str() {
             "qos" => return self.read_qos(line),
             "parent" => return self.choose_parent(&line.head),
             "cluster" => Accounts::ROOT,
-            "account" => {
-                let existing = self.accounts.find_association(name, None);
-                existing.unwrap_or_else(|| self.accounts.add_account(name, self.parent))
-            }
-            "user" => self.accounts.add_member(name, self.parent),
+            "account" | "user" if !self.has_room(&line.head) => return,
+            "account" => self.account(name),
+            "user" => self.member(name),
             _ => {
                 let message = "a line starts with Cluster, QOS, Parent, Account or User".to_owned();
                 return self.report.error(&line.head, "bad-syntax", message);
@@ -81,7 +128,7 @@ impl AccountReader<'_> {
     }
 
     fn choose_parent(&mut self, entry: &Entry) {
-        let found = self.accounts.find_association(&entry.value, None);
+        let found = self.places.get(&format!("account {}", entry.value.to_lowercase())).copied().map(AssociationId);
         let outcome = found.ok_or_else(|| SettingError::no_such("account above this line", &entry.value));
         self.parent = self.report.check(entry, outcome).unwrap_or(Accounts::ROOT);
     }
@@ -114,16 +161,17 @@ impl AccountReader<'_> {
 
 /// Lines such as `User - 'alice':Fairshare=1`.
 fn read_lines(file: &str, text: &str, report: &mut Report) -> Vec<Line> {
-    let mut lines = Vec::new();
+    let (mut lines, mut settings) = (Vec::new(), 0);
     let has_content = |line: &str| !line.is_empty() && !line.trim_start().starts_with('#');
     for (offset, line) in physical_lines(text).filter(|&(_, line)| has_content(line)) {
         let span = offset..offset + line.len();
-        if lines.len() == MAX_LINES {
-            let message = format!("accounts.cfg may have at most {MAX_LINES} lines");
-            report.add(file, Diagnostic::error("too-large", span, message));
+        let fields = fields(line);
+        settings += fields.len();
+        if let Err(refusal) = limits::SETTINGS.check(settings) {
+            report.add(file, Diagnostic::error(TOO_LARGE, span, refusal));
             break;
         }
-        let mut entries = fields(line).into_iter().enumerate().map(|(position, field)| {
+        let mut entries = fields.into_iter().enumerate().map(|(position, field)| {
             let (key, value) = line[field.clone()].split_once(if position == 0 { '-' } else { '=' })?;
             let (key, value) = (key.trim().to_owned(), value.trim().trim_matches(['\'', '"']).to_owned());
             Some(Entry { key, value, file: file.to_owned(), span: offset + field.start..offset + field.end })

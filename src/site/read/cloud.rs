@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::about::place_of;
-use super::{Line, Report, SITE_TOML, SiteFiles};
+use super::{Line, Lists, Report, SITE_TOML, SiteFiles};
 use crate::diagnostic::Diagnostic;
 use crate::site::settings::values;
 use crate::site::{SettingError, Site};
-use crate::units::expand_hosts;
 
-pub fn read(site: &mut Site, lines: &[Line], files: &SiteFiles, report: &mut Report) {
+pub fn read(site: &mut Site, lines: &[Line], files: &SiteFiles, lists: &mut Lists, report: &mut Report) {
     let last = |key| lines.iter().flat_map(Line::entries).filter(|entry| entry.is(key)).last();
     let mut kept = Vec::new();
     if let Some(entry) = last("SuspendExcNodes") {
@@ -17,7 +16,7 @@ pub fn read(site: &mut Site, lines: &[Line], files: &SiteFiles, report: &mut Rep
         let nodes = if entry.value.contains(':') {
             Err(SettingError::NotModelled)
         } else {
-            site.nodes_in(&entry.value)
+            lists.nodes(&entry.value)
         };
         let nodes = nodes.map_err(|_| SettingError::NotModelled);
         kept.extend(report.check(entry, nodes).unwrap_or_default());
@@ -31,10 +30,13 @@ pub fn read(site: &mut Site, lines: &[Line], files: &SiteFiles, report: &mut Rep
     let (file, text) = files.find(SITE_TOML).unwrap_or_default();
     let mut instances = BTreeMap::new();
     for (index, instance) in site.about.cloud.instances.iter().enumerate() {
-        match expand_hosts(&instance.nodes) {
+        match lists.names(&instance.nodes) {
             Ok(names) => instances.extend(names.into_iter().map(|name| (name, index))),
-            Err(_) => {
-                let message = format!("`{}` is not a list of nodes", instance.nodes);
+            Err(error) => {
+                let message = match error {
+                    SettingError::TooLarge(limit) => limit.to_string(),
+                    _ => format!("`{}` is not a list of nodes", instance.nodes),
+                };
                 report
                     .add(file, Diagnostic::error("bad-site-toml", place_of(text, &instance.nodes), message));
             }

@@ -91,7 +91,8 @@ fn apply(config: &mut Config, entry: &Entry, report: &mut Report) {
     for option in values::items(&entry.value) {
         let lower = option.to_ascii_lowercase();
         let (name, value) = lower.split_once('=').unwrap_or((&lower, ""));
-        report.check(&Entry { value: option.to_owned(), ..entry.clone() }, set_option(config, name, value));
+        let (key, file, span) = (entry.key.clone(), entry.file.clone(), entry.span.clone());
+        report.check(&Entry { key, value: option.to_owned(), file, span }, set_option(config, name, value));
     }
 }
 

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use crate::input::limits;
 use super::nodes::gpu_type;
-use super::{Entry, Line, Report};
+use super::{Entry, Line, Lists, Report, check_keys};
 use crate::site::settings::values::{self, SettingResult};
-use crate::site::{GpuTypeId, MAX_GPUS_PER_NODE, NodeId, SettingError, Site};
+use crate::site::{GpuTypeId, NodeId, SettingError, Site};
+
+const KEYS: &str = "AutoDetect Cores Count CPUs File Flags Links MultipleFiles Name NodeName Type";
 
 struct Cards<'a> {
     types: Vec<GpuTypeId>,
@@ -13,19 +16,28 @@ struct Cards<'a> {
     entry: &'a Entry,
 }
 
-pub fn read(site: &mut Site, lines: &[Line], report: &mut Report) {
+pub fn read(site: &mut Site, lines: &[Line], lists: &mut Lists, report: &mut Report) {
     let mut found: BTreeMap<NodeId, Cards> = BTreeMap::new();
     for line in lines {
-        let Some(name) = line.entry("Name") else { continue };
-        if name.value != "gpu" {
+        check_keys(line, KEYS, report);
+        let Some(name) = line.entry("Name") else {
+            if ["Type", "File", "Count"].iter().any(|key| line.entry(key).is_some()) {
+                report.warning(&line.head, "bad-syntax", "this line has no Name=, and is skipped".into());
+            }
+            continue;
+        };
+        if !name.value.eq_ignore_ascii_case("gpu") {
             report.check::<()>(name, Err(SettingError::NotModelled));
             continue;
         }
-        let count = card_count(line, report);
+        let count = card_count(line, lists, report);
         let kind = gpu_type(site, line.entry("Type").map_or("", |entry| &entry.value));
-        for node in nodes_meant(site, line, report) {
+        if !report.allows(name, site.gpu_types.len(), limits::GPU_TYPES) || report.is_final {
+            return;
+        }
+        for node in nodes_meant(site, line, lists, report) {
             let cards = found.entry(node).or_insert(Cards { types: Vec::new(), entry: &line.head });
-            cards.types.resize((cards.types.len() + count).min(MAX_GPUS_PER_NODE + 1), kind);
+            cards.types.resize((cards.types.len() + count).min(limits::NODE_GPUS.most + 1), kind);
         }
     }
     for (node, cards) in found {
@@ -34,23 +46,24 @@ pub fn read(site: &mut Site, lines: &[Line], report: &mut Report) {
     forget_unused_types(site);
 }
 
-fn card_count(line: &Line, report: &mut Report) -> usize {
-    let counted = |entry: &Entry| -> SettingResult<usize> {
+fn card_count(line: &Line, lists: &mut Lists, report: &mut Report) -> usize {
+    let mut counted = |entry: &Entry| -> SettingResult<usize> {
         if entry.is("Count") {
             return Ok(values::count(&entry.value)? as usize);
         }
-        Ok(values::host_names(&entry.value)?.len())
+        Ok(lists.names(&entry.value)?.len())
     };
     let entry = line.entry("Count").or(line.entry("File"));
-    entry.and_then(|entry| report.check(entry, counted(entry))).unwrap_or(1).min(MAX_GPUS_PER_NODE + 1)
+    entry.and_then(|entry| report.check(entry, counted(entry))).unwrap_or(1).min(limits::NODE_GPUS.most + 1)
 }
 
 /// A line without `NodeName` is about every node that has GPUs.
-fn nodes_meant(site: &Site, line: &Line, report: &mut Report) -> Vec<NodeId> {
+fn nodes_meant(site: &Site, line: &Line, lists: &mut Lists, report: &mut Report) -> Vec<NodeId> {
     let Some(entry) = line.entry("NodeName") else {
-        return site.node_ids().filter(|&id| !site.node(id).gpus.is_empty()).collect();
+        let all = report.check(&line.head, lists.nodes("ALL")).unwrap_or_default();
+        return all.into_iter().filter(|&id| !site.node(id).gpus.is_empty()).collect();
     };
-    match site.nodes_in(&entry.value) {
+    match lists.nodes(&entry.value) {
         Err(SettingError::NoSuch { name, .. }) => {
             report.warning(
                 entry,

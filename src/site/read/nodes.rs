@@ -1,23 +1,24 @@
 //! The `NodeName` lines of `slurm.conf`.
 
-use std::collections::BTreeSet;
-
-use super::{Entry, Line, MAX_NODES, OVERRIDES, Report, lines_about};
+use crate::input::limits;
+use super::{Entry, Line, Lists, OVERRIDES, Report, lines_about};
 use crate::site::settings::values::{self, SettingResult};
-use crate::site::{GpuTypeId, MAX_GPUS_PER_NODE, Node, NodeId, SettingError, Site};
+use crate::site::{GpuTypeId, Node, NodeId, SettingError, Site};
 
-const MAX_CPUS: u32 = 65_535;
+const MAX_CPUS: u32 = limits::NODE_CPUS.most as u32;
 
 const NOT_MODELLED: &str = "corespeccount=0 cpuspeclist= restrictedcorespergpu=0 memspeclimit=0 \
     state=unknown state=idle";
 const PLUMBING: [&str; 7] = ["nodeaddr", "nodehostname", "bcastaddr", "port", "cpubind", "reason", "comment"];
 
-pub fn read(site: &mut Site, lines: &[Line], report: &mut Report) {
+pub fn read(site: &mut Site, lines: &[Line], lists: &mut Lists, report: &mut Report) {
     let mut defaults = Draft::default();
-    let mut seen = BTreeSet::new();
     for line in lines_about(lines, "NodeName") {
+        if report.is_final {
+            return;
+        }
         if let Some(nodes) =
-            (line.head.file == OVERRIDES).then(|| site.nodes_in(&line.head.value).ok()).flatten()
+            (line.head.file == OVERRIDES).then(|| lists.nodes(&line.head.value).ok()).flatten()
         {
             nodes.into_iter().for_each(|node| change(site, node, line, report));
             continue;
@@ -30,17 +31,13 @@ pub fn read(site: &mut Site, lines: &[Line], report: &mut Report) {
             defaults = draft;
             continue;
         }
-        let names = report.check(&line.head, values::host_names(&line.head.value)).unwrap_or_default();
-        if site.nodes.len() + names.len() > MAX_NODES {
-            return report.error(
-                &line.head,
-                "too-large",
-                format!("a site may have at most {MAX_NODES} nodes"),
-            );
+        let names = report.check(&line.head, lists.names(&line.head.value)).unwrap_or_default();
+        if !report.allows(&line.head, site.nodes.len() + names.len(), limits::NODES) {
+            return;
         }
         let node = draft.finish(&line.head, report);
         for name in names {
-            if seen.insert(name.clone()) {
+            if lists.add_node(&name) {
                 site.nodes.push(Node { name, ..node.clone() });
             } else {
                 report.error(&line.head, "duplicate-node", format!("the node {name} is described twice"));
@@ -98,7 +95,11 @@ impl Draft {
             "realmemory" => self.node.memory = values::count(value)?.into(),
             "tmpdisk" => self.node.tmp_disk = values::count(value)?.into(),
             "weight" => self.weight = Some(values::count(value)?),
-            "feature" | "features" => self.node.features = values::names(value),
+            "feature" | "features" => {
+                values::limited(value.len(), limits::NODE_FEATURE_TEXT)?;
+                values::limited(values::items(value).count(), limits::NODE_FEATURES)?;
+                self.node.features = values::names(value);
+            }
             "state" if value.eq_ignore_ascii_case("CLOUD") => self.node.is_cloud = true,
             "gres" => self.set_gres(site, value)?,
             _ if PLUMBING.contains(&key) => {}
@@ -113,21 +114,21 @@ impl Draft {
         let mut outcome = Ok(());
         for item in values::items(value) {
             let without_sockets = item.split('(').next().unwrap_or(item);
-            let (kind, count) = match without_sockets.split(':').collect::<Vec<_>>()[..] {
-                ["gpu"] => ("", "1"),
-                ["gpu", count] if values::count(count).is_ok() => ("", count),
-                ["gpu", kind] => (kind, "1"),
-                ["gpu", kind, count] => (kind, count),
+            let parts: Vec<&str> = without_sockets.split(':').collect();
+            let (kind, count) = match (parts[0].eq_ignore_ascii_case("gpu"), &parts[1..]) {
+                (true, []) => ("", "1"),
+                (true, &[count]) if values::count(count).is_ok() => ("", count),
+                (true, &[kind]) => (kind, "1"),
+                (true, &[kind, count]) => (kind, count),
                 _ => {
                     outcome = Err(SettingError::NotModelled);
                     continue;
                 }
             };
             let count = values::count(count)? as usize;
-            if count > MAX_GPUS_PER_NODE - self.node.gpus.len() {
-                return Err(SettingError::Expected("at most 64 GPUs on a node"));
-            }
+            values::limited(count.saturating_add(self.node.gpus.len()), limits::NODE_GPUS)?;
             self.node.gpus.extend(std::iter::repeat_n(gpu_type(site, kind), count));
+            values::limited(site.gpu_types.len(), limits::GPU_TYPES)?;
         }
         outcome
     }
@@ -141,9 +142,8 @@ impl Draft {
         let all_cores = sockets.saturating_mul(cores);
         let all_threads = all_cores.saturating_mul(threads);
         let cpus = self.cpus.unwrap_or(all_threads);
-        if cpus > MAX_CPUS {
-            report.error(head, "too-large", format!("a node may have at most {MAX_CPUS} CPUs"));
-        } else if ![sockets, all_cores, all_threads].contains(&cpus) {
+        let is_possible = report.allows(head, cpus as usize, limits::NODE_CPUS);
+        if is_possible && ![sockets, all_cores, all_threads].contains(&cpus) {
             let message =
                 format!("CPUs={cpus} does not match {sockets} sockets x {cores} cores x {threads} threads");
             report.warning(head, "cpu-count", message);

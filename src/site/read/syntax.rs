@@ -1,10 +1,8 @@
 //! The `Key=Value` lines of `slurm.conf` and `gres.conf`.
 
-use super::{Report, SiteFiles};
+use super::{Report, SiteFiles, TOO_LARGE};
 use crate::diagnostic::{Diagnostic, Span};
-
-/// How many `Include` lines are followed in all, which also ends a circle of them.
-const MAX_INCLUDES: usize = 100;
+use crate::input::limits;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
@@ -43,15 +41,14 @@ impl Line {
 
 /// The lines of `text`, with those of included files in their place.
 pub fn read_lines(files: &SiteFiles, file: &str, text: &str, report: &mut Report) -> Vec<Line> {
-    let mut reader = LineReader { files, report, lines: Vec::new(), open: Vec::new(), includes: 0 };
+    let mut reader = LineReader { files, report, lines: Vec::new(), open: Vec::new(), includes: 0, settings: 0, bytes: 0 };
     reader.read(file, text);
     reader.lines
 }
 
-/// Each line of `text` with the offset of its start, less a byte order mark and the line's end.
+/// Each line of `text` with the offset of its start, less the line's end.
 pub fn physical_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let body = text.strip_prefix('\u{feff}').unwrap_or(text);
-    body.split_inclusive('\n').scan(text.len() - body.len(), |offset, line| {
+    text.split_inclusive('\n').scan(0, |offset, line| {
         let start = *offset;
         *offset += line.len();
         Some((start, line.trim_end()))
@@ -65,6 +62,9 @@ struct LineReader<'a> {
     /// The files being read, outermost first.
     open: Vec<String>,
     includes: usize,
+    /// These count a file each time that it is included.
+    settings: usize,
+    bytes: usize,
 }
 
 /// Physical lines joined and rid of comments, with the place in the file of each byte.
@@ -77,9 +77,12 @@ struct Joined {
 impl LineReader<'_> {
     fn read(&mut self, file: &str, text: &str) {
         self.open.push(file.to_owned());
+        self.bytes += text.len();
         let mut joined = Joined::default();
         for (offset, line) in physical_lines(text) {
-            if !joined.append(offset, line) {
+            if self.report.is_final {
+                break;
+            } else if !joined.append(offset, line) {
                 self.take(file, &std::mem::take(&mut joined));
             }
         }
@@ -102,7 +105,12 @@ impl LineReader<'_> {
                 break;
             };
             let span = joined.span(rest, after);
-            entries.push(Entry { key: key.into(), value: value.into(), file: file.into(), span });
+            let entry = Entry { key: key.into(), value: value.into(), file: file.into(), span };
+            self.settings += 1;
+            if !self.report.allows(&entry, self.settings, limits::SETTINGS) {
+                return;
+            }
+            entries.push(entry);
             rest = after.trim_start();
         }
         if !entries.is_empty() {
@@ -119,8 +127,12 @@ impl LineReader<'_> {
             Some((name, _)) if self.open.iter().any(|open| open == name) => {
                 format!("`{name}` includes itself")
             }
-            Some(_) if self.includes > MAX_INCLUDES => format!("more than {MAX_INCLUDES} files are included"),
-            Some((name, text)) => return self.read(name, text),
+            Some((name, text)) => {
+                return match limits::INCLUDES.check(self.includes).and(limits::SITE.check(self.bytes + text.len())) {
+                    Ok(()) => self.read(name, text),
+                    Err(refusal) => self.report.add(file, Diagnostic::error(TOO_LARGE, span, refusal)),
+                };
+            }
         };
         self.report.add(file, Diagnostic::error("bad-include", span, problem));
     }

@@ -185,18 +185,17 @@ fn faults_in_the_other_files_are_reported() {
 
 #[test]
 fn sizes_are_limited() {
-    let conf = "NodeName=g Gres=gpu:4000000000\nNodeName=c Sockets=65535 CoresPerSocket=65535\n\
-        NodeName=n[1-99999999]\nNodeName=m[1-30000]\nPartitionName=p Nodes=ALL";
-    check(
-        &[("slurm.conf", conf)],
-        expect![[r#"
-        slurm.conf:1: error: Gres=gpu:4000000000 is not valid: expected at most 64 GPUs on a node [Gres=gpu:4000000000]
-        slurm.conf:2: error: a node may have at most 65535 CPUs [NodeName=c]
-        slurm.conf:3: error: NodeName=n[1-99999999] is not valid: expected a shorter list [NodeName=n[1-99999999]]
-        slurm.conf:4: error: a site may have at most 20000 nodes [NodeName=m[1-30000]]
-    "#]],
-    );
-    assert!(read(&[("slurm.conf", &"#".repeat(SiteFiles::MAX_BYTES + 1))]).has_errors());
+    let lines = ["g Gres=gpu:4000000000", "c Sockets=65535 CoresPerSocket=65535", "n[1-99999999]", "m[1-30000]"];
+    let confs = lines.map(|line| format!("NodeName={line}\nPartitionName=p Nodes=ALL"));
+    let said = confs.into_iter().chain(["#".repeat(limits::SITE.most + 1)]);
+    let said = said.map(|conf| read(&[("slurm.conf", &conf)]).errors_in_words().unwrap() + "\n");
+    expect![[r#"
+        slurm.conf:1: error: a node may have at most 64 GPUs
+        slurm.conf:1: error: a node may have at most 65535 CPUs
+        slurm.conf:1: error: a host list may have at most 65536 hosts
+        slurm.conf:1: error: a site may have at most 20000 nodes
+        slurm.conf:1: error: a site may have at most 8 MB
+    "#]].assert_eq(&said.collect::<String>());
 }
 
 #[test]

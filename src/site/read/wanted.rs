@@ -9,10 +9,11 @@ use super::{ACCOUNTS_CFG, GRES_CONF, SITE_TOML, SLURM_CONF, SiteFiles, TABS_TOML
 impl SiteFiles {
     /// The usual files, and those that the files so far name in `Include` lines and `file` keys.
     pub fn wanted(&self) -> BTreeSet<String> {
+        let plain = self.in_plain_text();
         let mut names: Vec<&str> =
             vec![SLURM_CONF, GRES_CONF, ACCOUNTS_CFG, SITE_TOML, TABS_TOML, WEIGHTS_TOML];
         for line in
-            self.0.iter().filter(|(name, _)| name.ends_with(".conf")).flat_map(|(_, text)| text.lines())
+            plain.0.iter().filter(|(name, _)| name.ends_with(".conf")).flat_map(|(_, text)| text.lines())
         {
             let mut words = line.split_whitespace();
             if words.next().is_some_and(|word| word.eq_ignore_ascii_case("include")) {
@@ -25,7 +26,7 @@ impl SiteFiles {
                 });
             }
         }
-        let about = self.0.get(SITE_TOML).and_then(|text| DeTable::parse(text).ok());
+        let about = plain.0.get(SITE_TOML).and_then(|text| DeTable::parse(text).ok());
         about.iter().for_each(|about| add_named_files(about.get_ref(), &mut names));
         names.into_iter().filter(|name| is_within_folder(name)).map(String::from).collect()
     }

@@ -5,7 +5,8 @@ use toml::de::{DeTable, DeValue};
 
 use super::{Line, OVERRIDES, Report, SiteFiles, WEIGHTS_TOML, excerpt, lines_about};
 use crate::diagnostic::{Diagnostic, Span, line_of};
-use crate::site::{Site, Weights, values};
+use crate::input::{limits, toml_fault, unix_text};
+use crate::site::{Site, Weights, built_in_names, values};
 use crate::units::closest;
 
 const FORMAT: &str = "1";
@@ -15,6 +16,8 @@ type Problem = (Span, String);
 impl SiteFiles {
     /// With a `weights.toml` that serves many sites, if it names this one. `Err` says what is wrong with it.
     pub fn with_published_weights(self, text: &str) -> Result<Self, String> {
+        limits::TOML.check(text.len()).map_err(|refusal| format!("{WEIGHTS_TOML}: {refusal}"))?;
+        let text = &*unix_text(text);
         // As it is shipped, the file names no cluster, and the page's start need not read the site twice.
         if text.lines().all(|line| line.is_empty() || line.starts_with('#') || line == "format = 1") {
             return Ok(self);
@@ -43,6 +46,11 @@ pub fn read(site: &mut Site, (name, text): (&str, &str), lines: &[Line], report:
             }
             site.set_weights(&weights);
         }
+        // A published file joins only the site that it names, so this one lies in the site's own folder.
+        Ok(None) if text.lines().any(|line| line.trim_start().starts_with('[')) => {
+            let message = format!("there is no [{}] here, so no weight changes", site.config.cluster_name);
+            report.add(name, Diagnostic::warning("unknown-name", 0..0, message));
+        }
         Ok(None) => {}
         Err((span, message)) => report.add(name, Diagnostic::error("bad-weights", span, message)),
     }
@@ -50,30 +58,43 @@ pub fn read(site: &mut Site, (name, text): (&str, &str), lines: &[Line], report:
 
 /// `None` if the file is only about other clusters.
 fn parse(site: &Site, text: &str) -> Result<Option<Weights>, Problem> {
-    let file =
-        DeTable::parse(text).map_err(|error| (error.span().unwrap_or(0..0), error.message().into()))?;
+    let file = DeTable::parse(text).map_err(|error| toml_fault(text, &error))?;
     let file = file.get_ref();
     let format = file.get("format").and_then(|format| format.get_ref().as_integer());
     if format.is_none_or(|format| format.as_str() != FORMAT) {
         return Err((0..0, format!("this version of Sandbatch reads `format = {FORMAT}`")));
     }
     let (own_name, mut own) = (&site.config.cluster_name, None);
+    let mut misspelt = None;
     for (name, value) in file.iter().filter(|(name, _)| name.get_ref() != "format") {
         if !value.get_ref().is_table() || name.get_ref() == "weights" {
             return Err((name.span(), format!("this belongs under a cluster's name, as in [{own_name}]")));
         }
         if name.get_ref().eq_ignore_ascii_case(own_name) {
             own = Some(for_cluster(site, value)?);
+        } else if is_misspelling(name.get_ref(), own_name) && for_cluster(site, value).is_ok() {
+            misspelt = Some((name.span(), format!("did you mean [{own_name}]? That is the cluster's name")));
         }
     }
-    Ok(own)
+    misspelt.filter(|_| own.is_none()).map_or(Ok(own), Err)
+}
+
+/// The file may serve other clusters too, and a centre's are often told apart only by a number.
+fn is_misspelling(name: &str, own_name: &str) -> bool {
+    let letters = |name: &str| name.to_lowercase().replace(|letter: char| letter.is_ascii_digit(), "");
+    letters(name) != letters(own_name)
+        && built_in_names().all(|known| known != name)
+        && closest(name, [own_name]).is_some()
 }
 
 fn for_cluster(site: &Site, section: &Spanned<DeValue>) -> Result<Weights, Problem> {
     let mut weights = Weights { date: None, ..site.weights() };
     for (key, value) in table(section)? {
         match &**key.get_ref() {
-            "date" => weights.date = Some(string(value, "\"March 2027\"")?.to_owned()),
+            "date" => {
+                let date = string(value, "\"March 2027\"")?.trim();
+                weights.date = (!date.is_empty()).then(|| date.to_owned());
+            }
             "weights" => {
                 for (partition, value) in table(value)? {
                     let name =
@@ -141,7 +162,9 @@ mod tests {
 
     #[test]
     fn other_clusters_are_passed_over_and_an_override_wins() {
-        assert_eq!(read("format = 1\n[other]\nweights.x = 'CPU=1'", &[]).site, Site::aisurrey());
+        let other = read("format = 1\n[other]\nweights.x = 'CPU=1'", &[]);
+        assert_eq!(other.site, Site::aisurrey());
+        assert_eq!(other.findings[0].diagnostic.message, "there is no [aisurrey] here, so no weight changes");
         let overrides = ["PartitionName=3090 TRESBillingWeights=CPU=7".to_owned()];
         let site = read(&format!("{HEAD}weights.3090 = 'CPU=2'"), &overrides).site;
         assert_eq!(site.weights().partitions["3090"], "CPU=7");
@@ -154,6 +177,11 @@ mod tests {
         let shipped = include_str!("../../../static/weights.toml");
         assert_eq!(publish(shipped).unwrap(), files);
         assert_eq!(publish("format = 1\n[other]\ndate = 'today'").unwrap(), files);
+        for slip in ["aisurey", "ai-surrey", "Surrey"] {
+            let said = publish(&HEAD.replace("aisurrey", slip)).unwrap_err();
+            assert_eq!(said, "weights.toml, line 2: did you mean [aisurrey]? That is the cluster's name");
+        }
+        assert_eq!(publish(&HEAD.replace("aisurrey", "aisurrey2")).unwrap(), files);
         let example = shipped.replace("# [", "[").replace("# date", "date").replace("# weights", "weights");
         let site = Site::read(&publish(&example).unwrap(), &[]).site;
         assert_eq!(site.weights().partitions["3090"], "CPU=0.9,Mem=0.11G,GRES/gpu=180");

@@ -19,6 +19,7 @@ pub enum SettingError {
     NotModelled,
     /// What the value should have been.
     Expected(&'static str),
+    TooLarge(&'static crate::input::Limit),
     NoSuch {
         kind: &'static str,
         name: String,
@@ -35,6 +36,7 @@ impl SettingError {
             Self::UnknownKey => format!("{key} is not a known setting, and is skipped"),
             Self::NotModelled => format!("{key}={value} affects scheduling, but is not modelled"),
             Self::Expected(wanted) => format!("{key}={value} is not valid: expected {wanted}"),
+            Self::TooLarge(limit) => limit.to_string(),
             Self::NoSuch { kind, name } => format!("{key}={value} is not valid: {name} is no {kind}"),
         }
     }

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use crate::input::{Limit, limits};
 use super::SettingError;
 use crate::site::{MemoryRule, PreemptMode};
 use crate::units::{
@@ -46,6 +47,10 @@ pub fn count(value: &str) -> SettingResult<u32> {
 
 pub fn within(value: &str, range: RangeInclusive<u32>, wanted: &'static str) -> SettingResult<u32> {
     value.parse().ok().filter(|number| range.contains(number)).ok_or(SettingError::Expected(wanted))
+}
+
+pub fn limited(amount: usize, limit: &'static Limit) -> SettingResult<()> {
+    if amount <= limit.most { Ok(()) } else { Err(SettingError::TooLarge(limit)) }
 }
 
 fn is_unlimited(value: &str) -> bool {
@@ -113,7 +118,7 @@ pub fn weights(value: &str) -> SettingResult<TresMap<f64>> {
 
 pub fn host_names(list: &str) -> SettingResult<Vec<String>> {
     units::expand_hosts(list).map_err(|error| match error {
-        HostListError::TooMany => SettingError::Expected("a shorter list"),
+        HostListError::TooMany => SettingError::TooLarge(limits::HOSTS),
         _ => SettingError::Expected("a list such as node[01-04,07]"),
     })
 }

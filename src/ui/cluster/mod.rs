@@ -7,6 +7,7 @@ mod partitions;
 mod registration;
 mod rules;
 mod sharing;
+mod slips;
 
 use yew::prelude::*;
 
@@ -40,6 +41,7 @@ pub fn Cluster() -> Html {
             </div>
             { nodes::card(site) }
             { rules::notes_card(site) }
+            <slips::Slips />
         </div>
     }
 }

@@ -1,11 +1,13 @@
 //! Getting a script into the page and out of it.
 
 use gloo::timers::callback::Timeout;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{File, FileList, HtmlElement, HtmlInputElement};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{FileList, HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
-use crate::request::{MAX_SCRIPT_BYTES, decode};
+use crate::input::limits;
+use crate::request::decode;
+use crate::ui::reading::{bytes_of, not_opened};
 use crate::ui::components::{Button, Icon, Look, Menu, MenuItem};
 use crate::ui::draft::FILE_NAME;
 use crate::ui::host::host;
@@ -69,29 +71,18 @@ pub fn open_first(store: &Store, files: Option<FileList>) {
     }
     let dispatcher = store.dispatcher();
     spawn_local(async move {
-        let file_name = file.name();
-        let notify = |text: String| dispatcher.dispatch(Action::Notify(Notice::new(text)));
-        match read(&file).await.map(|bytes| decode(&bytes)) {
-            Err(cause) => notify(format!("{file_name} was not opened: {cause}.")),
-            Ok(decoded) if decoded.text.contains('\0') => {
-                notify(format!("{file_name} was not opened: it is not text."))
-            }
+        let notify = |notice| dispatcher.dispatch(Action::Notify(notice));
+        match bytes_of(&file, limits::SCRIPT).await.map(|bytes| decode(&bytes)) {
+            Err(notice) => notify(notice),
+            Ok(decoded) if decoded.text.contains('\0') => notify(not_opened(&file, "it is not text")),
             Ok(decoded) => {
-                dispatcher.dispatch(Action::Open { file_name, script: decoded.text });
+                dispatcher.dispatch(Action::Open { file_name: file.name(), script: decoded.text });
                 if let Some(diagnostic) = decoded.diagnostic {
-                    notify(format!("{} Download it from here to get it as UTF-8.", diagnostic.message));
+                    notify(Notice::new(format!("{} Download it from here to get it as UTF-8.", diagnostic.message)));
                 }
             }
         }
     });
-}
-
-async fn read(file: &File) -> Result<Vec<u8>, &'static str> {
-    if file.size() > MAX_SCRIPT_BYTES as f64 {
-        return Err("it is larger than any script that sbatch takes");
-    }
-    let buffer = JsFuture::from(file.array_buffer()).await.map_err(|_| "the browser could not read it")?;
-    Ok(js_sys::Uint8Array::new(&buffer).to_vec())
 }
 
 async fn copy(store: Store, is_copied: UseStateSetter<bool>) {

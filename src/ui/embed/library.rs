@@ -2,12 +2,14 @@
 
 use std::cell::RefCell;
 
+use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
+use crate::input::limits;
 use crate::api::{Cluster, Script};
 use crate::sim::Load;
-use crate::site::{DEFAULT_SITE, SNAPSHOT_FILE, SiteFiles};
+use crate::site::{DEFAULT_SITE, SNAPSHOT_FILE, SiteFiles, WEIGHTS_TOML};
 use crate::ui::assets;
 use crate::ui::host::Host;
 use crate::ui::import::published_snapshot;
@@ -26,7 +28,7 @@ thread_local! {
     static LAST: RefCell<Option<(Setting, Cluster)>> = const { RefCell::new(None) };
 }
 
-/// The files of a built-in site or of a folder's URL, in JSON. Of `host` it uses only `fetchText`.
+/// The files of a built-in site or of a folder's URL, in JSON. Of `host` it uses only `fetchFile`.
 #[wasm_bindgen(js_name = siteFiles)]
 pub async fn site_files(host: Host, name: Option<String>, with_snapshot: bool) -> Result<String, String> {
     host.install();
@@ -36,12 +38,19 @@ pub async fn site_files(host: Host, name: Option<String>, with_snapshot: bool) -
     Ok(json(&with_queue.unwrap_or(files)))
 }
 
+/// The `weights.toml` beside the module, if there is one.
+#[wasm_bindgen(js_name = publishedWeights)]
+pub async fn published_weights(host: Host) -> Result<Option<String>, String> {
+    host.install();
+    assets::fetch(WEIGHTS_TOML, limits::TOML).text().await
+}
+
 /// The findings, or else the estimate, in JSON.
 #[wasm_bindgen]
 pub fn ask(
     is_check: bool,
     setting: &str,
-    contents: Vec<u8>,
+    contents: &Uint8Array,
     file_name: String,
     options: Vec<String>,
 ) -> Result<String, String> {
@@ -50,6 +59,8 @@ pub fn ask(
         Some((last, cluster)) if last == setting => cluster,
         _ => setting.open()?,
     };
+    // One byte past the limit is enough to be refused.
+    let contents = contents.subarray(0, limits::SCRIPT.most as u32 + 1).to_vec();
     let script = Script::new(contents).with_file_name(file_name).with_options(options);
     let answer = if is_check { json(&cluster.check(&script)) } else { json(&cluster.estimate(&script)) };
     LAST.set(Some((setting, cluster)));

@@ -4,15 +4,17 @@ mod library;
 
 use std::rc::Rc;
 
+use js_sys::JsString;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
+use crate::input::limits;
 use super::address;
 use super::compose::{Answer, Estimator};
 use super::draft::FILE_NAME;
 use super::host::host;
 use super::player::Control;
-use super::state::{Action, Store, Theme, use_store};
+use super::state::{Action, Notice, Store, Theme, use_store};
 use super::terminal::Terminal;
 use crate::{api, session};
 
@@ -86,12 +88,17 @@ pub fn use_embedder(store: &Store) {
     let (for_script, for_theme) = (store.dispatcher(), store.dispatcher());
     use_effect_with((), move |()| {
         let Some(embedder) = host().embedder() else { return };
-        let set_script = move |script| for_script.dispatch(Action::SetScript(script));
+        let set_script = move |script: JsString| {
+            for_script.dispatch(match limits::SCRIPT.check(script.length() as usize) {
+                Ok(()) => Action::SetScript(script.into()),
+                Err(refusal) => Action::Notify(Notice::new(format!("The page's script was not opened: {refusal}."))),
+            });
+        };
         let set_dark = move |is_dark| {
             for_theme.dispatch(Action::SetTheme(Some(if is_dark { Theme::Dark } else { Theme::Light })));
         };
         embedder.connect(
-            Closure::<dyn FnMut(String)>::new(set_script).into_js_value(),
+            Closure::<dyn FnMut(JsString)>::new(set_script).into_js_value(),
             Closure::<dyn FnMut(bool)>::new(set_dark).into_js_value(),
         );
     });

@@ -15,7 +15,7 @@ use super::learn::{Companion, Offer};
 use super::state::{Action, Notice, State, Store, Theme};
 use super::terminal::Terminal;
 use super::weights::Repricing;
-use super::{address, player, share, storage};
+use super::{address, player, reading, share, storage};
 
 #[derive(PartialEq, Properties)]
 pub struct AppProps {
@@ -29,6 +29,7 @@ pub fn App(props: &AppProps) -> Html {
     storage::use_session_saving(&store);
     storage::use_job_tab_saving(&store);
     player::use_ticking(&store);
+    reading::use_paste_limits(&store);
     use_address(&store);
     use_rest_of_page(&store);
     use_effect_with(store.theme, |&theme| apply_theme(theme));

@@ -6,14 +6,16 @@ use std::rc::Rc;
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::Timeout;
 use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::spawn_local;
 use web_sys::{File, FileList, HtmlElement, HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
 use super::report;
-use crate::import::{Input, MAX_INPUT_BYTES, import, unpack};
+use crate::import::{Input, import, unpack};
+use crate::input::limits;
+use crate::ui::reading::{bytes_of, not_opened};
 use crate::ui::components::{Button, Card, Icon, Look, use_id};
-use crate::ui::state::{Action, Notice, Store, use_store};
+use crate::ui::state::{Action, Store, use_store};
 
 /// The name under which the text box's lines are reported.
 const PASTED: &str = "pasted text";
@@ -48,8 +50,9 @@ impl Reducible for Inputs {
         let stays = |old: &&Input| {
             removed.as_ref() != Some(&old.name) && added.iter().all(|new| new.name != old.name)
         };
-        let kept: Vec<Input> = self.all.iter().filter(stays).cloned().collect();
-        Rc::new(Self { all: [kept, added].concat(), revision: self.revision + 1 })
+        let mut all: Vec<Input> = self.all.iter().filter(stays).cloned().collect();
+        all.extend(added);
+        Rc::new(Self { all, revision: self.revision + 1 })
     }
 }
 
@@ -138,19 +141,16 @@ fn listed(files: Option<FileList>) -> Vec<File> {
 }
 
 async fn read_files(store: Store, inputs: UseReducerDispatcher<Inputs>, files: Vec<File>) {
+    let size = files.iter().map(File::size).sum::<f64>() as usize;
+    let fits = limits::SITE_FILES.check(files.len()).and(limits::IMPORT.check(size));
+    if let (Err(refusal), Some(largest)) = (fits, files.iter().max_by_key(|file| file.size() as u64)) {
+        return store.dispatch(Action::Notify(not_opened(largest, &refusal)));
+    }
     let mut read = Vec::new();
     for file in files {
-        let buffer = match file.size() > MAX_INPUT_BYTES as f64 {
-            true => Err(format!("it is larger than {} MB", MAX_INPUT_BYTES >> 20)),
-            false => JsFuture::from(file.array_buffer())
-                .await
-                .map_err(|_| "drop the files in a folder, not the folder".into()),
-        };
-        match buffer {
-            Ok(buffer) => read.extend(unpack(&file.name(), &js_sys::Uint8Array::new(&buffer).to_vec())),
-            Err(cause) => {
-                store.dispatch(Action::Notify(Notice::new(format!("{} was not read: {cause}.", file.name()))))
-            }
+        match bytes_of(&file, limits::IMPORT).await {
+            Ok(bytes) => read.extend(unpack(&file.name(), bytes)),
+            Err(notice) => store.dispatch(Action::Notify(notice)),
         }
     }
     if !read.is_empty() {

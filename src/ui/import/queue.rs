@@ -4,13 +4,14 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
+use crate::input::limits;
 use super::command;
 use super::intake::Intake;
 use crate::import::{Input, import};
 use crate::sim::Load;
 use crate::site::{SNAPSHOT_FILE, SiteFiles};
 use crate::snapshot::{COMMAND, Snapshot, time_in_words};
-use crate::ui::assets::optional_text;
+use crate::ui::assets;
 use crate::ui::components::{Button, Card, Icon, Look, Tone, callout, prose};
 use crate::ui::frame::View;
 use crate::ui::host::host;
@@ -25,7 +26,7 @@ pub async fn published_snapshot(site: &str, files: &SiteFiles) -> Result<Option<
     }
     let folder = if site.contains('/') { format!("{}/", site.trim_end_matches('/')) } else { String::new() };
     // Some servers answer with a page of their own where a file is missing.
-    let text = optional_text(&format!("{folder}{SNAPSHOT_FILE}")).await?;
+    let text = assets::fetch(&format!("{folder}{SNAPSHOT_FILE}"), limits::IMPORT).text().await?;
     let Some(text) = text.filter(|text| !text.trim_start().starts_with('<')) else { return Ok(None) };
     let result = import(&[Input { name: SNAPSHOT_FILE.into(), text }], Some(files));
     let cause = match &result.site {

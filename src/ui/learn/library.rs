@@ -5,6 +5,7 @@ use std::rc::Rc;
 use js_sys::{decode_uri_component, encode_uri_component};
 use wasm_bindgen_futures::spawn_local;
 
+use crate::input::limits;
 use super::state::Command;
 use crate::assets::names_in;
 use crate::lessons::{Attempt, Catalogue, Lesson};
@@ -47,9 +48,9 @@ pub fn from_route(route: &str) -> String {
 /// `Err` is a sentence, as for all below.
 pub async fn fetch(name: &str) -> Result<Rc<Lesson>, String> {
     let text = match name {
-        _ if name.contains('/') || name.ends_with(".toml") => assets::text(name).await?,
+        _ if name.contains('/') || name.ends_with(".toml") => assets::text(name, limits::LESSON).await?,
         _ if built_in_names().any(|known| known == name) => {
-            assets::text(&format!("lessons/{name}.toml")).await?
+            assets::text(&format!("lessons/{name}.toml"), limits::LESSON).await?
         }
         _ => return Err(format!("There is no lesson named {name}.")),
     };

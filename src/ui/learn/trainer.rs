@@ -2,16 +2,17 @@
 
 use std::rc::Rc;
 
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::spawn_local;
 use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
 use super::course::Shelf;
 use super::library;
-use crate::lessons::MAX_BYTES;
+use crate::input::{limits, text_of};
+use crate::ui::reading::bytes_of;
 use crate::ui::components::{Button, Card, Choice, Disclosure, Icon, Look, Select, TextField};
 use crate::ui::host::host;
-use crate::ui::state::{Action, Notice, use_store};
+use crate::ui::state::{Action, use_store};
 
 #[derive(PartialEq, Properties)]
 pub struct TrainerProps {
@@ -127,18 +128,9 @@ pub fn FileButton(props: &FileButtonProps) -> Html {
         input.set_value("");
         let (dispatcher, onopen) = (dispatcher.clone(), onopen.clone());
         spawn_local(async move {
-            let text = match file.size() > MAX_BYTES as f64 {
-                true => Err(format!("it is larger than {} MB", MAX_BYTES >> 20)),
-                false => {
-                    JsFuture::from(file.text()).await.map_err(|_| "the browser could not read it".into())
-                }
-            };
-            match text {
-                Ok(text) => onopen.emit((file.name(), text.as_string().unwrap_or_default())),
-                Err(cause) => dispatcher.dispatch(Action::Notify(Notice::new(format!(
-                    "{} was not opened: {cause}.",
-                    file.name()
-                )))),
+            match bytes_of(&file, limits::LESSON).await {
+                Ok(bytes) => onopen.emit((file.name(), text_of(bytes))),
+                Err(notice) => dispatcher.dispatch(Action::Notify(notice)),
             }
         });
     };

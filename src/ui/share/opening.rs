@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::spawn_local;
 use web_sys::File;
 
+use crate::input::{limits, text_of, unix_text};
+use crate::ui::reading::bytes_of;
 use super::shared::Shared;
 use crate::session::{BadLink, Player, Restoring, unpack};
 use crate::ui::address;
@@ -14,19 +16,13 @@ use crate::ui::state::{Action, Notice, State, Store};
 use crate::ui::storage::{self, Unreadable};
 
 pub const FILE_ENDING: &str = ".sandbatch.json";
-const MAX_FILE_BYTES: usize = 64 << 20;
 
 pub fn open_file(store: &Store, file: File) {
     let dispatcher = store.dispatcher();
     spawn_local(async move {
-        let name = file.name();
-        let text = match file.size() <= MAX_FILE_BYTES as f64 {
-            true => JsFuture::from(file.text()).await.ok().and_then(|text| text.as_string()),
-            false => None,
-        };
-        dispatcher.dispatch(match text {
-            Some(text) => Action::OpenSessionFile { name, text },
-            None => Action::Notify(Notice::new(format!("{name} is too large, or could not be read."))),
+        dispatcher.dispatch(match bytes_of(&file, limits::SESSION_FILE).await.map(text_of) {
+            Ok(text) => Action::OpenSessionFile { name: file.name(), text: unix_text(&text).into() },
+            Err(notice) => Action::Notify(notice),
         });
     });
 }
@@ -66,6 +62,7 @@ impl State {
             Unreadable::Damaged => format!("{source} is damaged, or is not a Sandbatch session."),
             Unreadable::Newer => newer(source),
         })?;
+        check_script(&shared.draft.script, source)?;
         let restoring =
             Restoring::new(shared.session).map_err(|cause| format!("{source} cannot be opened. {cause}"))?;
         let (view, route) = address::place_named(&shared.view);
@@ -78,11 +75,16 @@ impl State {
     fn visit_script(&mut self, encoded: &str) -> Result<(), String> {
         let script = js_sys::decode_uri_component(encoded).map_err(|_| link_problem(BadLink::Truncated))?;
         let draft = Draft { script: script.into(), ..Draft::default() };
+        check_script(&draft.script, "This link")?;
         let player = storage::fresh_player(&self.home().settings, &self.home().files)?;
         let (site, banner) = (self.home().settings.site.clone(), "This script came from a link.".to_owned());
         self.visit(Visit { site, player, draft, view: None, banner: Some(banner) });
         Ok(())
     }
+}
+
+fn check_script(script: &str, source: &str) -> Result<(), String> {
+    limits::SCRIPT.check(script.len()).map_err(|refusal| format!("{source} was not opened: {refusal}."))
 }
 
 fn link_problem(problem: BadLink) -> String {
@@ -92,6 +94,7 @@ fn link_problem(problem: BadLink) -> String {
             format!("This link is cut short, as mail and chat can do to long ones. {advice}")
         }
         BadLink::Damaged => format!("This link is damaged. {advice}"),
+        BadLink::TooLarge => format!("This link was not opened: {}. Ask for a session file.", limits::LINK),
         BadLink::Newer => newer("This link"),
     }
 }

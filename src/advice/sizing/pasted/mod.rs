@@ -3,10 +3,9 @@
 mod sacct;
 mod seff;
 
+use crate::input::{limits, plain_text};
 use super::Measured;
 use crate::units::{DAY, HOUR, MINUTE, Megabytes, Seconds, parse_plain_memory};
-
-pub const MOST_PASTED_BYTES: usize = 4 << 20;
 
 /// It prints all that the advice can use.
 pub const SACCT_COMMAND: &str = "sacct -P -j JOBID -o JobID,JobName,Partition,State,Elapsed,Timelimit,NNodes,NTasks,AllocTRES,TotalCPU,MaxRSS";
@@ -17,10 +16,9 @@ const MOST_MEMORY: Megabytes = 1 << 36;
 
 /// One for each job, and one for all the tasks of an array. `Err` says what is wrong with the text.
 pub fn read_pasted(text: &str) -> Result<Vec<Measured>, String> {
+    limits::PASTED.check(text.len()).map_err(|refusal| format!("It is too long: {refusal}."))?;
+    let text = &*plain_text(text);
     let jobs = match () {
-        _ if text.len() > MOST_PASTED_BYTES => {
-            return Err(format!("It is larger than {} MB.", MOST_PASTED_BYTES >> 20));
-        }
         _ if text.lines().any(sacct::is_heading) => sacct::read(text)?,
         _ if text.lines().any(seff::is_its_own) => seff::read(text)?,
         _ if text.contains('|') || text.contains("JobID") => {

@@ -55,7 +55,7 @@ pub fn read(text: &str) -> Result<Vec<Measured>, String> {
 }
 
 fn cells(line: &str) -> Vec<&str> {
-    line.trim_start_matches('\u{feff}').split('|').map(str::trim).collect()
+    line.split('|').map(str::trim).collect()
 }
 
 fn measure(row: &Row, steps: &[Row], is_restarted: bool) -> Result<Measured, String> {

@@ -32,7 +32,7 @@ pub fn read(text: &str) -> Result<Vec<Measured>, String> {
 
 /// People keep the report as a comment in their script, or quote it in a mail.
 fn split(line: &str) -> (&str, &str) {
-    let line = line.trim_start_matches(['#', '>', ' ', '\t', '\u{feff}']);
+    let line = line.trim_start_matches(['#', '>', ' ', '\t']);
     line.split_once(':').map_or((line, ""), |(name, value)| (name.trim(), value.trim()))
 }
 
