@@ -11,7 +11,7 @@ const SLURM_CONF: &str = "# Café\nClusterName=demo\nNodeName=n[1-2] CPUs=8 Real
 const GRES_CONF: &str = "# Café\nNodeName=n[1-2] Name=gpu Type=a100 File=/dev/nvidia[0-1]\n";
 const ACCOUNTS_CFG: &str = "# Café\nCluster - 'demo'\nParent - 'root'\nAccount - 'physics':Fairshare=7\n\
     Parent - 'physics'\nUser - 'alice':DefaultAccount='physics':MaxJobs=3\n";
-const SITE_TOML: &str = "format = 1\ntitle = \"Café\"\n";
+const SITE_TOML: &str = "format = 1\n[billing]\nunit = \"Café\"\n";
 const WEIGHTS_TOML: &str = "format = 1\n[demo]\ndate = \"März 2027\"\nweights.main = \"CPU=3\"\n";
 const YAML: &str = "# Café\nScheduling:\n  SlurmQueues:\n    - Name: \"work\"\n      ComputeResources:\n        \
     - Name: small\n          InstanceType: c5.large\n          MaxCount: 3\n";
@@ -40,8 +40,12 @@ impl Folder {
     /// The exit status, then all that it printed.
     fn run(&self, arguments: &str) -> String {
         let mut command = Command::new(env!("CARGO_BIN_EXE_sandbatch"));
-        let output =
-            command.args(["--load", "empty"]).args(arguments.split(' ')).current_dir(&self.0).output().unwrap();
+        let output = command
+            .args(["--load", "empty"])
+            .args(arguments.split(' '))
+            .current_dir(&self.0)
+            .output()
+            .unwrap();
         let printed = [output.stderr, output.stdout].concat();
         format!("{}: {}", output.status.code().unwrap(), String::from_utf8(printed).unwrap())
     }
@@ -85,18 +89,24 @@ fn a_site_reads_alike_however_it_was_saved() {
     let edited = |text: &str| {
         let typed = curled(&curled(text, '"', ['“', '”']), '\'', ['‘', '’']).replace('-', "–");
         let spaced = text.replace(' ', "\t ").replace('=', " = ").replace("CPU = ", "CPU=");
-        let shouted = text.replace("Name=gpu", "NAME=GPU").replace("Gres=gpu", "gres=GPU").replace("User", "USER");
+        let shouted =
+            text.replace("Name=gpu", "NAME=GPU").replace("Gres=gpu", "gres=GPU").replace("User", "USER");
         [typed, spaced.replace("gpu = ", "gpu="), shouted, text.replace(' ', "\u{a0}")]
     };
     let tables = "tables --site site";
     here.reads_alike("site/slurm.conf", SLURM_CONF, &edited(SLURM_CONF), tables, "1.5");
     here.reads_alike("site/gres.conf", GRES_CONF, &edited(GRES_CONF), tables, "2 × a100");
     here.reads_alike("site/weights.toml", WEIGHTS_TOML, &[], tables, "März 2027");
-    here.write("job.sh", "#!/bin/sh\n");
-    here.reads_alike("site/site.toml", SITE_TOML, &[], "estimate job.sh --site site", "Café");
+    here.reads_alike("site/site.toml", SITE_TOML, &[], tables, "Café");
     here.write("show.sh", "sacctmgr -nP show assoc format=account,user,share,maxjobs");
     let show = "shell show.sh --site site";
-    here.reads_alike("site/accounts.cfg", ACCOUNTS_CFG, &edited(ACCOUNTS_CFG), show, "physics||7|\nphysics|alice|1|3");
+    here.reads_alike(
+        "site/accounts.cfg",
+        ACCOUNTS_CFG,
+        &edited(ACCOUNTS_CFG),
+        show,
+        "physics||7|\nphysics|alice|1|3",
+    );
 }
 
 #[test]
@@ -104,9 +114,21 @@ fn other_files_read_alike_however_they_were_saved() {
     let here = Folder::new("others");
     let hard = |text: &str| text.replace(' ', "\u{a0}");
     let edited = [hard(YAML), curled(YAML, '"', ['“', '”']), YAML.replace("MaxCount", "maxcount")];
-    here.reads_alike("c.yaml", YAML, &edited, "import c.yaml --out made --force", "0 static and 3 dynamic c5.large");
+    here.reads_alike(
+        "c.yaml",
+        YAML,
+        &edited,
+        "import c.yaml --out made --force",
+        "0 static and 3 dynamic c5.large",
+    );
     here.reads_alike("lesson.toml", LESSON, &[], "lesson check lesson.toml", "The solution passes");
-    here.reads_alike("log", SWF, &[hard(SWF), SWF.replace(' ', "\t")], "replay log --json", "wait_seconds\": 300.0");
+    here.reads_alike(
+        "log",
+        SWF,
+        &[hard(SWF), SWF.replace(' ', "\t")],
+        "replay log --json",
+        "wait_seconds\": 300.0",
+    );
     let edited = [SACCT.replace('|', " | "), SACCT.replace("JobID|", "JOBID|")];
     here.reads_alike("log", SACCT, &edited, "replay log --json", "\"span_seconds\": 420");
 }
@@ -117,9 +139,19 @@ fn what_cannot_be_read_as_meant_is_named() {
     for (name, text, status, words) in [
         ("gres.conf", "Name=gpu Typ=a100 Count=2", 0, "gres.conf:1: warning: Typ is not a known setting"),
         ("gres.conf", "Type=a100 Count=2", 0, "gres.conf:1: warning: this line has no Name="),
-        ("slurm.conf", &format!("{SLURM_CONF}PartitionName=b MaxTme=5"), 0, "slurm.conf:5: warning: MaxTme is not"),
+        (
+            "slurm.conf",
+            &format!("{SLURM_CONF}PartitionName=b MaxTme=5"),
+            0,
+            "slurm.conf:5: warning: MaxTme is not",
+        ),
         ("weights.toml", &WEIGHTS_TOML.replace("demo", "other"), 0, "there is no [demo] here"),
-        ("weights.toml", &WEIGHTS_TOML.replace("demo", "dmeo"), 2, "weights.toml:2: error: did you mean [demo]?"),
+        (
+            "weights.toml",
+            &WEIGHTS_TOML.replace("demo", "dmeo"),
+            2,
+            "weights.toml:2: error: did you mean [demo]?",
+        ),
         ("site.toml", "format = 1\ntitle = “A”", 2, "site.toml:2: error: this line has curly quotes"),
         ("site.toml", "format =\u{a0}1", 2, "site.toml:1: error: this line has a non-breaking"),
     ] {
@@ -154,10 +186,14 @@ fn a_file_past_its_limit_is_refused_unread() {
 #[test]
 fn a_small_file_that_stands_for_too_much_is_refused() {
     let here = Folder::new("counts");
-    let lines = |count: usize, line: &dyn Fn(usize) -> String| (0..count).map(|at| line(at) + "\n").collect::<String>();
+    let lines = |count: usize, line: &dyn Fn(usize) -> String| {
+        (0..count).map(|at| line(at) + "\n").collect::<String>()
+    };
     let conf = |more: String| format!("{SLURM_CONF}{more}");
     let job = |more: &str| {
-        format!("JobId=1 UserId=a Priority=1 Partition=main NumNodes=1 TimeLimit=5 SubmitTime=2026-01-02T10:00:00 {more}\n")
+        format!(
+            "JobId=1 UserId=a Priority=1 Partition=main NumNodes=1 TimeLimit=5 SubmitTime=2026-01-02T10:00:00 {more}\n"
+        )
     };
     let doubling = lines(30, &|at| format!("a{}: &a{0} [*a{at}, *a{at}]", at + 1));
     here.write("part", "# nothing\n");
@@ -165,14 +201,22 @@ fn a_small_file_that_stands_for_too_much_is_refused() {
         ("slurm.conf", conf("Include part\n".repeat(101)), "at most 100 includes"),
         ("slurm.conf", conf(lines(500, &|at| format!("PartitionName=p{at}"))), "at most 500 partitions"),
         ("slurm.conf", conf(lines(501, &|at| format!("NodeSet=s{at}"))), "at most 500 node sets"),
-        ("slurm.conf", conf(lines(101, &|at| format!("NodeName=g{at} Gres=gpu:t{at}:1"))), "at most 100 GPU types"),
+        (
+            "slurm.conf",
+            conf(lines(101, &|at| format!("NodeName=g{at} Gres=gpu:t{at}:1"))),
+            "at most 100 GPU types",
+        ),
         ("slurm.conf", conf(format!("NodeName=f Features={}", "a,".repeat(101))), "at most 100 features"),
         (
             "slurm.conf",
             conf(format!("NodeName=m[1-5000]\n{}", lines(450, &|at| format!("NodeSet=s{at} Nodes=ALL")))),
             "at most 2000000 names in all",
         ),
-        ("accounts.cfg", lines(40, &|at| format!("Account - 'a{at}'\nParent - 'a{at}'")), "at most 32 levels"),
+        (
+            "accounts.cfg",
+            lines(40, &|at| format!("Account - 'a{at}'\nParent - 'a{at}'")),
+            "at most 32 levels",
+        ),
         ("site.toml", format!("format = 1\na = {}", "[".repeat(10_000)), "site.toml:2: "),
         ("c.yaml", format!("a0: &a0 x\n{doubling}"), "with its aliases written out, may have at most 1 MB"),
         ("queue", "JobId=1\n".repeat(100_001), "at most 100000 jobs"),
@@ -183,7 +227,11 @@ fn a_small_file_that_stands_for_too_much_is_refused() {
         here.expect(&format!("import {site}{name} --out made"), 2, words);
     }
     here.write("job.sh", "#!/bin/sh\n");
-    here.expect("estimate job.sh --set MaxArraySize=4000001 -- -a 0-3000000,0-3000000", 1, "at most 4000001 tasks");
+    here.expect(
+        "estimate job.sh --set MaxArraySize=4000001 -- -a 0-3000000,0-3000000",
+        1,
+        "at most 4000001 tasks",
+    );
     here.write("log", "1".repeat(300_000));
     here.expect("replay log", 2, "log:1: a line of a log may have at most 256 KB");
 }

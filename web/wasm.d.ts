@@ -9,7 +9,9 @@ declare module "sandbatch-wasm" {
     name: string | undefined,
     withSnapshot: boolean,
   ): Promise<string>;
-  export function publishedWeights(host: Pick<import("./host").Host, "fetchFile">): Promise<string | undefined>;
+  export function publishedWeights(
+    host: Pick<import("./host").Host, "fetchFile">,
+  ): Promise<string | undefined>;
   export function ask(
     isCheck: boolean,
     setting: string,

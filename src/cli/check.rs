@@ -6,14 +6,14 @@ use std::rc::Rc;
 use clap::Args;
 use serde_json::{Value, json};
 
-use crate::input::limits;
 use super::code_blocks::{Markup, scripts_in};
-use super::script::Script;
 use super::files::read_file;
+use super::script::Script;
 use super::setting::Setting;
 use super::{COULD_NOT_RUN, Outcome, print};
 use crate::advice::{FullCheck, Question, explanation_of, with_all_fixes};
 use crate::diagnostic::{Diagnostic, Edit, Severity, apply_edits};
+use crate::input::limits;
 use crate::request::decode;
 use crate::site::{Site, UserId};
 use crate::units::count_of;

@@ -5,10 +5,10 @@ use std::path::Path;
 use clap::Args;
 use serde_json::json;
 
-use crate::input::limits;
 use super::files::read_text;
 use super::{Outcome, print};
 use crate::advice::forecast::explain;
+use crate::input::limits;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -21,9 +21,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let text = match arguments.text.join(" ") {
-        words if words.is_empty() || words == "-" => {
-            read_text(Path::new("-"), limits::JOB_OUTPUT)?
-        }
+        words if words.is_empty() || words == "-" => read_text(Path::new("-"), limits::JOB_OUTPUT)?,
         words => words,
     };
     let found = explain(&text);

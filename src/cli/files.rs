@@ -6,13 +6,13 @@ use std::io::{Read, stdin};
 use std::path::{Component, Path, PathBuf};
 
 use crate::import::included_paths;
-use crate::input::{Limit, limits, plain_text, text_of};
+use crate::input::{SizeLimit, limits, plain_text, text_of};
 use crate::site::{SNAPSHOT_FILE, SiteFiles};
 
 const SITE_FILE_ENDINGS: [&str; 4] = ["conf", "cfg", "toml", "sh"];
 
 /// The bytes of a file, or of standard input for `-`. A file that is too large is refused unread.
-pub fn read_file(path: &Path, limit: &'static Limit) -> Result<Vec<u8>, String> {
+pub fn read_file(path: &Path, limit: &'static SizeLimit) -> Result<Vec<u8>, String> {
     let cannot_read = |reason: &dyn std::fmt::Display| format!("cannot read {}: {reason}", path.display());
     let (source, size): (Box<dyn Read>, _) = if path == Path::new("-") {
         (Box::new(stdin()), None)
@@ -30,7 +30,7 @@ pub fn read_file(path: &Path, limit: &'static Limit) -> Result<Vec<u8>, String> 
 }
 
 /// As [`read_file`], in any encoding.
-pub fn read_text(path: &Path, limit: &'static Limit) -> Result<String, String> {
+pub fn read_text(path: &Path, limit: &'static SizeLimit) -> Result<String, String> {
     read_file(path, limit).map(text_of)
 }
 

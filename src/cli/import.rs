@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::json;
 
-use crate::input::limits;
 use super::files::{included_files, read_file, read_text};
 use super::{COULD_NOT_RUN, Outcome, Setting, print};
 use crate::import::{Import, Input, check_size, import, publishable_snapshot, unpack};
+use crate::input::limits;
 use crate::site::{SNAPSHOT_FILE, SiteFiles};
 use crate::snapshot::COMMAND;
 

@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use clap::{Args, Subcommand};
 
-use crate::input::limits;
 use super::files::read_text;
 use super::setting::Setting;
 use super::{COULD_NOT_RUN, Outcome, print};
+use crate::input::limits;
 use crate::lessons::{Attempt, Lesson, Problem, check};
 use crate::site::{built_in, built_in_names};
 

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::files::read_file;
 use super::{Setting, print};
-use crate::replay::{Figures, Outcome, Replay, Trace};
 use crate::input::{limits, text_of};
+use crate::replay::{Figures, Outcome, Replay, Trace};
 use crate::site::Site;
 use crate::units::{Seconds, format_duration_words};
 

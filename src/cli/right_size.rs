@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::{Value, json};
 
-use crate::input::limits;
 use super::files::{read_file, read_text};
 use super::{Outcome, Setting, print};
 use crate::advice::sizing::{Finding, Sizing, apply_changes, read_pasted};
 use crate::api::to_hundredths;
+use crate::input::limits;
 use crate::request::{clean, decode, read_script};
 use crate::site::Site;
 

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::{Value, json};
 
-use crate::input::limits;
 use super::files::read_file;
 use crate::advice::Question;
 use crate::api;
 use crate::diagnostic::{Diagnostic, Severity, line_of};
+use crate::input::limits;
 use crate::request::decode;
 use crate::site::UserId;
 

@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use clap::Args;
 
-use super::limits::Limits;
 use super::files::read_text;
+use super::limits::Limits;
 use super::{COULD_NOT_RUN, Outcome, Setting, show};
 use crate::input::limits;
 use crate::shell::{Input, Launch, Output, Script};

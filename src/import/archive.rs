@@ -1,7 +1,7 @@
 //! A site's folder as one `.tar` file, which is how a page can hand a folder over.
 
-use crate::input::text_of;
 use super::Input;
+use crate::input::text_of;
 use crate::site::SiteFiles;
 
 const BLOCK: usize = 512;
@@ -49,7 +49,9 @@ fn files_within(bytes: &[u8]) -> Option<Vec<Input>> {
         let body = after.get(..size?)?;
         let path = String::from_utf8_lossy(&header[..NAME_LENGTH]);
         let is_file = matches!(header[KIND_AT], b'0' | 0) && !path.contains("/._");
-        inputs.extend(is_file.then(|| Input { name: path.trim_end_matches('\0').into(), text: text_of(body.to_vec()) }));
+        inputs.extend(
+            is_file.then(|| Input { name: path.trim_end_matches('\0').into(), text: text_of(body.to_vec()) }),
+        );
         rest = after.get(body.len().next_multiple_of(BLOCK)..).unwrap_or_default();
     }
     Some(inputs)

@@ -17,9 +17,9 @@ pub use archive::{pack, unpack};
 use serde::Serialize;
 pub use sorting::included_paths;
 
-use crate::input::{limits, plain_text};
 use self::sorting::Sorted;
 use crate::diagnostic::Severity;
+use crate::input::{limits, plain_text};
 use crate::site::{SNAPSHOT_FILE, Site, SiteFiles, SiteFinding, Subject};
 use crate::snapshot::{Fault, Output, Place, Snapshot};
 
@@ -233,7 +233,10 @@ impl Input {
     /// A site's own scripts and descriptions are kept byte for byte.
     fn plain(&self) -> PlainInput<'_> {
         let is_kept = [".sh", ".toml"].iter().any(|ending| self.name.ends_with(ending));
-        PlainInput { name: &self.name, text: if is_kept { self.text.as_str().into() } else { plain_text(&self.text) } }
+        PlainInput {
+            name: &self.name,
+            text: if is_kept { self.text.as_str().into() } else { plain_text(&self.text) },
+        }
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::{ACCOUNTS_CFG, Kind, PlainInput, Report, SITE_TOML, SLURM_CONF};
 use crate::input::limits;
-use super::{ACCOUNTS_CFG, PlainInput, Kind, Report, SITE_TOML, SLURM_CONF};
 use crate::site::{SiteFiles, from_parallelcluster, is_parallelcluster};
 use crate::snapshot::Place;
 
@@ -35,7 +35,8 @@ enum Format {
 pub fn sort<'a>(inputs: &'a [PlainInput], report: &mut Report) -> Sorted<'a> {
     let mut sorted = Sorted::default();
     let formats: Vec<Format> = inputs.iter().map(format_of).collect();
-    let confs = inputs.iter().zip(&formats).filter(|(_, format)| **format == Format::Conf).map(|(input, _)| input);
+    let confs =
+        inputs.iter().zip(&formats).filter(|(_, format)| **format == Format::Conf).map(|(input, _)| input);
     let included: Vec<&str> = confs.flat_map(|input| included_paths(&input.text)).map(base_name).collect();
     let has_description = formats.contains(&Format::Named(SITE_TOML));
     let has_conf = inputs.iter().any(|input| base_name(input.name) == SLURM_CONF);
@@ -126,12 +127,13 @@ impl Sorted<'_> {
 
 /// The paths in the `Include` lines of a `slurm.conf`.
 pub fn included_paths(text: &str) -> impl Iterator<Item = &str> {
-    statements(text).filter_map(|line| {
-        let (word, path) = line.split_once(char::is_whitespace)?;
-        word.eq_ignore_ascii_case("include").then(|| path.trim().trim_matches(['"', '“', '”']))
-    })
-    // One more than is allowed, so that the site's reader refuses them.
-    .take(limits::INCLUDES.most + 1)
+    statements(text)
+        .filter_map(|line| {
+            let (word, path) = line.split_once(char::is_whitespace)?;
+            word.eq_ignore_ascii_case("include").then(|| path.trim().trim_matches(['"', '“', '”']))
+        })
+        // One more than is allowed, so that the site's reader refuses them.
+        .take(limits::INCLUDES.most + 1)
 }
 
 /// `%c` in an included path stands for the cluster's name.

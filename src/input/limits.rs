@@ -4,7 +4,7 @@ use std::fmt;
 
 /// It reads as the refusal: "a script may have at most 4 MB".
 #[derive(Debug, PartialEq, Eq)]
-pub struct Limit {
+pub struct SizeLimit {
     subject: &'static str,
     pub most: usize,
     unit: &'static str,
@@ -16,9 +16,9 @@ const MB: usize = 1 << 20;
 
 macro_rules! limits {
     ($($(#[$note:meta])* $name:ident: $subject:literal, $most:expr, $unit:expr;)+) => {
-        $($(#[$note])* pub const $name: &Limit = &Limit { subject: $subject, most: $most, unit: $unit };)+
+        $($(#[$note])* pub const $name: &SizeLimit = &SizeLimit { subject: $subject, most: $most, unit: $unit };)+
         #[cfg(test)]
-        const ALL: &[&Limit] = &[$($name),+];
+        const ALL: &[&SizeLimit] = &[$($name),+];
     };
 }
 
@@ -79,7 +79,7 @@ limits! {
     SESSION_FILE: "a session file", 64 * MB, BYTES;
 }
 
-impl Limit {
+impl SizeLimit {
     /// `Err` is the refusal.
     pub fn check(&self, amount: usize) -> Result<(), String> {
         if amount <= self.most { Ok(()) } else { Err(self.to_string()) }
@@ -94,7 +94,7 @@ impl Limit {
     }
 }
 
-impl fmt::Display for Limit {
+impl fmt::Display for SizeLimit {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{} may have at most {}", self.subject, self.amount())
     }
@@ -103,7 +103,8 @@ impl fmt::Display for Limit {
 #[test]
 fn the_manual_states_every_limit_and_no_other() {
     let plain = |text: &str| text.replace(',', "").to_lowercase();
-    let table = include_str!("../../docs/reference/limits.md").lines().skip_while(|line| !line.starts_with("|---"));
+    let table =
+        include_str!("../../docs/reference/limits.md").lines().skip_while(|line| !line.starts_with("|---"));
     let rows = table.skip(1).take_while(|line| line.starts_with('|'));
     let stated = rows.flat_map(|row| {
         let cells: Vec<&str> = row.split('|').map(str::trim).collect();

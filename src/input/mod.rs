@@ -4,7 +4,7 @@ pub mod limits;
 mod text;
 mod toml;
 
-pub use limits::Limit;
+pub use limits::SizeLimit;
 pub use text::*;
 
 pub use self::toml::toml_fault;

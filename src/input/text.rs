@@ -32,9 +32,10 @@ pub fn text_and_encoding(bytes: Vec<u8>) -> (String, Encoding) {
         [0, 1..=0x7f, 0, 1..=0x7f, ..] => utf16(&bytes, u16::from_be_bytes),
         _ => match String::from_utf8(bytes) {
             Ok(text) => (text, Encoding::Utf8),
-            Err(error) => {
-                (windows_1252(error.as_bytes()), Encoding::Windows1252 { from: error.utf8_error().valid_up_to() })
-            }
+            Err(error) => (
+                windows_1252(error.as_bytes()),
+                Encoding::Windows1252 { from: error.utf8_error().valid_up_to() },
+            ),
         },
     }
 }

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::input::{limits, toml_fault, unix_text};
 use super::condition::Condition;
 use super::{Lesson, Move, Nudge, OnLine, Part, Problem, Step, words};
 use crate::diagnostic::line_of;
+use crate::input::{limits, toml_fault, unix_text};
 use crate::sim::Load;
 
 const FORMAT: u32 = 1;
@@ -192,8 +192,8 @@ impl Reader<'_> {
     fn lines<'a>(&self, text: &'a Text) -> impl Iterator<Item = (usize, &'a str)> + use<'a> {
         // TOML drops a newline that follows the opening quotes, and `\n` makes a line that the file lacks.
         let written = &self.source[text.span()];
-        let first = self.line(text)
-            + usize::from(written.get(3..).is_some_and(|rest| rest.starts_with('\n')));
+        let first =
+            self.line(text) + usize::from(written.get(3..).is_some_and(|rest| rest.starts_with('\n')));
         let last = self.line_at(text.span().end);
         text.get_ref().lines().enumerate().map(move |(index, line)| (last.min(first + index), line.trim()))
     }

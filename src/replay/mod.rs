@@ -11,8 +11,8 @@ use std::rc::Rc;
 
 pub use outcome::{Figures, Outcome};
 
-use crate::input::{limits, plain_text};
 use self::outcome::Run;
+use crate::input::{limits, plain_text};
 use crate::request::{Memory, Request};
 use crate::sched::{Controller, EventKind, Exit, JobId, JobState, Origin, Submission};
 use crate::site::{Site, SiteFiles, UserId};
@@ -73,7 +73,9 @@ impl Trace {
     pub fn read(file: &str, text: &str) -> Result<Self, Fault> {
         let text = &plain_text(text);
         for (index, line) in text.lines().enumerate() {
-            limits::TRACE_LINE.check(line.len()).map_err(|refusal| Place { file, line: index + 1 }.fault(refusal))?;
+            limits::TRACE_LINE
+                .check(line.len())
+                .map_err(|refusal| Place { file, line: index + 1 }.fault(refusal))?;
         }
         let mut trace = if sacct::is_log(text) { sacct::read(file, text)? } else { swf::read(file, text)? };
         trace.jobs.sort_by_key(|job| job.arrival);

@@ -79,7 +79,8 @@ pub fn read(file: &str, text: &str) -> Result<Trace, Fault> {
         }
     }
     if trace.jobs.is_empty() {
-        return Err(start.fault("the log has no job that ran to an end; lines whose JobID has a dot are steps of a job"));
+        return Err(start
+            .fault("the log has no job that ran to an end; lines whose JobID has a dot are steps of a job"));
     }
     Ok(trace)
 }
@@ -137,24 +138,27 @@ fn job(row: &Record, shared: &mut Shared) -> Result<Result<TraceJob, &'static st
         run_time,
         time_limit: limit.or(minutes).filter(|&limit| limit > 0),
         recorded_wait: start.map(|start| start - arrival),
-        asks: shared.copy_of(Asks {
-            user: text("user"),
-            account: text("account"),
-            qos: text("qos"),
-            partition: text("partition"),
-            nodes,
-            cpus,
-            memory: resource(totals, "mem")
-                .and_then(parse_plain_memory)
-                .or_else(|| asked_memory(row, nodes, cpus)),
-            gpus: total("gres/gpu").unwrap_or_else(|| {
-                typed.iter().filter_map(|(_, n)| self::count(n)).fold(0, u32::saturating_add)
-            }),
-            gpu_type: typed
-                .first()
-                .filter(|_| asked_for_type && typed.len() == 1)
-                .map(|&(kind, _)| kind.to_owned()),
-        }, row.place)?,
+        asks: shared.copy_of(
+            Asks {
+                user: text("user"),
+                account: text("account"),
+                qos: text("qos"),
+                partition: text("partition"),
+                nodes,
+                cpus,
+                memory: resource(totals, "mem")
+                    .and_then(parse_plain_memory)
+                    .or_else(|| asked_memory(row, nodes, cpus)),
+                gpus: total("gres/gpu").unwrap_or_else(|| {
+                    typed.iter().filter_map(|(_, n)| self::count(n)).fold(0, u32::saturating_add)
+                }),
+                gpu_type: typed
+                    .first()
+                    .filter(|_| asked_for_type && typed.len() == 1)
+                    .map(|&(kind, _)| kind.to_owned()),
+            },
+            row.place,
+        )?,
     }))
 }
 

@@ -1,7 +1,7 @@
 //! The Standard Workload Format of the Parallel Workloads Archive: 18 numbers a job, and -1 for unknown.
 
-use crate::input::limits;
 use super::{Asks, Shared, Trace, TraceJob};
+use crate::input::limits;
 use crate::site::SiteFiles;
 use crate::snapshot::{Fault, Place};
 

@@ -1,7 +1,6 @@
 //! Undoing what word processors, Windows and web pages do to a script, and saying so.
 //! No line is added or removed, so line numbers hold in both texts.
 
-use crate::input::limits;
 use super::damage::{Trouble, find_troubles};
 use super::directives::line_at;
 use super::options::Command;
@@ -9,6 +8,7 @@ use super::read::read_script;
 use super::report::Objection;
 use super::script::{DOS_LINE_BREAKS, NO_SHEBANG};
 use crate::diagnostic::{Diagnostic, Edit, Severity, Span};
+use crate::input::limits;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Cleaned {

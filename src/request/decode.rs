@@ -17,7 +17,10 @@ pub struct Decoded {
 /// Of a script that is too large, only enough is kept for sbatch to refuse it.
 pub fn decode(bytes: &[u8]) -> Decoded {
     if bytes.len() > limits::SCRIPT.most {
-        return Decoded { text: String::from_utf8_lossy(&bytes[..=limits::SCRIPT.most]).into(), diagnostic: None };
+        return Decoded {
+            text: String::from_utf8_lossy(&bytes[..=limits::SCRIPT.most]).into(),
+            diagnostic: None,
+        };
     }
     let (text, encoding) = text_and_encoding(bytes.to_vec());
     let diagnostic = match encoding {
@@ -29,7 +32,8 @@ pub fn decode(bytes: &[u8]) -> Decoded {
         ),
         Encoding::Windows1252 { from } => {
             let span = from..text.ceil_char_boundary(from + 1);
-            let note = Diagnostic::note("not-utf-8", span, "The file is not UTF-8, so it was read as Latin-1.");
+            let note =
+                Diagnostic::note("not-utf-8", span, "The file is not UTF-8, so it was read as Latin-1.");
             Some(note.with_help("Slurm takes it, but accented letters may print wrongly. Save it as UTF-8."))
         }
     };

@@ -1,6 +1,5 @@
 //! What sbatch makes of a script: checks on its bytes, then its directives.
 
-use crate::input::limits;
 use super::directives::{self, Directive, Stop, is_space};
 use super::getopt::{self, Token, Word};
 use super::options::Command;
@@ -8,6 +7,7 @@ use super::read::{GivenOption, Reader, Source};
 use super::report::{Objection, Report};
 use super::{explain, foreign, unmodelled};
 use crate::diagnostic::{Diagnostic, Edit};
+use crate::input::limits;
 
 const COMMAND_LINE_ONLY: [&str; 6] = ["help", "usage", "version", "quiet", "verbose", "wrap"];
 

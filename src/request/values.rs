@@ -1,15 +1,14 @@
 //! Reading each option's value into the request, and Slurm's words for a value that it refuses.
 
-use crate::input::limits;
 use super::keywords::check_keywords;
 use super::model::{Memory, Request, Sharing, WarningSignal};
 use super::numbers::{count, leading_integer, node_counts, whole_number};
 use super::options::Command;
 use super::read::Invocation;
 use super::report::Objection;
+use crate::input::limits;
 use crate::units::{
-    Looking, Time, parse_duration, parse_memory, parse_moment, parse_slurm_signal,
-    parse_time_limit,
+    Looking, Time, parse_duration, parse_memory, parse_moment, parse_slurm_signal, parse_time_limit,
 };
 
 /// Slurm's names in the order in which it prints them.

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use crate::input::limits;
 use super::{Controller, Job, JobId, Refusal, SlurmError};
+use crate::input::limits;
 use crate::units::format_ranges;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -55,9 +55,9 @@ impl Action {
     pub(super) fn check_size(&self) -> Result<(), String> {
         match self {
             Self::Command(text) | Self::Type(text) => limits::TYPED.check(text.len()),
-            Self::Submit(ScriptSubmission { text, .. }) | Self::WriteFile { text, .. } | Self::SaveEdit { text, .. } => {
-                limits::SCRIPT.check(text.len())
-            }
+            Self::Submit(ScriptSubmission { text, .. })
+            | Self::WriteFile { text, .. }
+            | Self::SaveEdit { text, .. } => limits::SCRIPT.check(text.len()),
             _ => Ok(()),
         }
     }

@@ -52,7 +52,10 @@ impl Accounts {
     /// For a user who is known not to be a member.
     pub(super) fn add_membership(&mut self, user: UserId, account: AssociationId) -> AssociationId {
         let name = self.association(account).account.clone();
-        self.add_association(Association { account: name, user: Some(user), ..Association::default() }, account)
+        self.add_association(
+            Association { account: name, user: Some(user), ..Association::default() },
+            account,
+        )
     }
 
     /// Adds whatever is lacking for `user` to have submitted a job with this account and QOS.

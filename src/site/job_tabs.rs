@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use crate::input::toml_fault;
 use crate::diagnostic::Diagnostic;
+use crate::input::toml_fault;
 
 pub const TABS_TOML: &str = "tabs.toml";
 
@@ -50,8 +50,9 @@ struct WrittenTab {
 impl JobTabs {
     pub fn parse(text: &str) -> Result<Self, Box<Diagnostic>> {
         let problem = |span, message: &str| Box::new(Diagnostic::error("bad-tabs-toml", span, message));
-        let file: Self =
-            toml::from_str(text).map_err(|error| toml_fault(text, &error)).map_err(|(span, cause)| problem(span, &cause))?;
+        let file: Self = toml::from_str(text)
+            .map_err(|error| toml_fault(text, &error))
+            .map_err(|(span, cause)| problem(span, &cause))?;
         if file.format != FORMAT {
             return Err(problem(0..0, &format!("this version of Sandbatch reads `format = {FORMAT}`")));
         }

@@ -1,7 +1,7 @@
 //! A job in `scontrol -d show job`, and the request that it must have come from.
 
-use crate::input::limits;
 use super::{Fault, Record, moment, without_brackets};
+use crate::input::limits;
 use crate::request::{Memory, Request, Sharing};
 use crate::units::{Megabytes, Time, expand_hosts, parse_minutes, parse_plain_memory};
 
@@ -74,7 +74,8 @@ impl<'a> SnapshotJob<'a> {
 
     /// How many tasks its list of indices stands for.
     pub(super) fn array_tasks(&self) -> usize {
-        let list = self.request.array.as_deref().and_then(|array| array.split('%').next()).unwrap_or_default();
+        let list =
+            self.request.array.as_deref().and_then(|array| array.split('%').next()).unwrap_or_default();
         let count = |run: &str| {
             let (range, step) = run.split_once(':').unwrap_or((run, "1"));
             let (first, last) = range.split_once('-').unwrap_or((range, range));

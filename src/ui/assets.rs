@@ -8,25 +8,25 @@ use js_sys::Uint8Array;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 
-use crate::input::{Limit, limits, text_of};
 use super::host::host;
 use super::storage;
 use crate::assets::{files_in, names_in};
+use crate::input::{SizeLimit, limits, text_of};
 use crate::site::{Site, SiteFiles, built_in_names};
 
 pub struct Fetching {
     request: js_sys::Promise,
     address: String,
-    limit: &'static Limit,
+    limit: &'static SizeLimit,
 }
 
 /// The file at `address`, which may be relative to the page, as `lessons/first-job.toml` is.
-pub async fn text(address: &str, limit: &'static Limit) -> Result<String, String> {
+pub async fn text(address: &str, limit: &'static SizeLimit) -> Result<String, String> {
     fetch(address, limit).text().await?.ok_or_else(|| format!("There is no file at {address}."))
 }
 
 /// The request goes out at once.
-pub fn fetch(address: &str, limit: &'static Limit) -> Fetching {
+pub fn fetch(address: &str, limit: &'static SizeLimit) -> Fetching {
     Fetching { request: host().fetch_file(address, limit.most), address: address.to_owned(), limit }
 }
 

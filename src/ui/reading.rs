@@ -8,7 +8,7 @@ use web_sys::{Element, File};
 use yew::prelude::*;
 
 use super::state::{Action, Notice, Store};
-use crate::input::{Limit, limits};
+use crate::input::{SizeLimit, limits};
 
 // Unlike web-sys's, these leave the text in JavaScript, however long it is.
 #[wasm_bindgen]
@@ -24,7 +24,7 @@ extern "C" {
 }
 
 /// A file that is too large is refused unread.
-pub async fn bytes_of(file: &File, limit: &Limit) -> Result<Vec<u8>, Notice> {
+pub async fn bytes_of(file: &File, limit: &SizeLimit) -> Result<Vec<u8>, Notice> {
     limit.check(file.size() as usize).map_err(|refusal| not_opened(file, &refusal))?;
     let buffer = JsFuture::from(file.array_buffer()).await;
     let buffer = buffer.map_err(|_| not_opened(file, "the browser could not read it; is it a folder?"))?;
@@ -42,23 +42,25 @@ pub fn use_paste_limits(store: &Store) {
     let dispatcher = store.dispatcher();
     use_effect_with((), move |()| {
         let options = EventListenerOptions { phase: EventListenerPhase::Capture, passive: false };
-        let listener = EventListener::new_with_options(&gloo::utils::window(), "paste", options, move |event| {
-            let (Some(field), Some(clipboard)) =
-                (event.target_dyn_into::<Element>(), event.unchecked_ref::<PasteEvent>().clipboard())
-            else {
-                return;
-            };
-            if let Err(refusal) = limit_in(&field).check(clipboard.data("text/plain").length() as usize) {
-                event.prevent_default();
-                event.stop_propagation();
-                dispatcher.dispatch(Action::Notify(Notice::new(format!("Nothing was pasted: {refusal}."))));
-            }
-        });
+        let listener =
+            EventListener::new_with_options(&gloo::utils::window(), "paste", options, move |event| {
+                let (Some(field), Some(clipboard)) =
+                    (event.target_dyn_into::<Element>(), event.unchecked_ref::<PasteEvent>().clipboard())
+                else {
+                    return;
+                };
+                if let Err(refusal) = limit_in(&field).check(clipboard.data("text/plain").length() as usize) {
+                    event.prevent_default();
+                    event.stop_propagation();
+                    dispatcher
+                        .dispatch(Action::Notify(Notice::new(format!("Nothing was pasted: {refusal}."))));
+                }
+            });
         move || drop(listener)
     });
 }
 
-fn limit_in(field: &Element) -> &'static Limit {
+fn limit_in(field: &Element) -> &'static SizeLimit {
     let is_in = |selector| matches!(field.closest(selector), Ok(Some(_)));
     if is_in(".editor") {
         limits::SCRIPT

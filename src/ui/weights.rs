@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use crate::input::limits;
 use super::components::{Button, Icon, Tone};
 use super::player::{Control, act};
 use super::state::{Action, Notice, State, use_store};
 use super::{assets, storage};
+use crate::input::limits;
 use crate::session;
 use crate::site::{Site, SiteFiles, WEIGHTS_TOML, Weights, built_in_names};
 

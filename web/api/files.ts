@@ -7,7 +7,8 @@ const own = new Map<string, Promise<Uint8Array | undefined>>();
 /** As the page's `fetchFile`, but a relative address starts from this module. */
 export function readFile(address: string, most: number): Promise<Uint8Array | undefined> {
   const url = new URL(address, import.meta.url);
-  const bytes = own.get(address) ?? (url.protocol === "file:" ? onDisk(url, most) : fetchFile(url.href, most));
+  const bytes =
+    own.get(address) ?? (url.protocol === "file:" ? onDisk(url, most) : fetchFile(url.href, most));
   if (!/^[a-z]+:/.test(address)) own.set(address, bytes);
   bytes.catch(() => own.delete(address));
   return bytes;

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::input::limits;
 use self::submit_file::{SubmitFile, replace_macros};
 use super::files::read_text;
 use super::{Outcome, print};
 use crate::diagnostic::apply_edits;
+use crate::input::limits;
 use crate::request::set_option;
 use crate::units::{format_duration, format_memory_option, parse_plain_memory};
 

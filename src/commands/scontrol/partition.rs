@@ -1,14 +1,12 @@
 //! Showing, creating and updating partitions.
 
-use crate::input::limits;
 use super::{Entity, pairs, require, unsupported, update_failed};
 use crate::commands::Context;
 use crate::commands::node_view::or_null;
 use crate::commands::options::Stop;
+use crate::input::limits;
 use crate::sched::{NodeSet, SlurmError};
-use crate::site::{
-    AccessList, AdminLevel, MemoryRule, Partition, PartitionId, SettingError, Site,
-};
+use crate::site::{AccessList, AdminLevel, MemoryRule, Partition, PartitionId, SettingError, Site};
 use crate::units::{Megabytes, format_duration, format_tres};
 
 pub fn describe(site: &Site, id: PartitionId) -> Vec<String> {

@@ -1,8 +1,8 @@
 //! What a ParallelCluster file says about scheduling, checked as `pcluster` would check it.
 
-use crate::input::limits;
 use super::instance_types::{InstanceType, special_types};
 use super::yaml::{Fault, Value};
+use crate::input::limits;
 use crate::units::Megabytes;
 
 const MEMORY_SCRIPT: &str = "mem.sh";
@@ -84,7 +84,8 @@ impl Configuration {
     fn find_memory_script(&mut self, root: &Value) {
         let Some(action) = root.get("HeadNode.CustomActions.OnNodeConfigured") else { return };
         let steps = action.get("Sequence").map_or_else(|| vec![action], Value::items);
-        let mut words = steps.into_iter()
+        let mut words = steps
+            .into_iter()
             .flat_map(|step| ["Script", "Args"].map(|key| step.get(key)))
             .flatten()
             .flat_map(Value::items);
@@ -148,7 +149,8 @@ impl Configuration {
         if let Some(value) = entry.get("SchedulableMemory").filter(|_| self.has_memory_script) {
             self.warnings.push(value.fault(format!("{MEMORY_SCRIPT} overwrites SchedulableMemory")));
         }
-        let counts = |text: &str| text.parse().ok().filter(|&count: &u32| count as usize <= limits::NODES.most);
+        let counts =
+            |text: &str| text.parse().ok().filter(|&count: &u32| count as usize <= limits::NODES.most);
         let count = |key| entry.read(key, &format!("a whole number up to {}", limits::NODES.most), counts);
         let (least, most) = (count("MinCount")?.unwrap_or(0), count("MaxCount")?.unwrap_or(10));
         if most < least.max(1) {

@@ -67,7 +67,10 @@ pub fn parse(text: &str) -> Result<Rc<Value>, Fault> {
             }
             Event::Scalar(text, _, anchor, _) => {
                 size += text.len() + 1;
-                (anchor, Rc::new(Value { line, size: text.len() + 1, content: Content::Text(text.into_owned()) }))
+                (
+                    anchor,
+                    Rc::new(Value { line, size: text.len() + 1, content: Content::Text(text.into_owned()) }),
+                )
             }
             Event::Alias(anchor) => {
                 let inside = || Fault { line, cause: "an alias stands inside its own anchor".into() };

@@ -3,9 +3,9 @@
 use regex_lite::Regex;
 use serde::Deserialize;
 
-use crate::input::toml_fault;
 use super::Report;
 use crate::diagnostic::Diagnostic;
+use crate::input::toml_fault;
 use crate::site::{About, AdminLevel, FIRST_UID, Login, Monitoring, Persona, Role, Site, Subject};
 
 const FORMAT: u32 = 1;

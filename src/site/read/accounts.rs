@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use crate::input::limits;
 use super::syntax::physical_lines;
 use super::{Entry, Line, Report, TOO_LARGE, excerpt};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::input::limits;
 use crate::site::settings::values::{self, SettingResult};
-use crate::site::{Accounts, AdminLevel, AssociationId, AssociationSetting, QosId, QosSetting, SettingError, User, UserId};
+use crate::site::{
+    Accounts, AdminLevel, AssociationId, AssociationSetting, QosId, QosSetting, SettingError, User, UserId,
+};
 
 /// Keys of a dump that have no bearing on scheduling.
 const PLUMBING: [&str; 7] =
@@ -76,7 +78,8 @@ impl<'a> AccountReader<'a> {
     /// The QOS, if it is new.
     fn qos(&mut self, entry: &Entry, name: &str) -> Option<QosId> {
         let next = self.accounts.qos.len();
-        let is_new = !self.report.is_final && self.place(format!("qos {}", name.to_lowercase()), next) == next;
+        let is_new =
+            !self.report.is_final && self.place(format!("qos {}", name.to_lowercase()), next) == next;
         (is_new && self.report.allows(entry, next + 1, limits::QOS)).then(|| self.accounts.add_qos(name))
     }
 
@@ -94,14 +97,22 @@ impl<'a> AccountReader<'a> {
             self.accounts.users.push(User { name: name.to_owned(), default_account, ..User::default() });
         }
         let place = self.place(format!("member {} {name}", self.parent.0), next);
-        if place == next { self.accounts.add_membership(UserId(user), self.parent) } else { AssociationId(place) }
+        if place == next {
+            self.accounts.add_membership(UserId(user), self.parent)
+        } else {
+            AssociationId(place)
+        }
     }
 
     /// Whether the tree may have another account or member.
     fn has_room(&mut self, entry: &Entry) -> bool {
         !self.report.is_final
             && self.report.allows(entry, self.accounts.associations.len() + 1, limits::ASSOCIATIONS)
-            && self.report.allows(entry, self.accounts.lineage(self.parent).count() + 1, limits::ACCOUNT_DEPTH)
+            && self.report.allows(
+                entry,
+                self.accounts.lineage(self.parent).count() + 1,
+                limits::ACCOUNT_DEPTH,
+            )
     }
 
     fn read(&mut self, line: &Line) {
@@ -128,7 +139,8 @@ impl<'a> AccountReader<'a> {
     }
 
     fn choose_parent(&mut self, entry: &Entry) {
-        let found = self.places.get(&format!("account {}", entry.value.to_lowercase())).copied().map(AssociationId);
+        let found =
+            self.places.get(&format!("account {}", entry.value.to_lowercase())).copied().map(AssociationId);
         let outcome = found.ok_or_else(|| SettingError::no_such("account above this line", &entry.value));
         self.parent = self.report.check(entry, outcome).unwrap_or(Accounts::ROOT);
     }

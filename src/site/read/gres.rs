@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::input::limits;
 use super::nodes::gpu_type;
 use super::{Entry, Line, Lists, Report, check_keys};
+use crate::input::limits;
 use crate::site::settings::values::{self, SettingResult};
 use crate::site::{GpuTypeId, NodeId, SettingError, Site};
 

@@ -23,7 +23,7 @@ use self::lists::Lists;
 use self::syntax::{Entry, Line, read_lines};
 use super::{JobTabs, SettingError, Site, TABS_TOML};
 use crate::diagnostic::{Diagnostic, Severity, line_of};
-use crate::input::{Limit, limits, plain_settings, plain_text, unix_text};
+use crate::input::{SizeLimit, limits, plain_settings, plain_text, unix_text};
 
 const SLURM_CONF: &str = "slurm.conf";
 const GRES_CONF: &str = "gres.conf";
@@ -65,7 +65,10 @@ impl Site {
         let blank = || Site { accounts: super::Accounts::with_root(), ..Site::default() };
         if let Err((file, problem)) = check_files(files) {
             let diagnostic = Diagnostic::error("bad-site", 0..0, problem);
-            return SiteReading { site: blank(), findings: vec![SiteFinding { file: file.into(), line: 1, diagnostic }] };
+            return SiteReading {
+                site: blank(),
+                findings: vec![SiteFinding { file: file.into(), line: 1, diagnostic }],
+            };
         }
         let plain = files.in_plain_text();
         let mut site = read_site(&plain, &overrides, &mut report).unwrap_or_else(blank);
@@ -84,7 +87,7 @@ impl SiteFiles {
     }
 
     /// What one file may hold, for a reader that can refuse it unread.
-    pub fn limit_of(name: &str) -> &'static Limit {
+    pub fn limit_of(name: &str) -> &'static SizeLimit {
         match name {
             SNAPSHOT_FILE => limits::IMPORT,
             _ if name.ends_with(".toml") => limits::TOML,
@@ -107,8 +110,13 @@ impl SiteFiles {
     fn in_plain_text(&self) -> Self {
         let mut plain = Self::default();
         for (name, text) in self.described() {
-            let is_verbatim = name.ends_with(".toml") || name.ends_with(".sh") || text.trim_start_matches('\u{feff}').starts_with("#!");
-            plain.0.insert(name.clone(), if is_verbatim { unix_text(text).into() } else { plain_settings(text) });
+            let is_verbatim = name.ends_with(".toml")
+                || name.ends_with(".sh")
+                || text.trim_start_matches('\u{feff}').starts_with("#!");
+            plain.0.insert(
+                name.clone(),
+                if is_verbatim { unix_text(text).into() } else { plain_settings(text) },
+            );
         }
         plain
     }
@@ -229,7 +237,7 @@ impl Report {
     }
 
     /// Whether `amount` is within `limit`. If not, that is reported at `entry`.
-    fn allows(&mut self, entry: &Entry, amount: usize, limit: &'static Limit) -> bool {
+    fn allows(&mut self, entry: &Entry, amount: usize, limit: &'static SizeLimit) -> bool {
         self.check(entry, super::values::limited(amount, limit)).is_some()
     }
 

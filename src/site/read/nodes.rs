@@ -1,7 +1,7 @@
 //! The `NodeName` lines of `slurm.conf`.
 
-use crate::input::limits;
 use super::{Entry, Line, Lists, OVERRIDES, Report, lines_about};
+use crate::input::limits;
 use crate::site::settings::values::{self, SettingResult};
 use crate::site::{GpuTypeId, Node, NodeId, SettingError, Site};
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::input::limits;
 use super::{Entry, Line, Lists, OVERRIDES, Report, check_keys, lines_about};
+use crate::input::limits;
 use crate::site::settings::values::{self, SettingResult};
 use crate::site::{NodeId, Partition, Site};
 
@@ -15,7 +15,9 @@ pub fn read(site: &mut Site, lines: &[Line], lists: &mut Lists, report: &mut Rep
     // How many names the `DEFAULT` lines hand on to each line after them, beside their nodes.
     let mut inherited = 0;
     for line in lines_about(lines, "PartitionName") {
-        if report.check(&line.head, lists.count(inherited + defaults.nodes.len())).is_none() || report.is_final {
+        if report.check(&line.head, lists.count(inherited + defaults.nodes.len())).is_none()
+            || report.is_final
+        {
             return;
         } else if line.is_default() {
             inherited += line.rest.iter().flat_map(|entry| values::items(&entry.value)).count();
@@ -46,7 +48,14 @@ pub fn read(site: &mut Site, lines: &[Line], lists: &mut Lists, report: &mut Rep
     }
 }
 
-fn apply(site: &mut Site, sets: &NodeSets, partition: &mut Partition, entry: &Entry, lists: &mut Lists, report: &mut Report) {
+fn apply(
+    site: &mut Site,
+    sets: &NodeSets,
+    partition: &mut Partition,
+    entry: &Entry,
+    lists: &mut Lists,
+    report: &mut Report,
+) {
     if entry.is("Nodes") {
         partition.nodes = report.check(entry, nodes_and_sets(lists, sets, &entry.value)).unwrap_or_default();
         return;

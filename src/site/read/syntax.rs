@@ -41,7 +41,8 @@ impl Line {
 
 /// The lines of `text`, with those of included files in their place.
 pub fn read_lines(files: &SiteFiles, file: &str, text: &str, report: &mut Report) -> Vec<Line> {
-    let mut reader = LineReader { files, report, lines: Vec::new(), open: Vec::new(), includes: 0, settings: 0, bytes: 0 };
+    let mut reader =
+        LineReader { files, report, lines: Vec::new(), open: Vec::new(), includes: 0, settings: 0, bytes: 0 };
     reader.read(file, text);
     reader.lines
 }
@@ -128,7 +129,10 @@ impl LineReader<'_> {
                 format!("`{name}` includes itself")
             }
             Some((name, text)) => {
-                return match limits::INCLUDES.check(self.includes).and(limits::SITE.check(self.bytes + text.len())) {
+                return match limits::INCLUDES
+                    .check(self.includes)
+                    .and(limits::SITE.check(self.bytes + text.len()))
+                {
                     Ok(()) => self.read(name, text),
                     Err(refusal) => self.report.add(file, Diagnostic::error(TOO_LARGE, span, refusal)),
                 };

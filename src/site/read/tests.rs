@@ -185,7 +185,8 @@ fn faults_in_the_other_files_are_reported() {
 
 #[test]
 fn sizes_are_limited() {
-    let lines = ["g Gres=gpu:4000000000", "c Sockets=65535 CoresPerSocket=65535", "n[1-99999999]", "m[1-30000]"];
+    let lines =
+        ["g Gres=gpu:4000000000", "c Sockets=65535 CoresPerSocket=65535", "n[1-99999999]", "m[1-30000]"];
     let confs = lines.map(|line| format!("NodeName={line}\nPartitionName=p Nodes=ALL"));
     let said = confs.into_iter().chain(["#".repeat(limits::SITE.most + 1)]);
     let said = said.map(|conf| read(&[("slurm.conf", &conf)]).errors_in_words().unwrap() + "\n");
@@ -195,7 +196,8 @@ fn sizes_are_limited() {
         slurm.conf:1: error: a host list may have at most 65536 hosts
         slurm.conf:1: error: a site may have at most 20000 nodes
         slurm.conf:1: error: a site may have at most 8 MB
-    "#]].assert_eq(&said.collect::<String>());
+    "#]]
+    .assert_eq(&said.collect::<String>());
 }
 
 #[test]

@@ -93,8 +93,8 @@ impl Accounts {
             self.association(above).qos.is_none() || self.association(above).qos_is_relative
         };
         // Listing the tree is slow, and a large dump gives every user a list.
-        let has_members =
-            self.association(id).user.is_none() && self.associations.iter().any(|entry| entry.parent == Some(id));
+        let has_members = self.association(id).user.is_none()
+            && self.associations.iter().any(|entry| entry.parent == Some(id));
         let tree = if has_members { self.subtree(id) } else { Vec::new() };
         tree.into_iter().skip(1).filter(move |&below| {
             let mut between = self.lineage(below).take_while(|&above| above != id);

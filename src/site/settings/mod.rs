@@ -19,7 +19,7 @@ pub enum SettingError {
     NotModelled,
     /// What the value should have been.
     Expected(&'static str),
-    TooLarge(&'static crate::input::Limit),
+    TooLarge(&'static crate::input::SizeLimit),
     NoSuch {
         kind: &'static str,
         name: String,

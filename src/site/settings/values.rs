@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::input::{Limit, limits};
 use super::SettingError;
+use crate::input::{SizeLimit, limits};
 use crate::site::{MemoryRule, PreemptMode};
 use crate::units::{
     self, HostListError, Megabytes, Seconds, TresError, TresMap, parse_duration, parse_memory, parse_minutes,
@@ -49,7 +49,7 @@ pub fn within(value: &str, range: RangeInclusive<u32>, wanted: &'static str) -> 
     value.parse().ok().filter(|number| range.contains(number)).ok_or(SettingError::Expected(wanted))
 }
 
-pub fn limited(amount: usize, limit: &'static Limit) -> SettingResult<()> {
+pub fn limited(amount: usize, limit: &'static SizeLimit) -> SettingResult<()> {
     if amount <= limit.most { Ok(()) } else { Err(SettingError::TooLarge(limit)) }
 }
 

@@ -7,10 +7,10 @@ use yew::prelude::*;
 
 use crate::input::limits;
 use crate::request::decode;
-use crate::ui::reading::{bytes_of, not_opened};
 use crate::ui::components::{Button, Icon, Look, Menu, MenuItem};
 use crate::ui::draft::FILE_NAME;
 use crate::ui::host::host;
+use crate::ui::reading::{bytes_of, not_opened};
 use crate::ui::share;
 use crate::ui::state::{Action, Notice, Store, on, use_store};
 
@@ -78,7 +78,10 @@ pub fn open_first(store: &Store, files: Option<FileList>) {
             Ok(decoded) => {
                 dispatcher.dispatch(Action::Open { file_name: file.name(), script: decoded.text });
                 if let Some(diagnostic) = decoded.diagnostic {
-                    notify(Notice::new(format!("{} Download it from here to get it as UTF-8.", diagnostic.message)));
+                    notify(Notice::new(format!(
+                        "{} Download it from here to get it as UTF-8.",
+                        diagnostic.message
+                    )));
                 }
             }
         }

@@ -6,8 +6,8 @@ use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
-use crate::input::limits;
 use crate::api::{Cluster, Script};
+use crate::input::limits;
 use crate::sim::Load;
 use crate::site::{DEFAULT_SITE, SNAPSHOT_FILE, SiteFiles, WEIGHTS_TOML};
 use crate::ui::assets;

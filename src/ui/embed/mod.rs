@@ -8,7 +8,6 @@ use js_sys::JsString;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
-use crate::input::limits;
 use super::address;
 use super::compose::{Answer, Estimator};
 use super::draft::FILE_NAME;
@@ -16,6 +15,7 @@ use super::host::host;
 use super::player::Control;
 use super::state::{Action, Notice, Store, Theme, use_store};
 use super::terminal::Terminal;
+use crate::input::limits;
 use crate::{api, session};
 
 #[wasm_bindgen]
@@ -91,7 +91,9 @@ pub fn use_embedder(store: &Store) {
         let set_script = move |script: JsString| {
             for_script.dispatch(match limits::SCRIPT.check(script.length() as usize) {
                 Ok(()) => Action::SetScript(script.into()),
-                Err(refusal) => Action::Notify(Notice::new(format!("The page's script was not opened: {refusal}."))),
+                Err(refusal) => {
+                    Action::Notify(Notice::new(format!("The page's script was not opened: {refusal}.")))
+                }
             });
         };
         let set_dark = move |is_dark| {

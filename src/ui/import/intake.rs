@@ -13,8 +13,8 @@ use yew::prelude::*;
 use super::report;
 use crate::import::{Input, import, unpack};
 use crate::input::limits;
-use crate::ui::reading::{bytes_of, not_opened};
 use crate::ui::components::{Button, Card, Icon, Look, use_id};
+use crate::ui::reading::{bytes_of, not_opened};
 use crate::ui::state::{Action, Store, use_store};
 
 /// The name under which the text box's lines are reported.
@@ -141,7 +141,7 @@ fn listed(files: Option<FileList>) -> Vec<File> {
 }
 
 async fn read_files(store: Store, inputs: UseReducerDispatcher<Inputs>, files: Vec<File>) {
-    let size = files.iter().map(File::size).sum::<f64>() as usize;
+    let size = files.iter().map(|file| file.size()).sum::<f64>() as usize;
     let fits = limits::SITE_FILES.check(files.len()).and(limits::IMPORT.check(size));
     if let (Err(refusal), Some(largest)) = (fits, files.iter().max_by_key(|file| file.size() as u64)) {
         return store.dispatch(Action::Notify(not_opened(largest, &refusal)));

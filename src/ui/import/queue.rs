@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use crate::input::limits;
 use super::command;
 use super::intake::Intake;
 use crate::import::{Input, import};
+use crate::input::limits;
 use crate::sim::Load;
 use crate::site::{SNAPSHOT_FILE, SiteFiles};
 use crate::snapshot::{COMMAND, Snapshot, time_in_words};

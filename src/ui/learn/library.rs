@@ -5,9 +5,9 @@ use std::rc::Rc;
 use js_sys::{decode_uri_component, encode_uri_component};
 use wasm_bindgen_futures::spawn_local;
 
-use crate::input::limits;
 use super::state::Command;
 use crate::assets::names_in;
+use crate::input::limits;
 use crate::lessons::{Attempt, Catalogue, Lesson};
 use crate::ui::frame::View;
 use crate::ui::host::host;

@@ -9,9 +9,9 @@ use yew::prelude::*;
 use super::course::Shelf;
 use super::library;
 use crate::input::{limits, text_of};
-use crate::ui::reading::bytes_of;
 use crate::ui::components::{Button, Card, Choice, Disclosure, Icon, Look, Select, TextField};
 use crate::ui::host::host;
+use crate::ui::reading::bytes_of;
 use crate::ui::state::{Action, use_store};
 
 #[derive(PartialEq, Properties)]

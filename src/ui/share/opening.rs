@@ -5,13 +5,13 @@ use std::rc::Rc;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::File;
 
-use crate::input::{limits, text_of, unix_text};
-use crate::ui::reading::bytes_of;
 use super::shared::Shared;
+use crate::input::{limits, text_of, unix_text};
 use crate::session::{BadLink, Player, Restoring, unpack};
 use crate::ui::address;
 use crate::ui::draft::Draft;
 use crate::ui::place::{Visit, Visiting};
+use crate::ui::reading::bytes_of;
 use crate::ui::state::{Action, Notice, State, Store};
 use crate::ui::storage::{self, Unreadable};
 

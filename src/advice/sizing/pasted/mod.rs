@@ -3,8 +3,8 @@
 mod sacct;
 mod seff;
 
-use crate::input::{limits, plain_text};
 use super::Measured;
+use crate::input::{limits, plain_text};
 use crate::units::{DAY, HOUR, MINUTE, Megabytes, Seconds, parse_plain_memory};
 
 /// It prints all that the advice can use.
