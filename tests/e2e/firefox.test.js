@@ -11,6 +11,7 @@ const MISSPELT = `#!/bin/bash
 echo begun
 sleep 3000`;
 
+// biome-ignore lint/performance/useDomNodeTextContent: what is drawn is what counts
 const textOf = (page, selector) => page.$eval(selector, (element) => element.innerText);
 const shows = (page, selector, pattern) => eventually(() => textOf(page, selector), pattern);
 const press = (page, name) => page.locator(`::-p-xpath(//*[self::button or self::a][.="${name}"])`).click();
