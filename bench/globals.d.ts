@@ -1,0 +1,2 @@
+/** In the page, once `installStopwatch` has run there. */
+declare const stopwatch: ReturnType<typeof import("./stopwatch.js").installStopwatch>;
