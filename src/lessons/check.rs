@@ -13,7 +13,7 @@ const MOST_EFFORT: u64 = 20_000_000;
 /// A command that waits gets this much simulated time, and this many seconds of the page's pace.
 const LONGEST_WAIT: Seconds = 400 * DAY;
 const MOST_FRAMES: u32 = 5000;
-const SLICES_IN_A_FRAME: u32 = 1000;
+const SLICES_IN_A_FRAME: u32 = 5000;
 
 #[derive(Default)]
 pub struct Report {

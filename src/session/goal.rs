@@ -84,13 +84,15 @@ impl Session {
 
     /// The background load goes on for ever, so a goal that hangs on jobs that cannot move would too.
     fn is_futile(&self, goal: Goal) -> bool {
+        if matches!(goal, Goal::Time(_) | Goal::NextEvent(Focus::Everything)) {
+            return false;
+        }
         let controller = self.world.simulation().controller();
         let is_at_rest = !self.has_rewound_actions() && self.world.next_time() != Some(self.world.now());
         let mut own = controller.active_jobs().filter(|job| job.origin != Origin::Background);
         let is_stuck = |job: &Job| job.is_pending() && !controller.could_start_unaided(job);
         match goal {
             _ if !is_at_rest => false,
-            Goal::Time(_) | Goal::NextEvent(Focus::Everything) => false,
             Goal::JobStarts(id) | Goal::NextLine(id)
                 if controller.records_of(id).all(|job| job.is_finished()) =>
             {

@@ -146,6 +146,11 @@ impl Session {
         self.snapshots = Snapshots::new(self.position, &self.world);
     }
 
+    /// Those that have been rewound are not counted.
+    pub fn action_count(&self) -> usize {
+        self.position.actions
+    }
+
     pub fn has_rewound_actions(&self) -> bool {
         self.position.actions < self.log.len()
     }

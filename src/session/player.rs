@@ -10,7 +10,7 @@ use crate::sched::{JobId, Origin};
 use crate::units::{HOUR, MINUTE, Seconds, Time};
 
 /// How much is done between two looks at the caller's clock.
-const SLICE: u64 = 500;
+const SLICE: u64 = 100;
 /// What it takes to read an answer and type again. Without it, `squeue` would show a job at 0:00 for ever.
 const TYPING_TIME: Seconds = 2;
 /// While a command waits, simulated seconds pass at this rate for each real one. The rate grows for as
@@ -34,6 +34,8 @@ pub struct Player {
     edit_serial: Option<u32>,
     /// From each press of a button to the end of what followed at once. Stepping takes each as one step.
     gestures: Vec<Range<Position>>,
+    /// The thousandths of a simulated second by which rounding has put a paced motion ahead.
+    lead: i64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -70,6 +72,7 @@ impl Player {
             file_to_edit,
             edit_serial,
             gestures,
+            lead: 0,
         }
     }
 
@@ -103,9 +106,14 @@ impl Player {
         matches!(self.motion, Some(Motion::Restoring(_)))
     }
 
+    /// Whether time passes for a command at the terminal.
+    pub fn is_waiting(&self) -> bool {
+        matches!(self.motion, Some(Motion::Waiting { .. }))
+    }
+
     /// Whether it keeps time with the wall clock, as opposed to going as fast as it can.
     pub fn is_paced(&self) -> bool {
-        matches!(self.motion, Some(Motion::Playing | Motion::Waiting { .. }))
+        self.is_playing() || self.is_waiting()
     }
 
     /// The time that a scrub is heading for, or else the present.
@@ -182,12 +190,12 @@ impl Player {
     /// Carries the motion on while `has_time` allows. `milliseconds` of real time have passed since the last call.
     pub fn advance(&mut self, milliseconds: u32, has_time: &dyn Fn() -> bool) {
         let now = self.now();
-        let paced = |rate: Seconds| now + (rate * Seconds::from(milliseconds) + 999) / 1000;
         self.motion = match self.motion.take() {
             None => None,
             Some(Motion::Restoring(restoring)) => self.restore(restoring, has_time),
             Some(Motion::Playing) => {
-                self.pursue(Goal::Time(paced(self.speed)), has_time);
+                let limit = self.paced(self.speed, milliseconds);
+                self.pursue(Goal::Time(limit), has_time);
                 Some(Motion::Playing)
             }
             Some(Motion::Towards(goal)) => self.head_for(goal, has_time),
@@ -200,7 +208,8 @@ impl Player {
                 let most = if has_job { WAITING_RATE.end } else { IDLE_WAITING_RATE };
                 let rate = (WAITING_RATE.start + WAITING_RATE_GROWTH * (now - quiet_since)).min(most);
                 let still = Motion::Waiting { quiet_since, last_entry: self.last_entry() };
-                if self.reach_prompt(paced(rate), has_time) {
+                let limit = self.paced(rate, milliseconds);
+                if self.reach_prompt(limit, has_time) {
                     self.head_for(Goal::Time(self.now() + TYPING_TIME), has_time)
                 } else {
                     Some(still)
@@ -213,6 +222,13 @@ impl Player {
         {
             (self.edit_serial, self.file_to_edit) = (Some(request.serial), Some(request.clone()));
         }
+    }
+
+    /// The time after so many real milliseconds at `rate`. A frame may be worth less than a second.
+    fn paced(&mut self, rate: Seconds, milliseconds: u32) -> Time {
+        let due = rate * Seconds::from(milliseconds) - self.lead;
+        self.lead = (-due).rem_euclid(1000);
+        self.now() + (due + self.lead) / 1000
     }
 
     /// A control that comes during a replay waits for its end, so that nothing saved is lost.

@@ -1,5 +1,6 @@
 //! Ties the session's player to the store and to the browser's clock.
 
+use gloo::render::request_animation_frame;
 use gloo::timers::callback::Timeout;
 use js_sys::Date;
 use yew::prelude::*;
@@ -13,9 +14,12 @@ use crate::sim::ReclaimError;
 use crate::site::PartitionId;
 use crate::units::{Seconds, Time};
 
-/// In milliseconds: the rest between two frames of a paced motion, and the most work in one.
-const FRAME: u32 = 70;
-const WORK: f64 = 45.0;
+/// In milliseconds, as are those below: the rest between two frames while a command waits.
+const WAITING_REST: u32 = 70;
+/// The most simulating in one frame. With the drawing that follows, play must fit a screen's refresh, and
+/// any other motion must stay short of the 50 at which a page is felt to stick.
+const WORK_IN_PLAY: f64 = 5.0;
+const WORK: f64 = 30.0;
 /// A tab that was hidden or held up does not make up for lost time.
 const LONGEST_FRAME: f64 = 400.0;
 
@@ -66,17 +70,20 @@ pub fn act(store: &Store, action: session::Action) -> Callback<()> {
 pub fn use_ticking(store: &Store) {
     let last_frame = use_mut_ref(|| None::<f64>);
     let (dispatcher, player) = (store.dispatcher(), store.player.borrow());
-    let rest = player.is_moving().then(|| if player.is_paced() { FRAME } else { 0 });
-    use_effect_with((store.revision, rest), move |&(_, rest)| {
+    let rest = player.is_moving().then(|| if player.is_waiting() { WAITING_REST } else { 0 });
+    use_effect_with((store.revision, player.is_playing(), rest), move |&(_, is_playing, rest)| {
         let previous = last_frame.take().unwrap_or_else(Date::now);
-        let timer = rest.map(|rest| {
-            Timeout::new(rest, move || {
-                last_frame.replace(Some(Date::now()));
-                let passed = (Date::now() - previous).min(LONGEST_FRAME);
-                dispatcher.dispatch(Action::Control(Control::Tick(passed as u32)));
-            })
-        });
-        move || drop(timer)
+        let tick = move || {
+            let now = Date::now();
+            last_frame.replace(Some(now));
+            dispatcher.dispatch(Action::Control(Control::Tick((now - previous).min(LONGEST_FRAME) as u32)));
+        };
+        // A hidden tab has no frames, so only play, which is there to be watched, goes by them.
+        let next = match is_playing {
+            true => (Some(request_animation_frame(move |_| tick())), None),
+            false => (None, rest.map(|rest| Timeout::new(rest, tick))),
+        };
+        move || drop(next)
     });
 }
 
@@ -123,7 +130,7 @@ impl State {
             },
             Control::CloseFile => player.file_to_edit = None,
         }
-        let deadline = Date::now() + WORK;
+        let deadline = Date::now() + if player.is_playing() { WORK_IN_PLAY } else { WORK };
         player.advance(passed, &|| Date::now() < deadline);
         if let Some(Setback::Diverged(divergence)) =
             player.setback.take_if(|setback| matches!(setback, Setback::Diverged(_)))

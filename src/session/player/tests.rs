@@ -101,3 +101,12 @@ fn an_action_during_a_replay_comes_after_it() {
     assert_eq!(second.now(), first.now());
     assert_eq!(second.session().typed_lines().collect::<Vec<_>>(), ["sleep 1h", "true"]);
 }
+
+#[test]
+fn short_frames_play_at_the_chosen_speed() {
+    let mut player = Player::new(open(Load::Empty, 0));
+    player.speed = MINUTE;
+    player.play();
+    [16, 17, 17].into_iter().cycle().take(600).for_each(|frame| player.advance(frame, &|| true));
+    assert_eq!(player.now(), OPENING + 10 * MINUTE);
+}

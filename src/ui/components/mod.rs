@@ -5,6 +5,7 @@ mod data;
 mod explain;
 mod fields;
 mod icon;
+mod kept;
 mod surfaces;
 
 use std::cell::Cell;
@@ -14,6 +15,7 @@ pub use data::*;
 pub use explain::*;
 pub use fields::*;
 pub use icon::*;
+pub use kept::*;
 pub use surfaces::*;
 use yew::prelude::*;
 
@@ -57,4 +59,16 @@ pub fn use_id() -> AttrValue {
     thread_local!(static LAST: Cell<u32> = const { Cell::new(0) });
     let id = use_memo((), |()| AttrValue::from(format!("id{}", LAST.replace(LAST.get() + 1))));
     (*id).clone()
+}
+
+/// Gives `#page` this attribute while the component is there and has a value for it, so that styles can
+/// follow it. `#page:has(...)` would do, but it makes the browser restyle the whole page at every change.
+#[hook]
+pub fn use_page_attribute(name: &'static str, value: Option<&'static str>) {
+    use_effect_with(value, move |value| {
+        let page = value.and_then(|_| gloo::utils::document().get_element_by_id("page"));
+        // They fail only for an invalid name.
+        page.iter().zip(value).for_each(|(page, value)| _ = page.set_attribute(name, value));
+        move || page.iter().for_each(|page| _ = page.remove_attribute(name))
+    });
 }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
+use js_sys::Date;
 use yew::prelude::*;
 
 use super::editor::Findings;
@@ -10,11 +11,14 @@ use super::known::Known;
 use crate::advice::forecast::{Forecast, Inquiry, Why};
 use crate::advice::{Estimate, Figures, estimate, quick_check};
 use crate::diagnostic::Diagnostic;
+use crate::ui::draft::Draft;
 use crate::ui::state::{State, Store};
 use crate::ui::worker::{Task, use_task};
 
 /// Longer than the gap between two keystrokes, and shorter than anyone notices.
 const PAUSE_MILLISECONDS: u32 = 120;
+/// Where answers take longer, as for a huge script or queue, they too wait for a pause.
+const SLOW_MILLISECONDS: f64 = 50.0;
 
 #[derive(Clone)]
 pub struct Answer {
@@ -22,6 +26,8 @@ pub struct Answer {
     pub inquiry: Option<Inquiry>,
     /// Of the simulation that it was worked out in.
     revision: u32,
+    /// Whether the user has stopped typing, so that longer work is worth starting.
+    is_paused: bool,
     /// Whether the forecast is still being refined.
     pub is_refining: bool,
     /// The forecast, or until there is one, that of an earlier answer, whose room is kept for it.
@@ -33,21 +39,10 @@ pub struct Answer {
     pub figures: Option<Figures>,
 }
 
-/// The first answer comes at once. After a change, the last one stays until the user pauses.
+/// The cost and the checks follow each keystroke. The worker's dry run and forecast follow each pause.
 #[hook]
 pub fn use_answer(store: &Store, known: &Rc<Known>) -> Rc<Answer> {
-    let answer = use_state(|| Rc::new(Answer::of(store, known)));
-    let is_first = use_mut_ref(|| true);
-    let (setter, latest) = (answer.setter(), store.clone());
-    use_effect_with(
-        (store.draft.clone(), store.settings.clone(), store.revision, store.is_loaded, known.clone()),
-        move |(.., known)| {
-            let known = known.clone();
-            let refresh = move || setter.set(Rc::new(Answer::of(&latest, &known)));
-            let timer = (!is_first.replace(false)).then(|| Timeout::new(PAUSE_MILLISECONDS, refresh));
-            move || drop(timer)
-        },
-    );
+    let answer = use_quick_answer(store, known);
     let check = answer.task(store, |inquiry| Task::Check(inquiry.question));
     let checked = use_task::<Vec<Diagnostic>>(check).value;
     let forecast = use_task::<Forecast>(answer.task(store, Task::Forecast));
@@ -56,7 +51,14 @@ pub fn use_answer(store: &Store, known: &Rc<Known>) -> Rc<Answer> {
         None => quick.clone(),
     });
     let latest_forecast = forecast.latest.filter(|_| forecast.value.is_some() || !forecast.is_done);
-    let key = (Rc::as_ptr(&answer), findings, forecast.value, forecast.is_done);
+    let forecast_of = use_mut_ref(|| None::<Rc<Answer>>);
+    if forecast.value.is_some() {
+        forecast_of.replace(Some(answer.clone()));
+    }
+    // While the script's body is edited, the start must not flicker between two kinds of figure.
+    let still_holds = forecast_of.borrow().as_ref().is_some_and(|earlier| earlier.is_for_same_job(&answer));
+    let key =
+        (Rc::as_ptr(&answer), findings, latest_forecast.clone().filter(|_| still_holds), forecast.is_done);
     let refined = use_memo(key, |(_, findings, forecast, is_done)| {
         let is_refining = answer.figures.is_some() && !is_done;
         let mut refined =
@@ -65,15 +67,83 @@ pub fn use_answer(store: &Store, known: &Rc<Known>) -> Rc<Answer> {
             figures.adopt(forecast.clone());
         }
         // While the quick answer is held, no later one can have its address.
-        (Rc::new(refined), (*answer).clone())
+        (Rc::new(refined), answer.clone())
     });
     refined.0.clone()
 }
 
+/// What the page's own thread works out. A simulation that moves is followed only when it pauses.
+#[hook]
+fn use_quick_answer(store: &Store, known: &Rc<Known>) -> Rc<Answer> {
+    let inputs = Inputs { draft: store.draft.clone(), known: known.clone(), revision: store.revision };
+    let at_last_pause = use_state_eq(|| inputs.clone());
+    use_effect_with(inputs.clone(), {
+        let setter = at_last_pause.setter();
+        move |inputs| {
+            let inputs = inputs.clone();
+            let timer = Timeout::new(PAUSE_MILLISECONDS, move || setter.set(inputs));
+            move || drop(timer)
+        }
+    });
+    let is_paused = *at_last_pause == inputs;
+    let last = use_mut_ref(|| None::<Worked>);
+    let worked = match last.take() {
+        Some(worked) if !worked.is_due(&inputs, is_paused, store.is_loaded) => worked,
+        earlier => {
+            let began = Date::now();
+            let answer = Rc::new(Answer::of(store, known));
+            let is_slow = Date::now() - began > SLOW_MILLISECONDS;
+            let slow_times = if is_slow { earlier.map_or(0, |earlier| earlier.slow_times) + 1 } else { 0 };
+            Worked { answer, inputs, is_loaded: store.is_loaded, slow_times }
+        }
+    };
+    let answer = worked.answer.clone();
+    last.replace(Some(worked));
+    let marked = use_memo((Rc::as_ptr(&answer), is_paused), |_| {
+        (Rc::new(Answer { is_paused, ..Answer::clone(&answer) }), answer.clone())
+    });
+    marked.0.clone()
+}
+
+#[derive(Clone, PartialEq)]
+struct Inputs {
+    draft: Rc<Draft>,
+    known: Rc<Known>,
+    revision: u32,
+}
+
+struct Worked {
+    answer: Rc<Answer>,
+    inputs: Inputs,
+    is_loaded: bool,
+    /// How many answers in a row have been slow. One alone may only have met code that was not yet compiled.
+    slow_times: u32,
+}
+
+impl Worked {
+    fn is_due(&self, inputs: &Inputs, is_paused: bool, is_loaded: bool) -> bool {
+        let is_edited = self.inputs.draft != inputs.draft || self.inputs.known != inputs.known;
+        self.is_loaded != is_loaded
+            || if is_paused { self.inputs != *inputs } else { is_edited && self.slow_times < 2 }
+    }
+}
+
 impl Answer {
-    /// `None` while the answer is about a simulation that has since changed, and may be of another site.
+    /// `None` while the user types, or the answer is about a simulation that has since changed.
     pub fn task(&self, state: &State, task: fn(Inquiry) -> Task) -> Option<Rc<Task>> {
-        self.inquiry.clone().filter(|_| self.revision == state.revision).map(task).map(Rc::new)
+        self.inquiry
+            .clone()
+            .filter(|_| self.is_paused && self.revision == state.revision)
+            .map(task)
+            .map(Rc::new)
+    }
+
+    /// Whether both ask the same simulation for the same thing, whatever commands their scripts hold.
+    fn is_for_same_job(&self, other: &Self) -> bool {
+        let usage = |answer: &Self| answer.inquiry.as_ref().map(|inquiry| inquiry.recent_usage);
+        let (Some(own), Some(others)) = (&self.figures, &other.figures) else { return false };
+        (self.revision, usage(self), &own.programs) == (other.revision, usage(other), &others.programs)
+            && own.trial.job().request == others.trial.job().request
     }
 
     fn of(state: &State, known: &Known) -> Self {
@@ -94,6 +164,7 @@ impl Answer {
         Self {
             inquiry,
             revision: state.revision,
+            is_paused: false,
             is_refining: false,
             latest_forecast: None,
             why: estimate

@@ -1,12 +1,15 @@
 //! The form beside the script. It holds nothing: each control shows the script, and edits it.
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
 use crate::advice::assist::{Form, Setting, site_values};
 use crate::diagnostic::Diagnostic;
 use crate::request::{Command, PROGRAM_KEYS};
+use crate::site::Site;
 use crate::ui::components::{Card, Choice, Disclosure, Select, TextField, checkbox};
-use crate::ui::state::{Action, Store, on};
+use crate::ui::state::{Action, State, Store};
 use crate::units::{format_duration_words, parse_time_limit};
 
 struct Control {
@@ -128,12 +131,46 @@ impl Controls<'_> {
         html! { for row in rows { <div class="form-row">{ for row.iter().map(|control| self.control(control)) }</div> } }
     }
 
-    fn control(&self, control: &Control) -> Html {
+    fn control(&self, control: &'static Control) -> Html {
+        let (setting, site, dispatcher) = (control.setting, self.store.site.clone(), self.store.dispatcher());
+        let (name, value) = (self.form.name(setting).to_owned(), self.form.value(setting).to_owned());
+        let invalid = self.form.is_at_fault(setting, self.diagnostics);
+        html! { <Field {control} {name} {value} {invalid} {site} {dispatcher} /> }
+    }
+}
+
+#[derive(Properties)]
+struct FieldProps {
+    control: &'static Control,
+    /// Of the option that the script uses for it.
+    name: String,
+    value: String,
+    invalid: bool,
+    site: Rc<Site>,
+    dispatcher: UseReducerDispatcher<State>,
+}
+
+/// A control never changes its place, and there is only one store.
+impl PartialEq for FieldProps {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, &self.value, self.invalid) == (&other.name, &other.value, other.invalid)
+            && Rc::ptr_eq(&self.site, &other.site)
+    }
+}
+
+/// A component, so that a keystroke draws only the control whose value it changes.
+#[component]
+fn Field(props: &FieldProps) -> Html {
+    props.html()
+}
+
+impl FieldProps {
+    fn html(&self) -> Html {
+        let (control, name, value, invalid) = (self.control, &*self.name, self.value.clone(), self.invalid);
         let setting = control.setting;
-        let (name, value) = (self.form.name(setting), self.form.value(setting).to_owned());
         let label = format!("{}{}", control.label, scope(setting, name));
-        let (title, invalid) = (describe(setting, name), self.form.is_at_fault(setting, self.diagnostics));
-        let onchange = on(self.store, move |text| Action::Fill(setting, text));
+        let title = describe(setting, name);
+        let onchange = self.on(move |text| Action::Fill(setting, text));
         match control.kind {
             Kind::Checkbox => checkbox(
                 &label,
@@ -141,13 +178,13 @@ impl Controls<'_> {
                 &onchange.reform(|is_on| if is_on { "on" } else { "" }.to_owned()),
             ),
             Kind::Menu(none) => {
-                let is_chosen = name == "partition" && self.store.site.chooses_partitions();
+                let is_chosen = name == "partition" && self.site.chooses_partitions();
                 let none = if is_chosen { "Chosen by the site" } else { none };
                 html! { <Select {label} {value} choices={self.choices(name, none)} {title} {invalid} {onchange} /> }
             }
             Kind::Text(placeholder) | Kind::Stepper(placeholder) => {
                 let steps = matches!(control.kind, Kind::Stepper(_));
-                let onstep = steps.then(|| on(self.store, move |step| Action::Nudge(setting, step)));
+                let onstep = steps.then(|| self.on(move |step| Action::Nudge(setting, step)));
                 // `8:00` is eight minutes, which is worth saying before it is too late.
                 let limit = parse_time_limit(&value).filter(|_| setting == Setting::Option("time"));
                 let aside = limit.map(format_duration_words).unwrap_or_default();
@@ -156,8 +193,13 @@ impl Controls<'_> {
         }
     }
 
+    fn on<T: 'static>(&self, action: impl Fn(T) -> Action + 'static) -> Callback<T> {
+        let dispatcher = self.dispatcher.clone();
+        Callback::from(move |value| dispatcher.dispatch(action(value)))
+    }
+
     fn choices(&self, name: &str, none: &str) -> Vec<Choice> {
-        let local = site_values(&self.store.site, name).into_iter().map(|value| match name {
+        let local = site_values(&self.site, name).into_iter().map(|value| match name {
             "partition" if !value.detail.is_empty() => {
                 Choice::new(&value.text, &format!("{} · {}", value.text, value.detail))
             }

@@ -1,11 +1,13 @@
 //! The name, the navigation, and the choice of site, load, user and theme.
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
 use super::View;
 use crate::sim::Load;
 use crate::site::{SNAPSHOT_FILE, built_in_names, built_in_title};
-use crate::ui::components::{Button, Choice, Icon, Look, Select};
+use crate::ui::components::{Button, Choice, Icon, Look, Select, use_kept};
 use crate::ui::host::host;
 use crate::ui::import::{QUEUE_ROUTE, SITE_ROUTE};
 use crate::ui::place::choose_site;
@@ -13,7 +15,16 @@ use crate::ui::share::Share;
 use crate::ui::state::{Action, Settings, Store, Theme, on};
 use crate::ui::storage::{OWN_SITE, own_site_names};
 
-pub fn header(store: &Store) -> Html {
+/// It is drawn again only for what it shows, and so not at each key or frame.
+#[hook]
+pub fn use_header(store: &Store) -> Html {
+    let sites = (Rc::as_ptr(&store.files), Rc::as_ptr(store.simulation().site()), Rc::as_ptr(&store.player));
+    use_kept((store.view, store.theme, store.settings.clone(), store.world.may_administer(), sites), || {
+        header(store)
+    })
+}
+
+fn header(store: &Store) -> Html {
     let theme = store.theme;
     html! {
         <header class="header">

@@ -34,6 +34,7 @@ pub fn App(props: &AppProps) -> Html {
     use_rest_of_page(&store);
     use_effect_with(store.theme, |&theme| apply_theme(theme));
     use_embedder(&store);
+    let header = header::use_header(&store);
     let embed = Embed::chosen();
     if let Some(alone) = embed.and_then(Embed::alone) {
         return html! {
@@ -42,7 +43,7 @@ pub fn App(props: &AppProps) -> Html {
     }
     html! {
         <ContextProvider<Store> context={store.clone()}>
-            if embed != Some(Embed::Lesson) { { header::header(&store) } }
+            if embed != Some(Embed::Lesson) { { header } }
             if embed.is_none() { <Offer /> }
             // Yew panics if a node appears before an empty component just as the node after that is replaced.
             <div class="notices">

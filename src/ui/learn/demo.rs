@@ -15,7 +15,7 @@ use crate::lessons::{Block, Catalogue, Demo, FRAMES_IN_A_WAIT};
 use crate::sched::{Controller, Job};
 use crate::session::Player;
 use crate::site::Site;
-use crate::ui::components::{Button, Icon};
+use crate::ui::components::{Button, Icon, use_page_attribute};
 use crate::ui::frame::View;
 use crate::ui::host::host;
 use crate::ui::place::Visit;
@@ -73,6 +73,7 @@ pub fn DemoScreen(props: &DemoProps) -> Html {
             is_handed_over.set(true);
         })
     };
+    use_page_attribute("data-demo", (!*is_handed_over).then_some(""));
     use_effect_with((demo.is_some(), *is_handed_over), {
         let (demo, resume, hand_over) = ((*demo).clone(), resume.clone(), hand_over.clone());
         move |&(_, is_handed_over)| {

@@ -9,7 +9,7 @@ use super::{CHEAT_SHEET, library};
 use crate::advice::scene::own_jobs;
 use crate::lessons::{Move, Part, Step};
 use crate::sched::Job;
-use crate::ui::components::{Button, Icon, Look, Tone, callout};
+use crate::ui::components::{Button, Icon, Look, Tone, callout, use_page_attribute};
 use crate::ui::embed::Embed;
 use crate::ui::frame::View;
 use crate::ui::host::host;
@@ -41,6 +41,10 @@ pub fn Panel() -> Html {
     use_performance(&store);
     let index = store.learning.as_ref().map_or(0, |learning| learning.attempt.step_index());
     let point = store.learning.as_ref().and_then(|learning| learning.attempt.step()?.point);
+    let has_no_job = own_jobs(store.simulation().controller(), store.user()).is_empty();
+    use_page_attribute("data-lesson", Some(""));
+    use_page_attribute("data-point", point.map(|part| names(part).0));
+    use_page_attribute("data-no-job", has_no_job.then_some(""));
     use_effect_with(index, {
         let is_folded = is_folded.setter();
         move |&index| {
@@ -69,11 +73,10 @@ pub fn Panel() -> Html {
             store.dispatch(Action::Go(View::Learn, String::new()));
         }
     };
-    let has_no_job = own_jobs(store.simulation().controller(), store.user()).is_empty();
     let is_untouched =
         index == 0 && !learning.attempt.has_moved(store.player.borrow().session(), &store.lesson_script());
     html! {
-        <section class={classes!("lesson", is_folded.then_some("folded"), has_no_job.then_some("no-job"))} aria-label="Lesson" data-point={point.map(|part| names(part).0)}>
+        <section class={classes!("lesson", is_folded.then_some("folded"))} aria-label="Lesson">
             if is_alone { <h1 class="unseen">{ "A Slurm lesson" }</h1> }
             <div class="lesson-header">
                 <div><p class="small-print">{ number }</p><h2>{ &lesson.title }</h2></div>

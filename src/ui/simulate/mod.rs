@@ -14,11 +14,14 @@ mod story;
 mod timeline;
 mod transport;
 mod trends;
+mod turns;
 
+use std::cell::LazyCell;
 use std::rc::Rc;
 
 use yew::prelude::*;
 
+use self::turns::Turns;
 use super::components::{Button, Look};
 use super::player::{Control, Scope, control};
 use super::state::{Store, use_store};
@@ -32,18 +35,22 @@ use crate::world::World;
 #[component]
 pub fn Simulate() -> Html {
     let (store, inspected) = (use_store(), use_state_eq(|| None));
-    let plans = use_memo(store.revision, |_| store.simulation().controller().plans());
-    let player = store.player.borrow();
+    let turns = use_mut_ref(Turns::default);
+    let (player, mut turns) = (store.player.borrow(), turns.borrow_mut());
+    let plans = turns.begin_frame(&store);
     let scene = Scene::of(&store, &player, &plans);
+    let cards: [&dyn Fn() -> Html; _] = [
+        &|| story::card(&scene),
+        &|| job::card(&scene),
+        &|| node_map::card(&scene, &inspected),
+        &|| timeline::card(&scene),
+        &|| queue::card(&scene),
+        &|| trends::card(&scene),
+    ];
     html! {
         <div class="simulate" aria-busy={player.is_moving().then_some("true")}>
             { transport::bar(&scene) }
-            { story::card(&scene) }
-            { job::card(&scene) }
-            { node_map::card(&scene, &inspected) }
-            { timeline::card(&scene) }
-            { queue::card(&scene) }
-            { trends::card(&scene) }
+            { for cards.into_iter().enumerate().map(|(index, draw)| turns.card(index, draw)) }
         </div>
     }
 }
@@ -68,7 +75,8 @@ struct Scene<'a> {
     site: &'a Rc<Site>,
     plans: &'a Plans,
     viewer: UserId,
-    line: Vec<Waiting>,
+    /// Worked out only in a frame whose card asks for it.
+    line: LazyCell<Vec<Waiting>, Box<dyn FnOnce() -> Vec<Waiting>>>,
     own_jobs: Vec<Rc<Job>>,
     /// Of the job that the user follows: the one that they chose, or else their newest.
     report: Option<JobReport>,
@@ -90,6 +98,7 @@ impl<'a> Scene<'a> {
             Scope::All => None,
             Scope::Partition(id) => Some(id).filter(|id| id.0 < site.partitions.len()),
         };
+        let shared = store.world.clone();
         let report = followed.map(|job| JobReport::of(world, job));
         Self {
             store,
@@ -99,7 +108,7 @@ impl<'a> Scene<'a> {
             site,
             plans,
             viewer,
-            line: line(controller),
+            line: LazyCell::new(Box::new(move || line(shared.simulation().controller()))),
             own_jobs,
             report,
             scope,

@@ -1,5 +1,8 @@
 //! Keeps a session for each site, load, seed and set of overrides, so that choosing another loses nothing.
 
+use std::rc::Rc;
+
+use gloo::events::EventListener;
 use yew::prelude::*;
 
 use super::job_tabs::with_job_tabs;
@@ -12,8 +15,6 @@ use crate::ui::state::{Action, Notice, Rescue, Settings, State, Store};
 use crate::units::format_moment_brief;
 
 const PREFIX: &str = "sandbatch.session.";
-/// While the clock runs, one frame in this many is saved.
-const FRAMES_BETWEEN_SAVES: u32 = 16;
 
 /// The session that was saved, or a fresh one and why. `Err` says what is wrong with the site.
 pub fn saved_player(settings: &Settings, files: &SiteFiles) -> Result<(Player, Option<Notice>), String> {
@@ -83,17 +84,25 @@ pub fn divergence_notice(state: &State, divergence: &Divergence) -> Notice {
     }
 }
 
+/// A save holds the whole site, so while the clock runs there is one only for an action, or on leaving.
 #[hook]
 pub fn use_session_saving(store: &Store) {
     let was_saved = use_mut_ref(|| true);
-    let is_moving = store.player.borrow().is_moving();
-    let occasion = store.revision / if is_moving { FRAMES_BETWEEN_SAVES } else { 1 };
+    let player = store.player.borrow();
+    let at_rest = (!player.is_moving()).then_some(store.revision);
+    let occasion =
+        (at_rest, player.session().action_count(), Rc::as_ptr(&store.player), store.visit.is_some());
     let store = store.clone();
-    use_effect_with((occasion, is_moving, store.visit.is_some()), move |_| {
+    use_effect_with(occasion, move |_| {
         let is_saved = write(store.home()) != Written::Failed;
         if was_saved.replace(is_saved) && !is_saved {
             store.dispatch(Action::Notify(full_notice()));
         }
+        let on_leaving = at_rest.is_none().then(|| {
+            let home = store.home().clone();
+            EventListener::new(&gloo::utils::document(), "visibilitychange", move |_| _ = write(&home))
+        });
+        move || drop(on_leaving)
     });
 }
 

@@ -11,7 +11,7 @@ use yew::prelude::*;
 use self::file::FileEditor;
 use self::input::Input;
 use self::screen::Screen;
-use super::components::{Button, Icon, Look};
+use super::components::{Button, Icon, Look, use_page_attribute};
 use super::player::{Control, act, control};
 use super::state::{Store, use_store};
 use crate::session::Action;
@@ -32,6 +32,7 @@ pub fn Terminal(&TerminalProps { is_alone }: &TerminalProps) -> Html {
         Callback::from(move |open| is_open.set(open || is_alone))
     };
     let file = store.player.borrow().file_to_edit.clone();
+    use_page_attribute("data-terminal", (*is_open || file.is_some()).then_some(""));
     let was_editing = use_mut_ref(|| false);
     use_effect_with(file.is_some(), {
         let field = field.clone();
