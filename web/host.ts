@@ -10,6 +10,7 @@ import { focusOn } from "./focus";
 import { inlined, isOneFile } from "./inlined";
 import * as learn from "./learn";
 import { hasRest, loadRest } from "./load";
+import { type Report, RowWatcher } from "./rows";
 
 /**
  * What the page's Rust asks of JavaScript; `src/ui/host.rs` is the other side. It is handed over at
@@ -77,6 +78,10 @@ export const host = {
 
   prefersStillness(): boolean {
     return matchMedia("(prefers-reduced-motion: reduce)").matches;
+  },
+
+  watchRows(list: HTMLElement, report: Report): RowWatcher {
+    return new RowWatcher(list, report);
   },
 
   prefersDark(): boolean {

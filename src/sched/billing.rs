@@ -97,6 +97,13 @@ fn keep_dearest(items: &mut [BillItem]) {
     on_nodes.into_iter().skip(1).for_each(|item| item.rate = 0.0);
 }
 
+impl BillItem {
+    /// What it would cost an hour by itself.
+    pub fn worth(&self) -> f64 {
+        self.amount as f64 * self.weight
+    }
+}
+
 impl Bill {
     /// Slurm's `billing=`, which drops the fraction.
     pub fn whole_units(&self) -> u64 {

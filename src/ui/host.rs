@@ -93,6 +93,21 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn disconnect(this: &SizeWatcher);
 
+    /// `web/rows.ts` says what is reported.
+    #[wasm_bindgen(method, js_name = watchRows)]
+    pub fn watch_rows(this: &Host, list: &Element, report: &RowReport) -> RowWatcher;
+
+    pub type RowWatcher;
+
+    #[wasm_bindgen(method, js_name = measureSoon)]
+    pub fn measure_soon(this: &RowWatcher);
+
+    #[wasm_bindgen(method)]
+    pub fn reveal(this: &RowWatcher, child: usize);
+
+    #[wasm_bindgen(method)]
+    pub fn disconnect(this: &RowWatcher);
+
     /// Its positions count UTF-16 code units.
     pub type CodeMirror;
 
@@ -108,6 +123,8 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn destroy(this: &CodeMirror);
 }
+
+pub type RowReport = Closure<dyn FnMut(f64, f64, Vec<f64>, i32)>;
 
 thread_local! {
     static HOST: OnceCell<Host> = const { OnceCell::new() };

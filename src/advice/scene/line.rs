@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::sched::{Controller, Job};
+use crate::sched::{Controller, Job, JobId};
 use crate::site::PartitionId;
 
 pub struct Waiting {
@@ -15,14 +15,18 @@ pub struct Waiting {
 
 /// Partition by partition. A job that waits for several is listed in each.
 pub fn line(controller: &Controller) -> Vec<Waiting> {
+    let lines = controller.lines();
+    let mut members: Vec<Vec<JobId>> =
+        lines.iter().map(|line| line.iter().map(|(job, _)| job.id).collect()).collect();
+    members.iter_mut().for_each(|ids| ids.sort_unstable());
+    let mut set_aside = vec![Vec::new(); lines.len()];
+    for job in controller.active_jobs().filter(|job| job.is_pending()) {
+        let outside = job.partitions.iter().filter(|id| members[id.0].binary_search(&job.id).is_err());
+        outside.for_each(|id| set_aside[id.0].push((job, None)));
+    }
     let mut waiting = Vec::new();
-    for (partition, line) in controller.site().partition_ids().zip(controller.lines()) {
-        let is_in_line = |job: &Job| line.iter().any(|(other, _)| other.id == job.id);
-        let set_aside = controller
-            .active_jobs()
-            .filter(|job| job.is_pending() && job.partitions.contains(&partition) && !is_in_line(job));
-        let ranked = line.iter().map(|&(job, place)| (job, Some(place.position)));
-        let all = ranked.chain(set_aside.map(|job| (job, None)));
+    for ((partition, line), set_aside) in controller.site().partition_ids().zip(lines).zip(set_aside) {
+        let all = line.into_iter().map(|(job, place)| (job, Some(place.position))).chain(set_aside);
         waiting.extend(all.map(|(job, position)| Waiting { job: job.clone(), partition, position }));
     }
     waiting

@@ -65,7 +65,7 @@ impl NodeTile {
         self.cells.iter().filter(|&&cell| cell == Holder::Nobody).count()
     }
 
-    fn of(controller: &Controller, node: NodeId, viewer: UserId) -> Self {
+    pub fn of(controller: &Controller, node: NodeId, viewer: UserId) -> Self {
         let status = controller.node(node);
         let unused = if status.down || status.draining { Holder::OutOfService } else { Holder::Nobody };
         let mut tile =

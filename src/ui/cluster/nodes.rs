@@ -8,6 +8,8 @@ use crate::ui::components::{Card, Column, Row, table, with_detail};
 use crate::units::compress_hosts;
 
 const MOST_NAMED: usize = 4;
+/// With more runs than this, nodes that differ only in their partitions share a row.
+const MOST_RUNS: usize = 24;
 const COLUMNS: &[Column] = &[
     Column::Text("Nodes"),
     Column::Number("CPUs"),
@@ -20,9 +22,26 @@ const COLUMNS: &[Column] = &[
 ];
 
 pub fn card(site: &Site) -> Html {
-    let rows = site.runs_of_like_nodes().iter().map(|run| row(site, run)).collect();
+    let runs = site.runs_of_like_nodes();
+    let groups = if runs.len() > MOST_RUNS { by_hardware(site, runs) } else { runs };
+    let rows = groups.iter().map(|group| row(site, group)).collect();
     let actions = html! { <span class="small-print">{ "Figures are for one node" }</span> };
     html! { <Card title="Nodes" {actions}>{ table("Table of nodes", COLUMNS, rows) }</Card> }
+}
+
+fn by_hardware(site: &Site, runs: Vec<Vec<NodeId>>) -> Vec<Vec<NodeId>> {
+    let hardware = |id: NodeId| {
+        let node = site.node(id);
+        (node.cpus, node.memory, &node.gpus, &node.features, site.about.assumed(Subject::Node, &node.name))
+    };
+    let mut groups: Vec<Vec<NodeId>> = Vec::new();
+    for run in runs {
+        match groups.iter_mut().find(|group| hardware(group[0]) == hardware(run[0])) {
+            Some(group) => group.extend(run),
+            None => groups.push(run),
+        }
+    }
+    groups
 }
 
 fn row(site: &Site, run: &[NodeId]) -> Row {
@@ -30,8 +49,9 @@ fn row(site: &Site, run: &[NodeId]) -> Row {
     let hosts = compress_hosts(run.iter().map(|&id| &site.node(id).name));
     let types: Vec<&str> =
         site.gpus_of(first).iter().map(|gpus| site.gpu_types[gpus.kind.0].as_str()).collect();
-    let partitions: Vec<&str> =
-        site.partitions_of(run[0]).map(|id| site.partition(id).name.as_str()).collect();
+    let holding =
+        site.partitions.iter().filter(|it| run.iter().any(|node| it.nodes.binary_search(node).is_ok()));
+    let partitions: Vec<&str> = holding.map(|partition| partition.name.as_str()).collect();
     let cells = vec![
         html! { <>{ hosts }{ assumed_mark(site, Subject::Node, &node.name) }</> },
         node.cpus.into(),

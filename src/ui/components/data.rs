@@ -2,7 +2,8 @@
 
 use yew::prelude::*;
 
-use super::Tone;
+use super::window::SHORT;
+use super::{Item, LongList, Shape, Tone};
 
 #[derive(Clone, Copy)]
 pub enum Column<'a> {
@@ -11,7 +12,7 @@ pub enum Column<'a> {
     Number(&'a str),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Row {
     /// The first names the row.
     pub cells: Vec<Html>,
@@ -21,27 +22,34 @@ pub struct Row {
 
 /// A table that scrolls sideways, by keyboard too, where it does not fit.
 pub fn table(label: &str, columns: &[Column], rows: Vec<Row>) -> Html {
+    long_table(label, columns, rows.len(), move |index| rows[index].clone())
+}
+
+/// The same, for rows that are too many to make at once. Past a screenful it scrolls under its heading.
+pub fn long_table(
+    label: &str,
+    columns: &[Column],
+    count: usize,
+    row: impl Fn(usize) -> Row + 'static,
+) -> Html {
     let class = |column: &Column| matches!(column, Column::Number(_)).then_some("number");
     let heading = |column: &Column| {
         let (Column::Text(title) | Column::Number(title)) = column;
         html! { <th scope="col" class={class(column)}>{ *title }</th> }
     };
-    let cell = |(index, (content, column)): (usize, (Html, &Column))| match index {
-        0 => html! { <th scope="row" class={class(column)}>{ content }</th> },
-        _ => html! { <td class={class(column)}>{ content }</td> },
+    let classes: Vec<_> = columns.iter().map(class).collect();
+    let cell = |(index, (content, &class)): (usize, (Html, &Option<&'static str>))| match index {
+        0 => html! { <th scope="row" {class}>{ content }</th> },
+        _ => html! { <td {class}>{ content }</td> },
     };
+    let item = Callback::from(move |index| {
+        let Row { cells, is_mine } = row(index);
+        let content = cells.into_iter().zip(&classes).enumerate().map(cell).collect();
+        Item { class: is_mine.then_some("mine"), title: None, content }
+    });
     html! {
-        <div class="table" role="group" aria-label={label.to_owned()} tabindex="0">
-            <table>
-                <thead><tr>{ for columns.iter().map(heading) }</tr></thead>
-                <tbody>
-                    for row in rows {
-                        <tr class={row.is_mine.then_some("mine")}>
-                            { for row.cells.into_iter().zip(columns).enumerate().map(cell) }
-                        </tr>
-                    }
-                </tbody>
-            </table>
+        <div class={classes!("table", (count > SHORT).then_some("long"))} role="group" aria-label={label.to_owned()} tabindex="0">
+            <LongList {count} shape={Shape::Table(columns.iter().map(heading).collect())} {item} />
         </div>
     }
 }

@@ -6,7 +6,10 @@ mod explain;
 mod fields;
 mod icon;
 mod kept;
+mod long_list;
+mod size;
 mod surfaces;
+mod window;
 
 use std::cell::Cell;
 
@@ -16,6 +19,8 @@ pub use explain::*;
 pub use fields::*;
 pub use icon::*;
 pub use kept::*;
+pub use long_list::*;
+pub use size::*;
 pub use surfaces::*;
 use yew::prelude::*;
 

@@ -5,13 +5,12 @@ use yew::prelude::*;
 use crate::commands::Expiry;
 use crate::session::Action;
 use crate::shell::quoted_if_needed;
-use crate::ui::components::{Button, Card, Column, Look, Row, Tone, badge, table};
+use crate::ui::components::{Button, Card, Column, Look, Row, Tone, badge, long_table};
 use crate::ui::player::act;
 use crate::ui::state::Store;
 use crate::units::count_of;
 use crate::units::{DAY, format_bytes_words, format_moment_as};
 
-const MOST_ROWS: usize = 30;
 const COLUMNS: &[Column] = &[
     Column::Text("File"),
     Column::Number("Size"),
@@ -25,19 +24,16 @@ pub fn card(store: &Store, user: &str) -> Html {
     let areas = &store.simulation().site().about.storage;
     let Some(first) = areas.iter().find(|area| area.purge.is_some()) else { return Html::default() };
     let files = store.world.cluster().expiring_files(user);
-    let rows = files.iter().take(MOST_ROWS).map(|file| row(store, file)).collect();
+    let (count, store) = (files.len(), store.clone());
     html! {
         <Card title="Files that will expire" class="expiring">
-            if files.is_empty() {
+            if count == 0 {
                 <p class="card-section faint">
                     { "None. A file that you put in " }<code>{ first.path_for(user) }</code>
                     { " is listed here, with the day on which it goes." }
                 </p>
             } else {
-                { table("Table of files that will expire", COLUMNS, rows) }
-            }
-            if files.len() > MOST_ROWS {
-                <p class="card-section small-print">{ format!("And {} after these.", count_of(files.len() - MOST_ROWS, "file")) }</p>
+                { long_table("Table of files that will expire", COLUMNS, count, move |index| row(&store, &files[index])) }
             }
         </Card>
     }

@@ -3,25 +3,29 @@
 use yew::prelude::*;
 
 use crate::commands::{Cluster, Message, Topic};
-use crate::ui::components::{Card, Icon, Tone, badge};
+use crate::ui::components::{Card, Icon, Item, Tone, badge, long_list};
 use crate::ui::usage::address_of;
 use crate::units::count_of;
 use crate::units::format_moment_as;
 
 pub fn card(cluster: &Cluster, user: &str) -> Html {
-    let messages: Vec<_> = cluster.mail.of(user).collect();
-    let actions = html! { <span class="small-print">{ count_of(messages.len(), "message") }</span> };
+    let messages: Vec<_> = cluster.mail.of(user).cloned().collect();
+    let count = messages.len();
+    let actions = html! { <span class="small-print">{ count_of(count, "message") }</span> };
+    let item = move |place: usize| {
+        let index = count - 1 - place;
+        // The key keeps a new message from opening in the place of one that was open.
+        Item { content: html! { <><div key={index}>{ entry(&messages[index]) }</div></> }, ..Item::default() }
+    };
     html! {
         <Card title="Mailbox" {actions}>
-            if messages.is_empty() {
+            if count == 0 {
                 <p class="card-section faint">
                     { "No mail. Warnings about files come here, and so does news of any job that has " }
                     <code>{ "--mail-type" }</code>{ "." }
                 </p>
             } else {
-                <ul class="mailbox">
-                    for (index, message) in messages.iter().enumerate().rev() { <li key={index}>{ entry(message) }</li> }
-                </ul>
+                <div class="mailbox">{ long_list(count, item) }</div>
             }
         </Card>
     }

@@ -5,11 +5,10 @@ use std::rc::Rc;
 
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
-use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 use super::ink::Ink;
-use crate::ui::host::host;
+use crate::ui::components::use_size;
 use crate::units::{DAY, HOUR, MINUTE, Seconds, Time, format_moment_as};
 
 /// Plotters rounds to whole units, so a pixel is several.
@@ -56,19 +55,9 @@ pub struct ChartProps {
 /// Fills the room that it is given.
 #[component]
 pub fn Chart(ChartProps { plot }: &ChartProps) -> Html {
-    let (element, size) = (use_node_ref(), use_state_eq(|| (0, 0)));
-    use_effect_with((), {
-        let (element, size) = (element.clone(), size.setter());
-        move |()| {
-            let report = Closure::new(move |width, height| size.set((width, height)));
-            let watcher = element.cast().map(|element| host().watch_size(&element, &report));
-            move || {
-                watcher.inspect(|watcher| watcher.disconnect());
-                drop(report);
-            }
-        }
-    });
-    let svg = plot.svg(*size).unwrap_or_default();
+    let element = use_node_ref();
+    let size = use_size(&element);
+    let svg = plot.svg(size).unwrap_or_default();
     html! {
         <div class="chart" ref={element} role="img" aria-label={plot.description.clone()}>
             { Html::from_html_unchecked(svg.into()) }

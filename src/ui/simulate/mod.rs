@@ -7,6 +7,7 @@ pub(super) mod chart;
 pub(super) mod ink;
 mod job;
 mod node_map;
+mod node_overview;
 mod queue;
 mod reclaim;
 mod script;

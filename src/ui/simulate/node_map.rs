@@ -1,77 +1,152 @@
 //! The map of the nodes, with a cell for each GPU.
 
+use std::rc::Rc;
+
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use super::Scene;
 use super::ink::{Ink, legend};
+use super::node_overview::overview;
 use crate::advice::holdings;
 use crate::advice::scene::{Holder, NodeGroup, NodeTile, node_groups, short_node_name};
-use crate::sched::{Job, Power};
-use crate::site::{NodeId, PartitionKind};
-use crate::ui::components::{Card, Jargon, meter, term};
-use crate::units::{count_of, format_memory_words, format_moment_brief, format_number};
+use crate::sched::{Job, NodeSet, Power};
+use crate::site::{NodeId, PartitionKind, Site};
+use crate::ui::components::{Card, Item, Jargon, LongList, Shape, meter, term, use_size};
+use crate::units::{count_of, format_memory_words, format_moment_brief};
+use crate::world::World;
 
-/// A larger site is shown at a cell for each node, with tiles for only a few.
+/// A larger site is shown at a cell for each node, above the tiles of one partition in a box that scrolls.
 const MOST_TILES: usize = 240;
-const TILES_OF_A_LARGE_SITE: usize = 12;
 const MOST_JOBS_IN_DETAIL: usize = 10;
 
 /// The node under the pointer or the focus.
 pub type Inspected = UseStateHandle<Option<NodeId>>;
 
 pub fn card(scene: &Scene, inspected: &Inspected) -> Html {
-    // No job can run on a node that is in no partition.
-    let mut nodes: Vec<NodeId> = scene.site.node_ids().collect();
-    nodes.retain(|&node| scene.site.partitions_of(node).next().is_some());
-    let all = nodes.len();
-    let whole = (all > MOST_TILES).then(|| overview(scene, &nodes));
-    if whole.is_some() {
-        nodes = scene.near_job(&scene.nodes_in_scope(), TILES_OF_A_LARGE_SITE);
-    }
+    let nodes = usable_nodes(scene.site);
     let groups = node_groups(scene.controller, &nodes, scene.viewer);
-    let order: Vec<NodeId> = groups.iter().flat_map(|group| &group.tiles).map(|tile| tile.node).collect();
-    let map = Map { scene, inspected, tab_stop: inspected.or(order.first().copied()) };
+    let is_large = nodes.len() > MOST_TILES;
+    let order: Vec<NodeId> = match scene.scope {
+        Some(_) if is_large => scene.nodes_in_scope(),
+        _ => groups.iter().flat_map(|group| &group.tiles).map(|tile| tile.node).collect(),
+    };
+    let plan = scene.report.as_ref().and_then(|report| scene.plans.of(report.job.id));
+    let held = scene.report.as_ref().and_then(|report| report.job.allocation.as_ref()?.nodes().next());
+    let own = held.or_else(|| plan?.nodes.iter().copied().min()).filter(|_| is_large);
+    let start = order.iter().position(|&node| Some(node) == own).unwrap_or(0);
+    let inspected_here = inspected.filter(|node| order.contains(node));
+    let map = Map {
+        world: scene.store.world.clone(),
+        planned: plan.map(|plan| plan.nodes.to_vec()).unwrap_or_default(),
+        inspected: inspected.clone(),
+        tab_stop: inspected_here.or(order.get(start).copied()),
+        order: order.into(),
+    };
     let onkeydown = {
-        let inspected = inspected.clone();
+        let (order, inspected) = (map.order.clone(), inspected.clone());
         move |event: KeyboardEvent| move_focus(&event, &order, &inspected)
     };
+    let actions = key(scene, &groups, is_large);
     html! {
-        <Card title="Nodes" class="nodes" actions={key(scene, &groups)}>
-            { whole }
-            <div class="node-map" {onkeydown}>{ for groups.iter().map(|group| map.group(group)) }</div>
-            if nodes.len() < all { <p class="small-print">{ format!("Above, a cell for each of {}. Below, {} from {}.", count_of(all, "node"), nodes.len(), scene.scope_name()) }</p> }
-            if let Some(node) = inspected.filter(|node| nodes.contains(node)) { { detail(scene, node) } }
+        <Card title="Nodes" class="nodes" {actions}>
+            if is_large {
+                <div {onkeydown}><LargeMap parts={Rc::new(Parts { map, groups, start, scope: scene.scope_name().to_owned() })} /></div>
+            } else {
+                <div class="node-map" {onkeydown}>{ for groups.iter().map(|group| map.group(group)) }</div>
+            }
+            if let Some(node) = inspected_here { { detail(scene, node) } }
         </Card>
     }
 }
 
-/// Each node in the colour of the job on it that matters most to the viewer.
-fn overview(scene: &Scene, nodes: &[NodeId]) -> Html {
-    let group = |group: &NodeGroup| {
-        let name = group.kind.map_or("No GPU", |kind| scene.site.gpu_label(kind));
-        let idle = group.tiles.iter().filter(|tile| tile.foremost == Holder::Nobody).count();
-        html! {
-            <div class="node-group">
-                <p><strong>{ name }</strong>{ format!(" {} of {} idle", format_number(idle as u64), count_of(group.tiles.len(), "node")) }</p>
-                <div aria-hidden="true">{ for group.tiles.iter().map(|tile| Ink::from(tile.foremost).swatch()) }</div>
-            </div>
-        }
-    };
-    html! { <div class="node-overview">{ for node_groups(scene.controller, nodes, scene.viewer).iter().map(group) }</div> }
+/// No job can run on a node that is in no partition.
+fn usable_nodes(site: &Site) -> Vec<NodeId> {
+    let members = site.partitions.iter().flat_map(|partition| partition.nodes.iter().copied());
+    NodeSet::of(site, members).iter().collect()
 }
 
-struct Map<'a> {
-    scene: &'a Scene<'a>,
-    inspected: &'a Inspected,
+struct Parts {
+    map: Map,
+    /// Of the whole site.
+    groups: Vec<NodeGroup>,
+    /// The place among the tiles of the followed job's node.
+    start: usize,
+    scope: String,
+}
+
+/// They are made anew for each drawing.
+impl PartialEq for Parts {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct LargeMapProps {
+    parts: Rc<Parts>,
+}
+
+#[component]
+fn LargeMap(LargeMapProps { parts }: &LargeMapProps) -> Html {
+    let ruler = use_node_ref();
+    let (width, _) = use_size(&ruler);
+    let (Parts { map, groups, start, scope }, width) = (&**parts, width as usize);
+    let site = map.world.simulation().site();
+    let widest = map.order.iter().map(|&node| site.node(node).gpus.len()).max().unwrap_or(0);
+    let letters = map.order.last().map_or(0, |&node| short_node_name(site, node).chars().count());
+    // In pixels: the cells or the name, and what is around them, with a share of the scroll bar.
+    let in_a_row = (width / ((12 * cell_columns(widest)).max(7 * letters) + 16)).max(1);
+    let item = Callback::from({
+        let parts = parts.clone();
+        move |row: usize| {
+            let Parts { map, .. } = &*parts;
+            let (controller, viewer) = (map.world.simulation().controller(), map.world.persona());
+            let nodes = map.order.iter().skip(row * in_a_row).take(in_a_row);
+            let content = nodes.map(|&node| map.tile(&NodeTile::of(controller, node, viewer))).collect();
+            Item { class: Some("node-row"), title: None, content }
+        }
+    });
+    let nodes = format!(
+        " {}{}",
+        count_of(map.order.len(), "node"),
+        if widest > 0 { ", with a cell for each GPU" } else { "" }
+    );
+    html! {
+        <div class="large-map">
+            <div ref={ruler} />
+            if width > 0 {
+                { overview(site, groups, width) }
+                <div class="node-group">
+                    <p><strong>{ scope }</strong>{ nodes }</p>
+                    <div class="node-rows" role="group" aria-label={format!("Nodes of {scope}")} style={format!("--in-a-row:{in_a_row}")}>
+                        <LongList count={map.order.len().div_ceil(in_a_row)} shape={Shape::Plain} {item} shown={start / in_a_row} />
+                    </div>
+                </div>
+            }
+        </div>
+    }
+}
+
+fn cell_columns(cells: usize) -> usize {
+    cells.div_ceil(2).clamp(2, 8)
+}
+
+struct Map {
+    world: Rc<World>,
+    /// The nodes that have tiles.
+    order: Rc<[NodeId]>,
+    /// For the followed job.
+    planned: Vec<NodeId>,
+    inspected: Inspected,
     /// Tab stops at one tile only, and the arrow keys reach the rest.
     tab_stop: Option<NodeId>,
 }
 
-impl Map<'_> {
+impl Map {
     fn group(&self, group: &NodeGroup) -> Html {
-        let site = self.scene.site;
+        let site = self.world.simulation().site();
         let instance =
             group.tiles.first().and_then(|tile| site.instance_of(tile.node)).map(|each| each.kind.as_str());
         let name = instance.unwrap_or_else(|| group.kind.map_or("No GPU", |kind| site.gpu_label(kind)));
@@ -84,20 +159,13 @@ impl Map<'_> {
     }
 
     fn tile(&self, tile: &NodeTile) -> Html {
-        let (scene, id) = (self.scene, tile.node);
-        let (node, used) = (scene.site.node(id), scene.controller.node_use(id));
-        let is_planned = || {
-            scene
-                .report
-                .as_ref()
-                .and_then(|report| scene.plans.of(report.job.id))
-                .is_some_and(|plan| plan.nodes.contains(&id))
-        };
+        let (controller, id) = (self.world.simulation().controller(), tile.node);
+        let (node, used) = (controller.site().node(id), controller.node_use(id));
         let (mark, remark) = match tile.foremost {
             Holder::Me | Holder::MeLeaving => (Some("mine"), ", your job is here"),
-            _ if is_planned() => (Some("planned"), ", your job is planned here"),
+            _ if self.planned.contains(&id) => (Some("planned"), ", your job is planned here"),
             Holder::OutOfService => (None, ", out of service"),
-            _ if scene.controller.power(id) >= Power::Stopping => (Some("off"), ", switched off"),
+            _ if controller.power(id) >= Power::Stopping => (Some("off"), ", switched off"),
             _ => (None, ""),
         };
         let label = format!("{}: {} of {} free{remark}", node.name, tile.free_cells(), tile.cells.len());
@@ -105,13 +173,13 @@ impl Map<'_> {
             let inspected = self.inspected.setter();
             Callback::from(move |()| inspected.set(node))
         };
-        let (enter, leave, is_inspected) = (inspect(Some(id)), inspect(None), **self.inspected == Some(id));
+        let (enter, leave, is_inspected) = (inspect(Some(id)), inspect(None), *self.inspected == Some(id));
         html! {
             <button
                 type="button"
                 id={tile_id(id)}
                 class={classes!("node", mark, is_inspected.then_some("inspected"))}
-                style={format!("--columns:{}", tile.cells.len().div_ceil(2).clamp(2, 8))}
+                style={format!("--columns:{}", cell_columns(tile.cells.len()))}
                 tabindex={if self.tab_stop == Some(id) { "0" } else { "-1" }}
                 aria-label={label}
                 aria-describedby={is_inspected.then_some("node-detail")}
@@ -120,7 +188,7 @@ impl Map<'_> {
                 onmouseleave={leave.reform(drop)}
                 onblur={leave.reform(drop)}
             >
-                <span class="node-name" data-name={short_node_name(scene.site, id).to_owned()} />
+                <span class="node-name" data-name={short_node_name(controller.site(), id).to_owned()} />
                 <span class="node-cells">{ for tile.cells.iter().map(|&holder| Ink::from(holder).swatch()) }</span>
                 { meter(f64::from(used.cpus) / f64::from(node.cpus.max(1))) }
                 { meter(used.memory as f64 / node.memory.max(1) as f64) }
@@ -150,7 +218,7 @@ fn move_focus(event: &KeyboardEvent, order: &[NodeId], inspected: &Inspected) {
 }
 
 /// Names only the colours that this site, at this moment, can show.
-fn key(scene: &Scene, groups: &[NodeGroup]) -> Html {
+fn key(scene: &Scene, groups: &[NodeGroup], is_large: bool) -> Html {
     let mut entries = vec![(Ink::Mine, "mine".into()), (Ink::Other, "others".into())];
     if scene.site.partition_ids().any(|id| scene.site.partition_kind(id) == PartitionKind::Risk) {
         entries.push((Ink::Borrowed, term(Jargon::PREEMPTION, "preemptible")));
@@ -161,7 +229,8 @@ fn key(scene: &Scene, groups: &[NodeGroup]) -> Html {
         entries.push((Ink::OutOfService, "out of service".into()));
     }
     let notes = [
-        (!scene.site.gpu_types.is_empty(), "a cell for each GPU"),
+        (is_large, "a cell for each node"),
+        (!is_large && !scene.site.gpu_types.is_empty(), "a cell for each GPU"),
         (scene.site.config.suspend_time.is_some(), "dashed nodes are off"),
     ];
     let notes: Vec<&str> = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect();

@@ -4,6 +4,8 @@ use yew::prelude::*;
 
 use crate::world::{Transcript, TranscriptEntry, as_shown};
 
+const LINES_IN_A_BLOCK: usize = 100;
+
 #[derive(PartialEq, Properties)]
 pub struct ScreenProps {
     pub transcript: Transcript,
@@ -74,8 +76,23 @@ impl Exchange<'_> {
                 if let Some((prompt, line)) = self.typed {
                     <span class="prompt">{ as_shown(prompt) }</span><kbd>{ line }</kbd>{ "\n" }
                 }
-                { as_shown(&self.output) }
+                { blocks(&as_shown(&self.output)) }
             </span>
         }
+    }
+}
+
+/// The browser draws a block only when it is in sight. Unlike the rows of a long list it stays in the
+/// page, so all of the output can be searched and copied, and a screen reader hears it once.
+fn blocks(output: &str) -> Html {
+    let lines: Vec<&str> = output.split_inclusive('\n').collect();
+    // The last lines are plain text, since the view is at the end and more may be added to them.
+    let (earlier, last) =
+        lines.split_at(lines.len().saturating_sub(LINES_IN_A_BLOCK) / LINES_IN_A_BLOCK * LINES_IN_A_BLOCK);
+    html! {
+        <>
+            <>for block in earlier.chunks(LINES_IN_A_BLOCK) { <span class="output-block">{ block.concat() }</span> }</>
+            { last.concat() }
+        </>
     }
 }

@@ -12,18 +12,16 @@ use crate::advice::usage::{format_energy, format_grams, jobs_in_csv, oversized_e
 use crate::commands::metering::JobUsage;
 use crate::session::{self, Goal};
 use crate::site::Site;
-use crate::ui::components::{Button, Card, Column, Look, Row, checkbox, state_badge, table};
+use crate::ui::components::{Button, Card, Column, Look, Row, checkbox, long_table, state_badge};
 use crate::ui::frame::View;
 use crate::ui::player::Control;
 use crate::ui::state::{Action, Notice, Store, use_store};
-use crate::units::{count_of, format_cost, format_duration_words, format_moment_brief};
+use crate::units::{format_cost, format_duration_words, format_moment_brief};
 use crate::world::ScriptSubmission;
-
-const ROWS_AT_A_TIME: usize = 50;
 
 #[component]
 pub fn Summary() -> Html {
-    let (store, shown, wants_all) = (use_store(), use_state(|| ROWS_AT_A_TIME), use_state(|| true));
+    let (store, wants_all) = (use_store(), use_state(|| true));
     // An administrator has few jobs of their own, and needs one to see a tab at work.
     let is_administrator = store.world.may_administer();
     let user = (!(is_administrator && *wants_all)).then(|| store.user());
@@ -43,10 +41,6 @@ pub fn Summary() -> Html {
             if !jobs.is_empty() { { export } }
         </>
     };
-    let more = {
-        let shown = shown.clone();
-        move |()| shown.set(*shown + 4 * ROWS_AT_A_TIME)
-    };
     html! {
         <>
             <div class="usage-introduction">
@@ -55,20 +49,19 @@ pub fn Summary() -> Html {
             </div>
             if !jobs.is_empty() { { tiles(site, &jobs.iter().map(JobUsage::totals).sum()) } }
             <Card title="Jobs" {actions}>
-                if jobs.is_empty() { { invitation(&store) } } else { { list(site, &jobs[..jobs.len().min(*shown)], user.is_none()) } }
-                if jobs.len() > *shown {
-                    <div class="card-section"><Button label={format!("Show more of the {}", count_of(jobs.len(), "job"))} onclick={more} /></div>
-                }
+                if jobs.is_empty() { { invitation(&store) } } else { { list(site.clone(), jobs.clone(), user.is_none()) } }
             </Card>
             <Pasted />
         </>
     }
 }
 
-fn list(site: &Site, jobs: &[JobUsage], shows_user: bool) -> Html {
+fn list(site: Rc<Site>, jobs: Rc<Vec<JobUsage>>, shows_user: bool) -> Html {
     let texts = ["Job", "State", "Partition", "Started"].map(Column::Text);
     let numbers = ["Ran for", "Cost", "CPU", "Memory", "GPU", "Energy", "CO₂e"].map(Column::Number);
-    let row = |usage: &JobUsage| {
+    let count = jobs.len();
+    let row = move |index: usize| {
+        let (site, usage) = (&*site, &jobs[index]);
         let (job, totals) = (&usage.job, usage.totals());
         let name = html! {
             <>
@@ -91,7 +84,7 @@ fn list(site: &Site, jobs: &[JobUsage], shows_user: bool) -> Html {
         let cells = [name, state_badge(job.shown_state().0)].into_iter().chain(facts.map(Html::from));
         Row { cells: cells.collect(), is_mine: false }
     };
-    table("Jobs of the past 7 days", &[&texts[..], &numbers[..]].concat(), jobs.iter().map(row).collect())
+    long_table("Jobs of the past 7 days", &[&texts[..], &numbers[..]].concat(), count, row)
 }
 
 fn invitation(store: &Store) -> Html {

@@ -69,13 +69,17 @@ fn by_resource(figures: &Figures) -> Html {
     }
     let bill = &figures.bill;
     let mut items: Vec<&BillItem> = bill.items.iter().filter(|item| item.amount > 0).collect();
-    items.sort_by(|left, right| right.rate.total_cmp(&left.rate));
+    items.sort_by(|left, right| right.worth().total_cmp(&left.worth()));
+    let opening = match items.iter().any(|item| item.rate < item.worth()) {
+        true => "It pays only for the dearest ",
+        false => "It pays for each ",
+    };
     let summary = format!("{} an hour", format_cost(bill.rate));
     html! {
         <Disclosure title="Cost by resource" {summary} open=true>
             <ul class="shares">{ for items.into_iter().map(|item| line(item, bill.rate)) }</ul>
             <p class="small-print">
-                { "It pays for each " }{ term(Jargon::TRES, "resource") }
+                { opening }{ term(Jargon::TRES, "resource") }
                 { " that it holds, used or not. Slurm drops the fraction and shows " }
                 <code>{ format!("billing={}", bill.whole_units()) }</code>{ "." }
             </p>
@@ -132,10 +136,13 @@ fn line(item: &BillItem, total: f64) -> Html {
         }
     };
     html! {
-        <li>
+        <li class={(item.rate < item.worth()).then_some("uncharged")}>
             <span>{ amount }<span class="faint">{ format!(" at {weight}") }</span></span>
-            { meter(if total > 0.0 { item.rate / total } else { 0.0 }) }
-            <span>{ format_cost(item.rate) }</span>
+            { meter(if total > 0.0 { item.worth() / total } else { 0.0 }) }
+            <span>
+                { format_cost(item.worth()) }
+                if item.rate < item.worth() { <span class="unseen">{ ", not charged" }</span> }
+            </span>
         </li>
     }
 }
