@@ -1,11 +1,12 @@
 //! What is known of a job beyond the controller's record: its script, its surroundings and its steps.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::rc::Rc;
 
 use rpds::RedBlackTreeMap;
 
-use crate::sched::{Exit, Job, JobId, JobState, Resources, Share};
+use crate::sched::{Controller, Exit, Job, JobId, JobState, Resources, Share};
 use crate::shell::{Ending, Pid, Tag};
 use crate::site::{Site, UserId};
 use crate::units::{Seconds, Time, compress_hosts_sorted};
@@ -15,6 +16,8 @@ use crate::units::{Seconds, Time, compress_hosts_sorted};
 pub struct Jobs {
     submitted: RedBlackTreeMap<JobId, Rc<Submitted>>,
     runs: RedBlackTreeMap<RunId, Run>,
+    /// How many of both were left when they were last looked through.
+    size_when_tidied: usize,
 }
 
 /// What `sbatch`, `srun` or `salloc` sent along with the request. An array's tasks share one.
@@ -139,6 +142,29 @@ impl Jobs {
 
     pub(super) fn add_run(&mut self, id: RunId, run: Run) {
         self.runs.insert_mut(id, run);
+    }
+
+    /// Drops what belongs to jobs that the controller has no record of any more, once enough has been added
+    /// to be worth the search. True if it searched.
+    pub(super) fn tidy(&mut self, controller: &Controller) -> bool {
+        if self.submitted.size() + self.runs.size() < self.size_when_tidied * 5 / 4 + 1000 {
+            return false;
+        }
+        let records = || controller.history().chain(controller.active_jobs());
+        let submissions: BTreeSet<JobId> = records().map(|job| job.submitted_id()).collect();
+        let runs: BTreeSet<RunId> = records().map(|job| RunId::of(job)).collect();
+        let Self { submitted: old_submitted, runs: old_runs, .. } = self.clone();
+        old_submitted
+            .keys()
+            .filter(|id| !submissions.contains(id))
+            .for_each(|id| _ = self.submitted.remove_mut(id));
+        old_runs.keys().filter(|id| !runs.contains(id)).for_each(|id| _ = self.runs.remove_mut(id));
+        self.size_when_tidied = self.submitted.size() + self.runs.size();
+        true
+    }
+
+    pub(super) fn knows(&self, id: JobId) -> bool {
+        self.submitted.contains_key(&id)
     }
 }
 

@@ -149,8 +149,8 @@ impl Controller {
         !self.events.is_empty()
     }
 
-    /// Keeps only those entries of the history that `keep` accepts.
-    pub fn prune_history(&mut self, keep: impl Fn(&Job) -> bool) {
+    /// Keeps only those entries of the history that `keep` accepts. It is asked of each in order.
+    pub fn prune_history(&mut self, mut keep: impl FnMut(&Job) -> bool) {
         self.history = self.history.iter().filter(|job| keep(job)).cloned().collect();
     }
 

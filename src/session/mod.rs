@@ -6,6 +6,8 @@
 mod action;
 mod goal;
 mod link;
+mod marks;
+pub mod packed_files;
 mod player;
 mod save;
 mod secrets;
@@ -22,6 +24,7 @@ pub use player::{Player, Setback};
 pub use save::{Divergence, Restoring, Save, Setup};
 pub use secrets::{Secret, remove_secrets};
 
+use self::marks::{Mark, Marks};
 use self::snapshots::Snapshots;
 use crate::sched::{Event, Origin};
 use crate::site::Weights;
@@ -35,8 +38,7 @@ pub struct Session {
     position: Position,
     /// Those after `position` have been rewound, and happen again as time passes.
     log: Vec<Logged>,
-    /// Where something happened that is worth stopping at, in order.
-    marks: Vec<Mark>,
+    marks: Marks,
     snapshots: Snapshots,
     furthest: Position,
 }
@@ -60,14 +62,6 @@ struct Logged {
     digest: u32,
 }
 
-#[derive(Clone, Copy)]
-struct Mark {
-    at: Position,
-    is_mine: bool,
-    /// The journal's count before it.
-    events_before: u64,
-}
-
 impl Session {
     /// `Err` says what is wrong with the site or the user.
     pub fn new(setup: Setup) -> Result<Self, String> {
@@ -79,7 +73,15 @@ impl Session {
     fn around(setup: Rc<Setup>, world: World) -> Self {
         let position = Position { time: world.now(), steps: 0, actions: 0 };
         let snapshots = Snapshots::new(position, &world);
-        Self { setup, world, position, log: Vec::new(), marks: Vec::new(), snapshots, furthest: position }
+        Self {
+            setup,
+            world,
+            position,
+            log: Vec::new(),
+            marks: Marks::default(),
+            snapshots,
+            furthest: position,
+        }
     }
 
     pub fn setup(&self) -> &Rc<Setup> {
@@ -113,16 +115,15 @@ impl Session {
     fn forget_what_follows(&mut self) {
         let at = self.position;
         self.log.truncate(at.actions);
-        self.marks.truncate(self.marks.partition_point(|mark| mark.at <= at));
+        self.marks.forget_after(at);
         self.snapshots.forget_after(at);
         self.furthest = at;
     }
 
     /// The events of the last step or action that had any, oldest first.
     pub fn latest_events(&self) -> Vec<&Event> {
-        let passed = &self.marks[..self.marks.partition_point(|mark| mark.at <= self.position)];
         let count = self.event_count();
-        let last = passed.iter().rev().find(|mark| mark.events_before < count);
+        let last = self.marks.up_to(self.position).find(|mark| mark.events_before < count);
         let mut events: Vec<&Event> =
             self.events_since(last.map_or(count, |mark| mark.events_before)).collect();
         events.reverse();
@@ -142,7 +143,7 @@ impl Session {
 
     /// Makes the present the earliest point to go back to. A save still replays all that led here.
     pub fn forget_past(&mut self) {
-        self.marks.clear();
+        self.marks = Marks::default();
         self.snapshots = Snapshots::new(self.position, &self.world);
     }
 
@@ -169,9 +170,9 @@ impl Session {
 
     /// Goes back to the last event or action in `focus`, or to the start.
     pub fn step_back(&mut self, focus: Focus) {
-        let earlier = &self.marks[..self.marks.partition_point(|mark| mark.at < self.position)];
-        let mark = earlier.iter().rev().find(|mark| mark.is_mine || focus == Focus::Everything);
-        self.go_to(mark.map_or(self.snapshots.first_position(), |mark| mark.at));
+        let is_stop = |mark: &&Mark| mark.at < self.position && (mark.is_mine || focus == Focus::Everything);
+        let stop = self.marks.up_to(self.position).find(is_stop).map(|mark| mark.at);
+        self.go_to(stop.unwrap_or(self.snapshots.first_position()));
     }
 
     /// `target` is just after a step or an action that has been taken.
@@ -248,9 +249,7 @@ impl Session {
     }
 
     fn mark(&mut self, is_mine: bool, events_before: u64) {
-        if let Err(index) = self.marks.binary_search_by_key(&self.position, |mark| mark.at) {
-            self.marks.insert(index, Mark { at: self.position, is_mine, events_before });
-        }
+        self.marks.add(Mark { at: self.position, is_mine, events_before }, self.snapshots.positions());
     }
 
     fn event_count(&self) -> u64 {
@@ -275,5 +274,7 @@ fn is_mine(event: &Event) -> bool {
     event.job.origin != Origin::Background
 }
 
+#[cfg(test)]
+mod long_runs;
 #[cfg(test)]
 mod tests;

@@ -15,6 +15,7 @@ const FORMAT: u32 = 1;
 /// How a session begins.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
+    #[serde(with = "super::packed_files")]
     pub site: SiteFiles,
     /// `KEY=VALUE` settings that replace those of `slurm.conf`.
     pub overrides: Vec<String>,

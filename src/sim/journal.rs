@@ -2,14 +2,12 @@
 
 use std::rc::Rc;
 
-use crate::sched::{Controller, Event, Job, Origin};
+use super::retention::{EVENTS, KEPT_FOR, RUNS};
+use crate::sched::{Controller, Event};
 use crate::site::AssociationId;
 use crate::units::{DAY, MINUTE, Seconds, Time};
 
 const SAMPLE_INTERVAL: Seconds = 10 * MINUTE;
-
-/// Samples, and all that concerns simulated users, are dropped at this age so that memory stays flat.
-const KEPT_FOR: Seconds = 8 * DAY;
 
 #[derive(Clone)]
 pub struct Journal {
@@ -71,13 +69,11 @@ impl Journal {
     }
 
     fn drop_older_than(&mut self, oldest: Time, controller: &mut Controller) {
-        if self.samples.first().is_some_and(|sample| sample.time >= oldest) {
-            return;
+        if self.samples.first().is_some_and(|sample| sample.time < oldest) {
+            self.samples = self.samples.iter().filter(|sample| sample.time >= oldest).cloned().collect();
         }
-        let is_kept = |job: &Job, time: Time| time >= oldest || job.origin != Origin::Background;
-        self.samples = self.samples.iter().filter(|sample| sample.time >= oldest).cloned().collect();
-        self.events = self.events.iter().filter(|event| is_kept(&event.job, event.time)).cloned().collect();
-        controller.prune_history(|job| is_kept(job, job.end_time.unwrap_or(oldest)));
+        EVENTS.prune_events(&mut self.events, oldest);
+        RUNS.prune_history(controller, oldest);
     }
 }
 

@@ -12,6 +12,7 @@ mod modelled;
 mod population;
 mod real_queue;
 mod reclaim;
+mod retention;
 mod spot;
 
 use std::rc::Rc;

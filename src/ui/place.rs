@@ -84,8 +84,10 @@ impl State {
 
     pub(super) fn open_imported(&mut self, settings: Settings, files: Rc<SiteFiles>) {
         self.leave();
-        if storage::site_of_session(&settings).is_some_and(|saved| saved != *files) {
-            storage::retire_session(&settings);
+        if storage::site_of_session(&settings).is_some_and(|saved| saved != *files)
+            && !storage::retire_session(&settings)
+        {
+            return self.notify(Notice::new(storage::NO_ROOM_TO_SET_ASIDE));
         }
         self.enter(settings, files);
     }

@@ -46,6 +46,11 @@ impl Mail {
         self.messages.iter().filter(move |message| &*message.user == user)
     }
 
+    /// Forgets what has been reported of the other arrays. The messages stay.
+    pub(super) fn keep_arrays(&mut self, keep: impl Fn(JobId) -> bool) {
+        self.summaries = self.summaries.iter().copied().filter(|&(id, _)| keep(id)).collect();
+    }
+
     pub fn deliver(&mut self, message: Message) {
         if self.messages.len() == MOST_KEPT {
             self.messages.dequeue_mut();

@@ -32,6 +32,9 @@ impl Cluster {
         let Some(submitted) = self.jobs.submitted(job).cloned() else { return };
         self.waiting.tell_followers(job.submitted_id(), &Notice::Job(event.clone()));
         self.mail_about(event);
+        if self.jobs.tidy(self.simulation.controller()) {
+            self.mail.keep_arrays(|id| self.jobs.knows(id));
+        }
         match event.kind {
             EventKind::Started { .. } => self.add_job_folders(job),
             EventKind::Ended => self.remove_job_folders(job),

@@ -15,6 +15,8 @@ use crate::ui::state::{Action, Notice, Rescue, Settings, State, Store};
 use crate::units::format_moment_brief;
 
 const PREFIX: &str = "sandbatch.session.";
+pub const NO_ROOM_TO_SET_ASIDE: &str = "This browser's storage has no room to keep the simulation that this would \
+    replace, so nothing has changed. Delete older work in Share, and try again.";
 
 /// The session that was saved, or a fresh one and why. `Err` says what is wrong with the site.
 pub fn saved_player(settings: &Settings, files: &SiteFiles) -> Result<(Player, Option<Notice>), String> {
@@ -22,7 +24,9 @@ pub fn saved_player(settings: &Settings, files: &SiteFiles) -> Result<(Player, O
     let save = parse::<Save>(&text).map_err(|problem| format!("It {problem}."));
     // The user has imported the site again, and expects to see the new one.
     if settings.site.starts_with(OWN_SITE) && save.as_ref().is_ok_and(|save| is_of_other_site(save, files)) {
-        set_session_aside(settings);
+        if !set_session_aside(settings) {
+            return Err(NO_ROOM_TO_SET_ASIDE.into());
+        }
         return Ok((fresh_player(settings, files)?, None));
     }
     match save.and_then(Restoring::new) {
@@ -65,10 +69,9 @@ pub fn set_session_aside(settings: &Settings) -> bool {
     tabs::set_aside(&key(settings))
 }
 
-/// Sets the session aside, so that these settings open a fresh one.
-pub fn retire_session(settings: &Settings) {
-    set_session_aside(settings);
-    tabs::write(&key(settings), None);
+/// Sets the session aside, so that these settings open a fresh one. False, and it stays, if there is no room.
+pub fn retire_session(settings: &Settings) -> bool {
+    set_session_aside(settings) && tabs::write(&key(settings), None) != Written::Failed
 }
 
 pub fn divergence_notice(state: &State, divergence: &Divergence) -> Notice {

@@ -1,7 +1,5 @@
 //! The sites that the user has imported.
 
-use std::borrow::Cow;
-
 use serde::{Deserialize, Serialize};
 
 use super::{FORMAT, json, keys_after, parse, read, write};
@@ -12,9 +10,10 @@ pub const OWN_SITE: &str = "own:";
 const PREFIX: &str = "sandbatch.site.";
 
 #[derive(Serialize, Deserialize)]
-struct Kept<'a> {
+struct Kept {
     format: u32,
-    files: Cow<'a, SiteFiles>,
+    #[serde(with = "crate::session::packed_files")]
+    files: SiteFiles,
 }
 
 pub fn own_site_names() -> Vec<String> {
@@ -23,7 +22,7 @@ pub fn own_site_names() -> Vec<String> {
 
 pub fn own_site(name: &str) -> Option<Result<SiteFiles, String>> {
     let kept = parse::<Kept>(&read(&format!("{PREFIX}{name}"))?);
-    Some(kept.map(|kept| kept.files.into_owned()).map_err(|problem| format!("The site {name} {problem}.")))
+    Some(kept.map(|kept| kept.files).map_err(|problem| format!("The site {name} {problem}.")))
 }
 
 /// A name from `title` that no other site has.
@@ -36,7 +35,7 @@ pub fn name_for_own_site(title: &str, files: &SiteFiles) -> String {
 /// False if it is an imported site and there is no room for it.
 pub fn keep_own_site(name: &str, files: &SiteFiles) -> bool {
     !name.starts_with(OWN_SITE)
-        || write(&format!("{PREFIX}{name}"), &json(&Kept { format: FORMAT, files: Cow::Borrowed(files) }))
+        || write(&format!("{PREFIX}{name}"), &json(&Kept { format: FORMAT, files: files.clone() }))
 }
 
 /// With its sessions, also those that were set aside, since a snapshot holds people's names.
