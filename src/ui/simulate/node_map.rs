@@ -44,17 +44,13 @@ pub fn card(scene: &Scene, inspected: &Inspected) -> Html {
         tab_stop: inspected_here.or(order.get(start).copied()),
         order: order.into(),
     };
-    let onkeydown = {
-        let (order, inspected) = (map.order.clone(), inspected.clone());
-        move |event: KeyboardEvent| move_focus(&event, &order, &inspected)
-    };
     let actions = key(scene, &groups, is_large);
     html! {
         <Card title="Nodes" class="nodes" {actions}>
             if is_large {
-                <div {onkeydown}><LargeMap parts={Rc::new(Parts { map, groups, start, scope: scene.scope_name().to_owned() })} /></div>
+                <LargeMap parts={Rc::new(Parts { map, groups, start, scope: scene.scope_name().to_owned() })} />
             } else {
-                <div class="node-map" {onkeydown}>{ for groups.iter().map(|group| map.group(group)) }</div>
+                <div class="node-map" onkeydown={map.arrow_keys(None)}>{ for groups.iter().map(|group| map.group(group)) }</div>
             }
             if let Some(node) = inspected_here { { detail(scene, node) } }
         </Card>
@@ -114,7 +110,7 @@ fn LargeMap(LargeMapProps { parts }: &LargeMapProps) -> Html {
         if widest > 0 { ", with a cell for each GPU" } else { "" }
     );
     html! {
-        <div class="large-map">
+        <div class="large-map" onkeydown={map.arrow_keys(Some(in_a_row))}>
             <div ref={ruler} />
             if width > 0 {
                 { overview(site, groups, width) }
@@ -145,6 +141,12 @@ struct Map {
 }
 
 impl Map {
+    /// With rows of a known length, Up and Down go by them.
+    fn arrow_keys(&self, in_a_row: Option<usize>) -> Callback<KeyboardEvent> {
+        let (order, inspected) = (self.order.clone(), self.inspected.clone());
+        Callback::from(move |event| move_focus(&event, &order, in_a_row, &inspected))
+    }
+
     fn group(&self, group: &NodeGroup) -> Html {
         let site = self.world.simulation().site();
         let instance =
@@ -201,17 +203,23 @@ fn tile_id(node: NodeId) -> String {
     format!("node-{}", node.0)
 }
 
-fn move_focus(event: &KeyboardEvent, order: &[NodeId], inspected: &Inspected) {
+fn move_focus(event: &KeyboardEvent, order: &[NodeId], in_a_row: Option<usize>, inspected: &Inspected) {
+    let row = in_a_row.unwrap_or(1) as isize;
     let step = match event.key().as_str() {
-        "ArrowRight" | "ArrowDown" => 1,
-        "ArrowLeft" | "ArrowUp" => order.len() - 1,
+        "ArrowRight" => 1,
+        "ArrowLeft" => -1,
+        "ArrowDown" => row,
+        "ArrowUp" => -row,
         "Escape" => return inspected.set(None),
         _ => return,
     };
     event.prevent_default();
     let focused = event.target_unchecked_into::<HtmlElement>().id();
     let index = order.iter().position(|&node| tile_id(node) == focused).unwrap_or(0);
-    let next = gloo::utils::document().get_element_by_id(&tile_id(order[(index + step) % order.len()]));
+    let (wanted, count) = (index as isize + step, order.len() as isize);
+    // The far end of a map that scrolls is not drawn.
+    let place = if in_a_row.is_some() { wanted.clamp(0, count - 1) } else { wanted.rem_euclid(count) };
+    let next = gloo::utils::document().get_element_by_id(&tile_id(order[place as usize]));
     if let Some(next) = next.and_then(|next| next.dyn_into::<HtmlElement>().ok()) {
         _ = next.focus();
     }

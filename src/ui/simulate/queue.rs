@@ -124,7 +124,7 @@ fn row(world: &World, job: &Job, position: Option<u32>, has_words: bool) -> Item
         content: html! {
             <>
                 <span class="faint">{ position.map_or("·".into(), |position| position.to_string()) }</span>
-                <span>{ job.submitted_id().to_string() }</span>
+                <span>{ if job.count() > 1 { job.submitted_id().to_string() } else { job.label() } }</span>
                 <span>{ &site.accounts.user(job.user).name }</span>
                 <span class="faint">{ format!("{tasks}{size}, {}", format_duration_words(job.effective_limit(site))) }</span>
                 <strong>{ word }</strong>

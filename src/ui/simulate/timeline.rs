@@ -16,6 +16,8 @@ use crate::units::{HOUR, Seconds, count_of, format_duration_words, format_moment
 
 const FEWEST_ROWS: usize = 10;
 const MOST_ROWS: usize = 40;
+/// Where not all can be shown anyway, fewer are easier to read.
+const ROWS_OF_A_SAMPLE: usize = 12;
 const MOST_LABELS: usize = 14;
 /// The part of a row that its node fills.
 const ROW_FILL: f64 = 0.76;
@@ -97,7 +99,7 @@ fn rows(scene: &Scene) -> Vec<NodeId> {
     };
     let used = nodes.iter().rposition(matters).map_or(0, |last| last + 1);
     nodes.truncate(used.max(FEWEST_ROWS));
-    scene.near_job(&nodes, MOST_ROWS)
+    scene.near_job(&nodes, if nodes.len() > MOST_ROWS { ROWS_OF_A_SAMPLE } else { MOST_ROWS })
 }
 
 /// Far enough to show the followed job from its submission to its planned end.

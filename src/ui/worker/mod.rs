@@ -40,7 +40,8 @@ pub fn use_task<T: DeserializeOwned + 'static>(task: Option<Rc<Task>>) -> Progre
     let task = task.filter(|_| store.is_loaded);
     let revision = task.as_ref().filter(|task| task.needs_world()).map(|_| store.revision);
     let progress = use_memo((task.clone(), revision), |_| RefCell::new(Progress::<T>::default()));
-    let last_value = use_mut_ref(|| None);
+    // A result for another site is no stand-in.
+    let last_value = use_memo(store.settings.site.clone(), |_| RefCell::new(None));
     let redraw = use_force_update();
     use_effect_with((task, revision), {
         let (progress, last_value) = (progress.clone(), last_value.clone());

@@ -1,0 +1,78 @@
+import assert from "node:assert/strict";
+import { narvalQueue } from "../../bench/narval-queue.js";
+import {
+  assertAccessible,
+  button,
+  drop,
+  EMPTY,
+  enter,
+  eventually,
+  field,
+  pageTest,
+  region,
+  shows,
+  showView,
+} from "./harness.js";
+
+const scrollToEnd = (box) => box.evaluate((element) => element.scrollTo(0, element.scrollHeight));
+const attribute = (locator, name) => () => locator.getAttribute(name);
+
+pageTest("a long queue on a large site is drawn as it scrolls, and saved packed", EMPTY, async (page) => {
+  await field(page, "Site").selectOption("narval");
+  await page.getByRole("link", { name: "Use today's real queue" }).click();
+  await field(page, "Snapshot").waitFor();
+  await drop(page, { "today.txt": narvalQueue(500) });
+  await button(page, "Use this queue").click();
+  await showView(page, "Simulate");
+  await field(region(page, "Queue"), "Partition").selectOption("");
+
+  const queue = page.getByRole("group", { name: "Jobs in the queue" });
+  const [rows, reason] = [queue.locator("[aria-posinset]"), queue.getByRole("button").first()];
+  await shows(queue, /^500 waiting/);
+  const [label, size] = [
+    await reason.getAttribute("aria-label"),
+    await attribute(rows.first(), "aria-setsize")(),
+  ];
+  assert.equal(size, "520", "the jobs, and a heading for each partition");
+  await reason.focus();
+  await scrollToEnd(queue);
+  await eventually(attribute(rows.last(), "aria-posinset"), size);
+  assert.ok((await rows.count()) < 40);
+  assert.equal(await page.locator(":focus").getAttribute("aria-label"), label);
+
+  // The arrow keys go on to tiles that were not drawn.
+  const tiles = region(page, "Nodes").locator(".node");
+  assert.ok((await tiles.count()) < 200);
+  const undrawn = `nc${String((await tiles.count()) + 1).padStart(4, "0")}`;
+  await tiles.first().focus();
+  await eventually(async () => {
+    await page.keyboard.press("ArrowDown");
+    return (await page.locator(":focus").getAttribute("aria-label")) >= undrawn;
+  }, true);
+  assert.ok((await page.locator("*").count()) < 4000);
+
+  const stored = await page.evaluate(() => JSON.stringify(localStorage));
+  assert.ok(stored.includes("zlib") && stored.length < 500_000, `${stored.length} characters`);
+  await page.reload();
+  await field(region(page, "Queue"), "Partition").selectOption("");
+  await shows(queue, /^500 waiting/);
+});
+
+pageTest("a long table has all its rows for a screen reader, and a few in the page", EMPTY, async (page) => {
+  await enter(page, "for n in $(seq 60); do sbatch -H -J job$n --wrap true; done; seq 500", /\n500\n/);
+  assert.match(await page.getByRole("log").textContent(), /\n1\n2\n.*\n250\n/s);
+  await showView(page, "Usage");
+  const box = page.getByRole("group", { name: "Jobs of the past 7 days" });
+  const rows = box.locator("tbody [aria-rowindex]");
+  assert.equal(await box.getByRole("table").getAttribute("aria-rowcount"), "61");
+  await rows.first().getByRole("link").focus();
+  while (!(await page.locator(":focus").innerText()).endsWith(" job35")) {
+    await page.keyboard.press("Tab", { delay: 10 });
+    assert.equal(await box.locator(":focus").count(), 1);
+  }
+  await scrollToEnd(box);
+  await eventually(attribute(rows.last(), "aria-rowindex"), "61");
+  await shows(rows.last(), /job1\s/);
+  assert.ok((await rows.count()) < 40);
+  await assertAccessible(page);
+});
