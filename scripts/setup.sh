@@ -194,6 +194,11 @@ need_shellcheck() {
     fi
 }
 
+# For libFuzzer.
+need_cpp_compiler() {
+    have "${CXX:-c++}" || from_apt g++ || fail "A C++ compiler is needed. Install g++ or clang++, or name one in CXX."
+}
+
 from_conda() {
     local verb=create
     [ -d "$conda/conda-meta" ] && verb=install

@@ -68,3 +68,9 @@ pub mod cli;
 
 #[cfg(feature = "ui")]
 mod ui;
+
+// No build but that of `scripts/fuzz` shows this.
+#[cfg(fuzzing)]
+pub mod fuzz;
+#[cfg(all(test, not(fuzzing)))]
+mod fuzz;

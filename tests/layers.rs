@@ -23,6 +23,7 @@ const LAYERS: &[&[&str]] = &[
     &["lessons"],
     &["api"],
     &["cli", "ui"],
+    &["fuzz"],
 ];
 
 #[test]

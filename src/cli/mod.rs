@@ -1,8 +1,8 @@
 //! The command line: one file for each subcommand.
 
 mod check;
-mod code_blocks;
-mod convert;
+pub(crate) mod code_blocks;
+pub(crate) mod convert;
 mod estimate;
 mod explain;
 mod files;

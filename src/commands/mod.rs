@@ -47,6 +47,8 @@ pub use lasting::{Lasting, Notice, Outcome};
 pub use mail::{Mail, Message, Topic};
 pub use registration::{Application, Decision};
 pub use registry::Command;
+#[cfg(any(test, fuzzing))]
+pub use registry::names;
 pub use sbatch::acknowledgement;
 pub use storage::{Allowance, Expiry};
 pub use submit::Submitter;

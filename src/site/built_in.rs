@@ -34,14 +34,14 @@ fn every_built_in_site_reads_without_a_finding_and_has_its_listed_title() {
 }
 
 /// The files in `$folder`, as pairs of name and text.
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 macro_rules! folder {
     ($folder:literal: $($file:literal),+) => {
         &[$(($file, include_str!(concat!("../../", $folder, "/", $file)))),+]
     };
 }
 
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 impl SiteFiles {
     /// The cluster on which real Slurm was recorded.
     pub fn lab() -> Self {

@@ -67,7 +67,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     print(&script).map(|()| 0)
 }
 
-fn convert(text: &str) -> Result<String, String> {
+pub fn convert(text: &str) -> Result<String, String> {
     let file = SubmitFile::read(text)?;
     let mut converter = Converter { file: &file, used: vec!["universe"] };
     let (header, body) = (converter.header(), converter.body()?);
