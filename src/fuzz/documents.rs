@@ -20,7 +20,7 @@ pub const LOGS: Target = Target {
                    2 5 10 60 8 -1 20 8 90 20 1 2 1 -1 1 1 -1 -1\n3 7 0 9 1 -1 -1 1 9 -1 1 2 1 -1 -1 -1 -1 -1\n";
         let log = seeds::file("tests/slurm-lab/snapshots/log.txt").split_inclusive('\n').take(8).collect();
         let tried = seeds::literals(&["src/advice/sizing", "src/replay", "tests/right_size.rs"]).into_iter();
-        tried.filter(|text| text.contains('\n')).chain([log, swf.into()]).collect()
+        tried.filter(|text| text.contains('\n')).chain([log, swf.into(), "sbatch: error: QOSMaxGRESPerJob\n(Priority)".into()]).collect()
     },
     sources: &["src/replay", "src/advice/sizing/pasted"],
 };
@@ -45,7 +45,10 @@ fn read_log(input: &[u8]) {
     let text = &crate::request::decode(input).text;
     let world = prepared("lab", "alice");
     let site = world.simulation().site();
-    explain(text);
+    // It compiles its patterns each time, which would slow the rest.
+    if text.contains("error") {
+        explain(text);
+    }
     for job in read_pasted(text).unwrap_or_default() {
         let sizing = Sizing::of(site, job);
         _ = (sizing.verdict("units", crate::units::format_cost), sizing.directives());

@@ -1,6 +1,8 @@
 //! The targets of `scripts/fuzz`: any bytes go to a group of readers, and what they accept is used a little.
 
 mod documents;
+#[cfg(test)]
+mod extremes;
 mod scripts;
 mod seeds;
 mod shells;

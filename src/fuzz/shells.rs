@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::{Target, seeds};
-use crate::session::Setup;
+use crate::api::choose_user;
 use crate::shell::{Input, Launch, Output, Script};
 use crate::sim::Load;
-use crate::site::{SiteFiles, built_in, built_in_names};
+use crate::site::{Site, SiteFiles, built_in, built_in_names};
 use crate::world::World;
 
 /// Syntax, expansions, arithmetic, builtins and processes.
@@ -80,6 +80,7 @@ fn terminal_seeds() -> Vec<String> {
         ("aisurrey", &["src/commands", "src/world/tests.rs"][..]),
         ("aisurrey root", &["src/commands/sacctmgr", "src/world/tests.rs"]),
         ("dgx-cloud root", &["src/world/journeys"]),
+        ("parallelcluster", &["src/world/journeys/parallelcluster.rs"]),
         ("narval", &["tests/narval.rs"]),
     ] {
         let literals = seeds::literals(paths);
@@ -101,9 +102,9 @@ fn commands_in<'a>(texts: impl Iterator<Item = &'a str>, names: &[&str]) -> Vec<
 pub fn prepared(site: &'static str, user: &'static str) -> World {
     thread_local!(static WORLDS: RefCell<BTreeMap<[&'static str; 2], World>> = RefCell::default());
     let prepare = || {
-        let site = built_in(site).unwrap_or_else(SiteFiles::lab);
-        let setup = Setup { site, overrides: Vec::new(), load: Load::Empty, seed: 1, user: user.into() };
-        let mut world = setup.open().unwrap();
+        let site = Site::read(&built_in(site).unwrap_or_else(SiteFiles::lab), &[]).site;
+        let user = choose_user(&site, Some(user)).or_else(|_| choose_user(&site, None)).unwrap();
+        let mut world = World::new(Rc::new(site), Load::Empty, 1, user);
         world.run_unseen(world.persona(), &format!("{FILES}\n{JOBS}"));
         while world.unseen_ending().is_none() && world.step() {}
         world
@@ -113,7 +114,7 @@ pub fn prepared(site: &'static str, user: &'static str) -> World {
 
 /// A loop may be endless, but each step of it must be short.
 pub fn run_briefly(world: &mut World) {
-    const EFFORT: u64 = 8000;
+    const EFFORT: u64 = 6000;
     let spent_at = world.effort() + EFFORT;
     while world.effort() < spent_at && world.step() {}
 }

@@ -64,7 +64,7 @@ impl FairShare {
     pub fn change_rate(&mut self, association: AssociationId, rate: f64, now: Time) {
         let meter = &mut self.meters[association.0];
         meter.read(now);
-        meter.rate += (rate * MILLION).round() as i64;
+        meter.rate = meter.rate.wrapping_add((rate * MILLION).round().clamp(-1e15, 1e15) as i64);
     }
 
     pub fn set_usage(&mut self, association: AssociationId, usage: f64, now: Time) {

@@ -139,6 +139,13 @@ impl Controller {
             return;
         }
         let period = config.calc_period.max(1);
+        // In a leap of years, all but the last of them count as one.
+        const MOST_PERIODS: i64 = 120_000;
+        let leap = ((time - self.next_calculation) / period - MOST_PERIODS) * period;
+        if leap > 0 {
+            self.next_calculation += leap;
+            self.fair_share.close_period(leap, config.half_life, self.next_calculation - period);
+        }
         while self.next_calculation <= time {
             self.fair_share.close_period(period, config.half_life, self.next_calculation);
             self.next_calculation += period;

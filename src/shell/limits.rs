@@ -8,7 +8,6 @@ pub const HOST_PROGRAM_COST: u32 = 200;
 pub const TOOL_STEP_COST: u32 = 30;
 /// Tools count their own work: lines handled and expressions evaluated.
 pub const TOOL_WORK_PER_STEP: usize = 4;
-pub const REGEX_COST: u32 = 10;
 /// Text that is copied or written.
 pub const BYTES_PER_STEP: usize = 16;
 
@@ -21,6 +20,11 @@ pub const HOST_NESTING: u32 = 64;
 /// Functions, sourced files, traps and `eval` inside each other take about four frames each.
 pub const FRAMES: usize = 4000;
 pub const STRING_BYTES: usize = 4 << 20;
+/// All the variables of one shell.
+pub const VARIABLE_BYTES: usize = 48 << 20;
+/// As in Linux: one argument or exported variable of a program, and all of them with a pointer each.
+pub const ARGUMENT_BYTES: usize = 128 << 10;
+pub const ALL_ARGUMENT_BYTES: usize = 2 << 20;
 /// The words of a command, or the elements of an array.
 pub const WORDS: usize = 200_000;
 /// Untaken trace entries. Later ones are dropped.
@@ -32,6 +36,7 @@ pub enum Limit {
     Processes,
     Depth,
     String,
+    Variables,
     Words,
     Expression,
 }
@@ -45,6 +50,7 @@ impl Limit {
             Limit::Processes => format!("more than {PROCESSES} processes at once (a fork bomb?)"),
             Limit::Depth => "calls are nested too deeply (endless recursion?)".to_owned(),
             Limit::String => format!("a string grew past {} MB", STRING_BYTES >> 20),
+            Limit::Variables => format!("the variables grew past {} MB", VARIABLE_BYTES >> 20),
             Limit::Expression => "an arithmetic expression is too long or nested too deeply".to_owned(),
             Limit::Words => format!("an expansion or array has more than {WORDS} words"),
         }

@@ -10,7 +10,12 @@ pub struct Variables {
     scopes: Rc<Vec<Scope>>,
     /// The state of `$RANDOM`, kept here so that it is rolled back with the rest.
     pub random: u32,
+    /// The bytes stored since they were last all counted.
+    uncounted: usize,
 }
+
+/// What a variable or an element takes besides its text.
+const ENTRY_BYTES: usize = 96;
 
 #[derive(Clone)]
 struct Scope {
@@ -77,6 +82,19 @@ impl Variables {
         self.entry(name).attributes.set('x', true);
     }
 
+    /// Notes that `bytes` more have been stored, and now and then looks whether all hold more than `most`.
+    pub fn has_outgrown(&mut self, most: usize, bytes: usize) -> bool {
+        self.uncounted += ENTRY_BYTES + bytes;
+        if self.uncounted < most / 2 {
+            return false;
+        }
+        self.uncounted = 0;
+        let shadowed = self.scopes.iter().flat_map(|scope| &scope.shadowed);
+        let shadowed = shadowed.filter_map(|(name, variable)| Some((&**name, variable.as_ref()?)));
+        let sizes = self.iter().chain(shadowed).map(|(name, variable)| name.len() + variable.bytes());
+        sizes.fold(0, usize::saturating_add) > most
+    }
+
     pub fn remove(&mut self, name: &str) {
         self.visible.remove_mut(name);
     }
@@ -94,13 +112,14 @@ impl Variables {
     }
 
     pub fn environment(&self) -> Vec<(String, String)> {
-        let exported = self.iter().filter(|(_, variable)| variable.attributes.has('x'));
-        exported
-            .filter_map(|(name, variable)| match &variable.value {
-                Value::Text(text) => Some((name.to_owned(), text.to_string())),
-                _ => None,
-            })
-            .collect()
+        self.exported().map(|(name, text)| (name.to_owned(), text.to_owned())).collect()
+    }
+
+    pub fn exported(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.iter().filter_map(|(name, variable)| match &variable.value {
+            Value::Text(text) if variable.attributes.has('x') => Some((name, &**text)),
+            _ => None,
+        })
     }
 
     /// Opens a function's scope, or that of the assignments before a command.
@@ -190,6 +209,11 @@ impl Variable {
             Value::Text(text) => Array::new().insert(Key::Index(0), text.clone()),
             Value::Array(array) => array.clone(),
         }
+    }
+
+    fn bytes(&self) -> usize {
+        let name_bytes = |key: &Key| if let Key::Name { name, .. } = key { name.len() } else { 0 };
+        self.elements().iter().map(|(key, text)| ENTRY_BYTES + name_bytes(key) + text.len()).sum()
     }
 
     /// One more than the highest index.

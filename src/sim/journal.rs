@@ -58,6 +58,8 @@ impl Journal {
     /// Takes each sample that falls before `time`. Nothing is due in between, so the controller's
     /// clock may be moved to each.
     pub(super) fn sample_until(&mut self, time: Time, controller: &mut Controller) {
+        // A long leap takes only the samples that would be kept, and the midnight that drops the others.
+        self.next_sample += (time.saturating_sub(self.next_sample + KEPT_FOR + DAY) / DAY).max(0) * DAY;
         while self.next_sample < time {
             controller.advance_to(self.next_sample);
             self.samples.push_back_mut(Sample::of(controller));

@@ -32,5 +32,7 @@ pub type Megabytes = u64;
 pub const MINUTE: Seconds = 60;
 pub const HOUR: Seconds = 60 * MINUTE;
 pub const DAY: Seconds = 24 * HOUR;
+/// The last day that can be printed, late in the year 9999. No clock goes past it.
+pub const END_OF_TIME: Time = 253_402_128_000;
 /// A limit that is never reached. Small enough that adding it to a moment cannot overflow.
 pub const UNLIMITED: Seconds = i64::MAX / 4;

@@ -83,6 +83,8 @@ pub fn parse_tres_changes(text: &str) -> Result<TresMap<Option<u64>>, TresError>
 
 /// `CPU=0.9,Mem=0.11G,GRES/gpu=198.5`. The weight of memory comes back per megabyte.
 pub fn parse_tres_weights(text: &str) -> Result<TresMap<f64>, TresError> {
+    // Keeps every cost a finite number.
+    const HEAVIEST: f64 = 1e12;
     parse_items(text, |tres, weight| {
         let number = weight.trim_end_matches(|c: char| c.is_ascii_alphabetic());
         let per = match weight[number.len()..].chars().next().map(|unit| unit.to_ascii_uppercase()) {
@@ -90,7 +92,7 @@ pub fn parse_tres_weights(text: &str) -> Result<TresMap<f64>, TresError> {
             Some(unit) if *tres == Tres::Memory => megabytes_in(unit)?,
             Some(unit) => megabytes_in(unit)? * 1024.0 * 1024.0,
         };
-        Some(number.parse::<f64>().ok()? / per).filter(|weight| weight.is_finite())
+        Some(number.parse::<f64>().ok()? / per).filter(|weight| weight.abs() <= HEAVIEST)
     })
 }
 
@@ -150,5 +152,6 @@ mod tests {
     fn memory_weights_are_per_megabyte() {
         let weights = parse_tres_weights("CPU=0.9,Mem=0.25G,GRES/gpu=198.50").unwrap();
         assert_eq!(weights.into_values().collect::<Vec<_>>(), [0.9, 0.25 / 1024.0, 198.5]);
+        assert_eq!(parse_tres_weights("CPU=1e308"), Err(TresError::BadValue("CPU=1e308".into())));
     }
 }

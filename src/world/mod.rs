@@ -26,7 +26,7 @@ use crate::sched::Event;
 use crate::shell::{Ending, Pid, Yield};
 use crate::sim::{Load, Simulation};
 use crate::site::{Site, UserId};
-use crate::units::Time;
+use crate::units::{DAY, END_OF_TIME, Seconds, Time};
 
 /// The most work that processes do in one step. It is fixed, so that steps can be counted.
 const SLICE: u32 = 20_000;
@@ -118,12 +118,19 @@ impl World {
         }
         let cluster = &self.cluster;
         let times = [cluster.next_time(), cluster.system.next_wake(), cluster.simulation.next_time()];
-        times.into_iter().flatten().min().map(|time| time.max(self.now()))
+        times.into_iter().flatten().min().filter(|&time| time <= END_OF_TIME).map(|time| time.max(self.now()))
     }
 
     /// Moves the clock to `time`, or to [`Self::next_time`] if that is sooner, and does nothing else.
     pub fn advance_clock(&mut self, time: Time) {
         let time = self.next_time().map_or(time, |next| next.min(time));
+        self.move_clock(time.min(END_OF_TIME));
+    }
+
+    /// Quiet time is work too, since charts are sampled and usage decays.
+    fn move_clock(&mut self, time: Time) {
+        const SECONDS_PER_EFFORT: Seconds = 300;
+        self.effort += (time.saturating_sub(self.now()).clamp(0, 400 * DAY) / SECONDS_PER_EFFORT) as u64;
         self.cluster.simulation.advance_clock(time);
     }
 
@@ -133,7 +140,7 @@ impl World {
     /// shows the job waiting with no reason yet, as it does on a real cluster.
     pub fn step(&mut self) -> bool {
         let Some(time) = self.next_time() else { return false };
-        self.cluster.simulation.advance_clock(time);
+        self.move_clock(time);
         self.events.extend(self.cluster.simulation.take_events());
         if let Some(event) = self.events.pop_front() {
             self.cluster.act_on(&event);

@@ -1,6 +1,6 @@
 //! The `--format` and `--Format` of `squeue`, `sinfo` and `sprio`.
 
-use super::{Align, push_fitted, split_width};
+use super::{Align, MAX_LINE_BYTES, push_fitted, split_width};
 
 const DEFAULT_NAMED_WIDTH: usize = 20;
 
@@ -130,6 +130,9 @@ impl<V> Layout<V> {
                 width => push_fitted(&mut line, &text, width, column.align),
             }
             line.push_str(&column.suffix);
+            if line.len() > MAX_LINE_BYTES {
+                break;
+            }
         }
         line + "\n"
     }

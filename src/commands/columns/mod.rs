@@ -21,6 +21,8 @@ pub enum Align {
 
 /// A wider column than this is a slip, and would only use up memory.
 const MAX_WIDTH: usize = 1000;
+/// The columns past this are left out, for the same reason.
+const MAX_LINE_BYTES: usize = 16 << 10;
 
 /// Sorts as `--sort` says: by letters with commas between, each reversed by a minus before it.
 pub fn sort_by_letters<T>(rows: &mut [T], order: &str, compare: &dyn Fn(&T, &T, char) -> Ordering) {

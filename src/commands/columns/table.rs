@@ -1,6 +1,6 @@
 //! The tables of `sacct`, `sstat`, `sacctmgr`, `sshare` and `sreport`.
 
-use super::{Align, push_fitted, split_width};
+use super::{Align, MAX_LINE_BYTES, push_fitted, split_width};
 use crate::site::values::abbreviates;
 
 pub struct Table<V: 'static> {
@@ -112,6 +112,9 @@ impl<V> Table<V> {
     fn join(&self, text_of: &dyn Fn(&Column<V>) -> String) -> String {
         let mut line = String::new();
         for (position, column) in (1..).zip(&self.columns) {
+            if line.len() > MAX_LINE_BYTES {
+                break;
+            }
             let text = text_of(column);
             match self.style.separators {
                 Separators::Spaces => {

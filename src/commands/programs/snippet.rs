@@ -1,5 +1,8 @@
 //! As much Python as the checks in a job script use: `print`, `assert`, sleeping and exiting.
 
+use std::cell::Cell;
+use std::collections::BTreeMap;
+
 use crate::units::Seconds;
 
 pub const PYTHON_VERSION: &str = "3.12.8";
@@ -8,6 +11,8 @@ const TORCH_VERSION: &str = "2.5.1";
 
 /// Deeper expressions are left unread, so that none can exhaust the stack.
 const MAX_DEPTH: usize = 16;
+/// Once its values come to this much, the rest of a snippet is left unread too.
+const MAX_BYTES: usize = 1 << 20;
 
 /// What a snippet can ask about its surroundings.
 pub struct Surroundings<'a> {
@@ -31,7 +36,7 @@ pub struct Effects {
 
 /// Runs the statements at the top level. Any that it does not understand do nothing.
 pub fn run(code: &str, surroundings: &Surroundings) -> Effects {
-    let mut interpreter = Interpreter { surroundings, names: Vec::new(), effects: Effects::default() };
+    let mut interpreter = Interpreter { surroundings, names: BTreeMap::new(), bytes_made: Cell::new(0), effects: Effects::default() };
     for line in split(code, '\n') {
         if line.starts_with([' ', '\t']) && !line.trim().is_empty() {
             interpreter.effects.is_partial = true;
@@ -44,7 +49,8 @@ pub fn run(code: &str, surroundings: &Surroundings) -> Effects {
 
 struct Interpreter<'a> {
     surroundings: &'a Surroundings<'a>,
-    names: Vec<(String, Option<String>)>,
+    names: BTreeMap<String, Option<String>>,
+    bytes_made: Cell<usize>,
     effects: Effects,
 }
 
@@ -84,9 +90,9 @@ impl Interpreter<'_> {
 
     fn assign(&mut self, statement: &str) {
         let (name, expression) = statement.split_once('=').unwrap_or((statement, ""));
-        let value = self.evaluate(expression, 0).filter(|value| value.len() < 1 << 16);
+        let value = self.evaluate(expression, 0);
         self.effects.is_partial |= value.is_none();
-        self.names.push((name.trim().to_owned(), value));
+        self.names.insert(name.trim().to_owned(), value);
     }
 
     fn print(&mut self, arguments: &str) {
@@ -99,7 +105,16 @@ impl Interpreter<'_> {
                 _ => values.push(self.show(argument, 0)),
             }
         }
-        self.effects.printed += &(values.join(&separator) + &end);
+        if self.affords(values.len().saturating_mul(separator.len())) {
+            self.effects.printed += &(values.join(&separator) + &end);
+        } else {
+            self.effects.is_partial = true;
+        }
+    }
+
+    fn affords(&self, bytes: usize) -> bool {
+        self.bytes_made.set(self.bytes_made.get().saturating_add(bytes));
+        self.bytes_made.get() <= MAX_BYTES
     }
 
     /// What cannot be worked out is shown as itself, in angle brackets.
@@ -108,10 +123,13 @@ impl Interpreter<'_> {
     }
 
     fn evaluate(&self, expression: &str, depth: usize) -> Option<String> {
-        let expression = expression.trim();
-        if depth > MAX_DEPTH {
+        if depth > MAX_DEPTH || !self.affords(0) {
             return None;
         }
+        self.value_of(expression.trim(), depth).filter(|value| self.affords(value.len()))
+    }
+
+    fn value_of(&self, expression: &str, depth: usize) -> Option<String> {
         for operator in ['+', '-', '*'] {
             let terms = split(expression, operator);
             if terms.len() > 1 && !terms[0].is_empty() {
@@ -126,8 +144,8 @@ impl Interpreter<'_> {
         if matches!(expression, "True" | "False" | "None") || expression.parse::<f64>().is_ok() {
             return Some(expression.to_owned());
         }
-        match self.names.iter().rfind(|(name, _)| name == expression) {
-            Some((_, value)) => value.clone(),
+        match self.names.get(expression) {
+            Some(value) => value.clone(),
             None => string_literal(expression).or_else(|| self.ask(expression, depth + 1)),
         }
     }

@@ -1,7 +1,8 @@
 //! Assigning to variables, with their attributes.
 
 use super::check_count;
-use crate::shell::run::{Elements, Result, Runner};
+use crate::shell::limits::{Limit, VARIABLE_BYTES};
+use crate::shell::run::{Elements, Result, Runner, Stop};
 use crate::shell::settings::Setting;
 use crate::shell::variables::{Array, Key, Value, Variable};
 
@@ -92,8 +93,12 @@ impl Runner<'_> {
             Some('u') => [before, value].concat().to_uppercase(),
             _ => [before, value].concat(),
         };
+        let key_bytes = if let Key::Name { name, .. } = &key { name.len() } else { 0 };
         self.spend(if is_array { 6 } else { 1 })?;
         self.spend_on_text(text.len())?;
+        if self.shell.variables.has_outgrown(VARIABLE_BYTES, name.len() + key_bytes + text.len()) {
+            return Err(Stop::Limit(Limit::Variables));
+        }
         let exports = self.is_on(Setting::AllExport);
         let variable = self.shell.variables.entry(name);
         variable.attributes.set('x', exports || old.attributes.has('x'));

@@ -1,11 +1,11 @@
 //! `[[ ]]`, and the primaries that it shares with `test`.
 
 use crate::shell::files::{Kind, Metadata, Permission};
-use crate::shell::limits::REGEX_COST;
+use crate::shell::limits::TOOL_WORK_PER_STEP;
 use crate::shell::run::{Result, Runner, Stop};
 use crate::shell::settings::{SET_NAMES, Setting, setting_named};
 use crate::shell::syntax::{Test, Word};
-use crate::shell::tools::pattern::{Dialect, extended_regex};
+use crate::shell::tools::pattern::Dialect;
 
 const REGEX_SPECIAL: &str = r"\.[](){}*+?|^$";
 
@@ -65,14 +65,11 @@ impl Runner<'_> {
     }
 
     fn match_regex(&mut self, text: &str, pattern: &str) -> Result<bool> {
-        let cost = (text.len() as u64 + 64) * pattern.len() as u64 / 64;
-        self.spend(u32::try_from(cost).unwrap_or(u32::MAX).saturating_add(REGEX_COST))?;
-        let regex = if self.is_on(Setting::NoCaseMatch) {
-            Dialect::EXTENDED.regex(pattern, true)
-        } else {
-            extended_regex(pattern)
-        };
-        let captures = regex.map_err(|_| Stop::Failed(2))?.captures(text);
+        self.spend(pattern.len() as u32)?;
+        let regex = Dialect::EXTENDED.regex(pattern, self.is_on(Setting::NoCaseMatch)).map_err(|_| Stop::Failed(2))?;
+        let work = regex.work_to_search(text.len()).saturating_add(regex.work_to_compile());
+        self.spend(u32::try_from(work / TOOL_WORK_PER_STEP).unwrap_or(u32::MAX))?;
+        let captures = regex.captures(text);
         let groups = captures.iter().flat_map(|captures| captures.iter());
         self.assign_list(
             "BASH_REMATCH",

@@ -9,7 +9,10 @@ use crate::shell::settings::Setting;
 
 impl Runner<'_> {
     pub fn separators(&self) -> String {
-        self.shell.variables.text("IFS").unwrap_or(" \t\n").to_owned()
+        // Each character of a text is looked up in them.
+        const MOST_BYTES: usize = 256;
+        let all = self.shell.variables.text("IFS").unwrap_or(" \t\n");
+        all[..all.floor_char_boundary(MOST_BYTES)].to_owned()
     }
 
     pub(super) fn split_and_glob(&mut self, pieces: &[Piece], fields: &mut Vec<String>) -> Result<()> {

@@ -1,10 +1,11 @@
 //! Matching patterns against text and against the file system.
 
 use crate::shell::files::Kind;
+use crate::shell::limits::WORK_PER_SECOND;
 use crate::shell::run::{Result, Runner};
 use crate::shell::settings::Setting;
 use crate::shell::syntax::Word;
-use crate::shell::tools::pattern::glob_matches;
+use crate::shell::tools::pattern::glob_matches_within;
 
 /// The characters that need a backslash to stand for themselves in a pattern.
 pub const SPECIAL: &str = r"\*?[]()|!@+^-";
@@ -44,6 +45,7 @@ impl Runner<'_> {
 
     pub(super) fn matches_by(&mut self, ignore_case: Setting, pattern: &str, text: &str) -> Result<bool> {
         if self.is_on(ignore_case) {
+            self.spend_on_text(pattern.len().max(text.len()))?;
             self.matches(&pattern.to_lowercase(), &text.to_lowercase())
         } else {
             self.matches(pattern, text)
@@ -51,9 +53,9 @@ impl Runner<'_> {
     }
 
     pub(super) fn matches(&mut self, pattern: &str, text: &str) -> Result<bool> {
-        let cost = (text.len() as u64 + 8) * (pattern.len() as u64 + 8) / 256;
-        self.spend(u32::try_from(1 + cost).unwrap_or(u32::MAX))?;
-        Ok(glob_matches(pattern, text))
+        const WORK_PER_STEP: usize = 48;
+        let (matches, work) = glob_matches_within(pattern, text, WORK_PER_SECOND as usize * WORK_PER_STEP);
+        self.spend((1 + work / WORK_PER_STEP) as u32).map(|()| matches)
     }
 
     /// The paths that match, sorted.
@@ -63,6 +65,7 @@ impl Runner<'_> {
             let (name, slash) = component.strip_suffix('/').map_or((component, ""), |name| (name, "/"));
             let mut longer = Vec::new();
             for folder in paths {
+                self.spend_on_text(folder.len() + component.len())?;
                 if name == "**" && self.is_on(Setting::GlobStar) {
                     self.descend(folder, slash, &mut longer)?;
                 } else if is_pattern(name) {

@@ -51,7 +51,7 @@ impl Runner<'_> {
             && !glob::is_pattern(text)
         {
             fields.push(text.clone());
-            return Ok(());
+            return self.spend_on_text(text.len());
         }
         for atoms in self.expand_braces(&word.parts)? {
             let mut pieces = Pieces::default();

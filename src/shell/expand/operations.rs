@@ -38,7 +38,7 @@ impl Runner<'_> {
         let pattern = self.expand_pattern(pattern, SPECIAL)?;
         let replacement = self.expand_pattern(replacement, r"\&")?;
         for text in texts {
-            self.spend_on_text(text.len())?;
+            self.spend_on_text(text.len().max(pattern.len()))?;
             let changed = match operation {
                 Operation::Length => text.chars().count().to_string(),
                 Operation::Trim { suffix, longest, .. } => {
@@ -52,6 +52,7 @@ impl Runner<'_> {
                 Operation::Transform(transform) => self.transform(transform, target, text)?,
                 _ => continue,
             };
+            self.spend_on_growth(text.len().min(changed.len()), changed.len())?;
             *text = changed.into();
         }
         Ok(())
@@ -97,7 +98,7 @@ impl Runner<'_> {
             let Some(found) = self.match_at(end, true, pattern, text)? else { return Ok(text.to_owned()) };
             return Ok([
                 &text[..found.start],
-                &with_match(replacement, &text[found.clone()]),
+                &self.with_match(replacement, &text[found.clone()])?,
                 &text[found.end..],
             ]
             .concat());
@@ -105,7 +106,7 @@ impl Runner<'_> {
         let (mut result, mut rest) = (String::new(), text);
         while let Some(found) = self.first_match(pattern, rest)? {
             let length = result.len();
-            result.extend([&rest[..found.start], &with_match(replacement, &rest[found.clone()])]);
+            result.extend([&rest[..found.start], &self.with_match(replacement, &rest[found.clone()])?]);
             self.spend(1)?;
             self.spend_on_growth(length, result.len())?;
             rest = &rest[found.end..];
@@ -116,6 +117,21 @@ impl Runner<'_> {
         Ok(result + rest)
     }
 
+    /// A replacement, in which an unquoted `&` stands for what matched.
+    fn with_match(&mut self, replacement: &str, matched: &str) -> Result<String> {
+        self.spend_on_text(replacement.len().max(replacement.matches('&').count().saturating_mul(matched.len())))?;
+        let mut result = String::new();
+        let mut characters = replacement.chars().peekable();
+        while let Some(character) = characters.next() {
+            match character {
+                '&' => result.push_str(matched),
+                '\\' => result.push(characters.next_if(|next| matches!(next, '&' | '\\')).unwrap_or('\\')),
+                _ => result.push(character),
+            }
+        }
+        Ok(result)
+    }
+
     /// The leftmost longest match that is not empty.
     fn first_match(&mut self, pattern: &str, text: &str) -> Result<Option<Range<usize>>> {
         if !is_pattern(pattern) && !self.is_on(Setting::NoCaseMatch) {
@@ -124,6 +140,7 @@ impl Runner<'_> {
         }
         let open_ended = pattern.contains(['*', '(']).then(|| format!("{pattern}*"));
         for (start, _) in text.char_indices() {
+            self.spend_on_text(pattern.len())?;
             if let Some(open_ended) = &open_ended
                 && !self.matches(open_ended, &text[start..])?
             {
@@ -195,18 +212,4 @@ fn could_match(pattern: &str, text: &str) -> bool {
     let is_plain = |character: &char| !SPECIAL.contains(*character);
     pattern.chars().next().filter(is_plain).is_none_or(|first| text.starts_with(first))
         && pattern.chars().next_back().filter(is_plain).is_none_or(|last| text.ends_with(last))
-}
-
-/// A replacement, in which an unquoted `&` stands for what matched.
-fn with_match(replacement: &str, matched: &str) -> String {
-    let mut result = String::new();
-    let mut characters = replacement.chars().peekable();
-    while let Some(character) = characters.next() {
-        match character {
-            '&' => result.push_str(matched),
-            '\\' => result.push(characters.next_if(|next| matches!(next, '&' | '\\')).unwrap_or('\\')),
-            _ => result.push(character),
-        }
-    }
-    result
 }

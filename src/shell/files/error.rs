@@ -19,6 +19,7 @@ pub enum FileError {
     NoSpace,
     QuotaExceeded,
     CrossDevice,
+    ArgumentsTooLong,
 }
 
 impl fmt::Display for FileError {
@@ -38,6 +39,7 @@ impl fmt::Display for FileError {
             Self::NoSpace => "No space left on device",
             Self::QuotaExceeded => "Disk quota exceeded",
             Self::CrossDevice => "Invalid cross-device link",
+            Self::ArgumentsTooLong => "Argument list too long",
         })
     }
 }

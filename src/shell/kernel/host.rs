@@ -117,6 +117,9 @@ impl System {
     }
 
     fn write_for(&mut self, pid: Pid, fd: u32, text: &str) {
+        // Less than a builtin pays, so that one listing of a very long queue stays within the limit.
+        const BYTES_PER_STEP: usize = 128;
+        self.charge(pid, (text.len() / BYTES_PER_STEP) as u32);
         let stream = self.process(pid).and_then(|process| process.stream(fd)).filter(|_| !text.is_empty());
         if stream.is_some_and(|stream| self.write_to(stream, text.as_bytes()) == Err(WriteError::BrokenPipe))
         {

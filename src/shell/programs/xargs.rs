@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use crate::shell::builtins::options::Options;
 use crate::shell::kernel::{Ending, Pid, Stream};
+use crate::shell::limits::ARGUMENT_BYTES;
 use crate::shell::quote::{Escapes, unescape};
 use crate::shell::run::{Frame, Invocation, Launcher, Next, Result, Runner, Stop};
 
@@ -54,7 +55,7 @@ pub fn xargs(runner: &mut Runner, call: &Invocation) -> Result<Next> {
     let placeholder = options.value('I').map(str::to_owned);
     let mut batches = Vec::new();
     for lines in lines.chunks(if placeholder.is_some() { 1 } else { most_lines }) {
-        batches.extend(lines.concat().chunks(most_words).map(<[String]>::to_vec));
+        batches.extend(lines.concat().chunks(most_words).flat_map(command_lines));
     }
     if batches.is_empty() && !options.has('r') && placeholder.is_none() {
         batches.push(Vec::new());
@@ -73,6 +74,22 @@ pub fn xargs(runner: &mut Runner, call: &Invocation) -> Result<Next> {
         status: 0,
     };
     Ok(Next::Become(Frame::Xargs(state.into())))
+}
+
+/// Parts `words` where a command line would grow too long.
+fn command_lines(words: &[String]) -> Vec<Vec<String>> {
+    let (mut lines, mut length) = (Vec::<Vec<String>>::new(), 0);
+    for word in words {
+        length += word.len() + 1;
+        match lines.last_mut() {
+            Some(line) if length <= ARGUMENT_BYTES => line.push(word.clone()),
+            _ => {
+                lines.push(vec![word.clone()]);
+                length = word.len() + 1;
+            }
+        }
+    }
+    lines
 }
 
 fn items_by_line(input: &str, options: &Options) -> std::result::Result<Vec<Vec<String>>, String> {

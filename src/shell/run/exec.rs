@@ -15,6 +15,9 @@ use crate::shell::{limits, programs};
 /// Where the programs that are not files seem to be.
 const STANDARD_FOLDERS: [&str; 2] = ["/usr/bin", "/bin"];
 
+/// Of `PATH`.
+const MOST_FOLDERS: usize = 500;
+
 /// Who asked for a program, which decides how a failure is worded.
 #[derive(Clone)]
 pub enum Launcher {
@@ -48,6 +51,10 @@ impl Runner<'_> {
     pub(super) fn exec(&mut self, argv: &[String], launcher: &Launcher) -> Result<Next> {
         let Some(name) = argv.first() else { return Ok(Next::Status(0)) };
         self.spend(4 + argv.len() as u32)?;
+        if !self.arguments_fit(argv)? {
+            self.write_error(&(self.launch_failure(launcher, name, FileError::ArgumentsTooLong) + "\n"));
+            return Ok(Next::Status(126));
+        }
         self.keep_descriptors(0);
         self.process.pending_signals.clear();
         Rc::make_mut(&mut self.shell.traps)
@@ -88,6 +95,18 @@ impl Runner<'_> {
         }))
     }
 
+    /// Linux's limit, which also keeps what any program must read small.
+    fn arguments_fit(&mut self, argv: &[String]) -> Result<bool> {
+        const POINTER_BYTES: usize = 8;
+        let exported = self.shell.variables.exported().map(|(name, text)| name.len() + 1 + text.len());
+        let (mut longest, mut total) = (0, 0);
+        for length in argv.iter().map(String::len).chain(exported) {
+            (longest, total) = (length.max(longest), total + length + 1 + POINTER_BYTES);
+        }
+        self.spend((total / 1024) as u32)?;
+        Ok(longest < limits::ARGUMENT_BYTES && total <= limits::ALL_ARGUMENT_BYTES)
+    }
+
     pub fn locate(&self, name: &str) -> Found {
         if name.contains('/') {
             return match self.system.files.metadata(self.caller(), name) {
@@ -98,7 +117,7 @@ impl Runner<'_> {
                 _ => Found::File(name.to_owned()),
             };
         }
-        for folder in self.shell.variables.text("PATH").unwrap_or(STANDARD_FOLDERS[0]).split(':') {
+        for folder in self.shell.variables.text("PATH").unwrap_or(STANDARD_FOLDERS[0]).split(':').take(MOST_FOLDERS) {
             let path = path::join(if folder.is_empty() { "." } else { folder }, name);
             if self.is_regular_file(&path)
                 && self.system.files.access(self.caller(), &path, Permission::Execute).is_ok()

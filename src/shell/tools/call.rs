@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::pattern::{Regex, glob_matches_within};
 use super::run::Task;
 use super::{Context, Input, Output, Run, Status, Step, Stream, Tool};
 use crate::shell::files::{Caller, FileError, FileSystem, OpenFile, OpenMode, path};
@@ -208,9 +209,19 @@ impl<'a> Call<'a> {
         self.spend(1 + bytes / BYTES_PER_UNIT)
     }
 
-    /// Matching a regular expression is far slower than copying.
-    pub fn spend_on_match(&mut self, bytes: usize) -> Outcome {
-        self.spend(2 + bytes / 2)
+    pub fn spend_on_match(&mut self, regex: &Regex, text: &str) -> Outcome {
+        self.spend(regex.work_to_search(text.len()))
+    }
+
+    /// For work that grows with the product of two sizes, such as looking each character up in a list.
+    pub fn spend_on_pairs(&mut self, count: usize, each: usize) -> Outcome {
+        const PAIRS_PER_UNIT: usize = 256;
+        self.spend(count.saturating_mul(each) / PAIRS_PER_UNIT)
+    }
+
+    pub fn glob_matches(&mut self, pattern: &str, text: &str) -> Outcome<bool> {
+        let (matches, work) = glob_matches_within(pattern, text, MOST_WORK * BYTES_PER_UNIT);
+        self.spend_on_text(work).map(|()| matches)
     }
 
     pub fn spend_on_file(&mut self) -> Outcome {

@@ -17,9 +17,7 @@ pub fn check(script: &Script, line: &Line) -> Option<Diagnostic> {
     // `# sbatch -p x job.sh` shows how to submit it, and `sbatch` alone is the command.
     let is_usage = word.starts_with('s') && (is_command || start.starts_with("# ") || options.contains(".s"));
     let is_prose = word.contains(' ')
-        || (word.len() > 1
-            && word[1..].contains(char::is_lowercase)
-            && !word.to_ascii_lowercase().contains("ba"));
+        || (word.chars().skip(1).any(char::is_lowercase) && !word.to_ascii_lowercase().contains("ba"));
     if !is_near || head == "#SBATCH" || is_usage || is_prose {
         return None;
     }

@@ -135,9 +135,10 @@ impl Machine<'_, '_> {
             Some(_) => return Err("the third argument of sub or gsub cannot be assigned to".into()),
         };
         let text = self.load(&location).map(|value| self.to_text(&value))?;
-        self.call.spend_on_match(text.len())?;
+        self.call.spend_on_match(&regex, &text)?;
         let (mut result, mut copied_to, mut count) = (String::new(), 0, 0);
         for found in regex.find_iter(&text).take(most) {
+            self.call.spend(regex.work_to_go_on(text.len() - found.end()))?;
             self.call.spend_on_text(
                 replacement
                     .len()
@@ -155,7 +156,7 @@ impl Machine<'_, '_> {
 
     fn find_match(&mut self, text: &Expression, pattern: &Expression) -> Evaluated {
         let (text, regex) = (self.text(text)?, self.regex(pattern)?);
-        self.call.spend_on_match(text.len())?;
+        self.call.spend_on_match(&regex, &text)?;
         let found = regex.find(&text);
         let start = Value::count(found.map_or(0, |found| position(&text, found.start())));
         self.set_special(Special::MatchStart, start.clone());

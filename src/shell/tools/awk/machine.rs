@@ -5,13 +5,11 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use regex_lite::Regex;
-
 use super::records::Records;
 use super::syntax::{Expression, Jump, Operator, Place, Program, Special, Statement, Variable};
 use super::value::Value;
 use crate::shell::tools::call::{Call, Outcome, Stop};
-use crate::shell::tools::pattern::Dialect;
+use crate::shell::tools::pattern::{Dialect, Regex};
 
 /// Of statements and expressions under way at once; it keeps recursion within the browser's stack.
 const DEEPEST: usize = 400;
@@ -89,8 +87,8 @@ impl<'a, 'call> Machine<'a, 'call> {
             if text.len() > LONGEST_TEXT {
                 return Err(self.call.over_limit("made a string of more than 8 MB").into());
             }
-            // Whatever uses the text will copy or compare it, which is quick but not free.
-            self.call.spend(text.len() / 1024)?;
+            // Whatever uses the text will copy, compare or keep it, which is quick but not free.
+            self.call.spend(text.len() / 256)?;
         }
         outcome
     }
@@ -236,6 +234,7 @@ impl<'a, 'call> Machine<'a, 'call> {
             let array = argument.variable().map(|variable| self.array(variable)).unwrap_or_default();
             locals.push(Slot { value: self.evaluate(argument)?, array });
         }
+        self.call.spend(function.parameters / 2)?;
         locals.resize_with(function.parameters, Slot::default);
         let outer = std::mem::replace(&mut self.locals, locals);
         let outcome = self.execute(&function.body);
@@ -349,14 +348,14 @@ impl<'a, 'call> Machine<'a, 'call> {
         if let Some((_, regex)) = self.last_regex.as_ref().filter(|(last, _)| last == pattern) {
             return Ok(regex.clone());
         }
-        self.call.spend(20 + pattern.len())?;
         let regex = Rc::new(Dialect::AWK.regex(pattern, false)?);
+        self.call.spend(regex.work_to_compile())?;
         self.last_regex = Some((pattern.clone(), regex.clone()));
         Ok(regex)
     }
 
     fn is_match(&mut self, regex: &Regex, text: &str) -> Evaluated<bool> {
-        self.call.spend_on_match(text.len())?;
+        self.call.spend_on_match(regex, text)?;
         Ok(regex.is_match(text))
     }
 }

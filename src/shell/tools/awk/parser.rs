@@ -9,13 +9,19 @@ use crate::shell::tools::call::unsupported;
 
 /// Keeps parsing within the browser's stack.
 const DEEPEST: usize = 100;
+/// Names are looked up in lists, and each regular expression is compiled.
+const MOST_TOKENS: usize = 8000;
 
 pub type Parsed<T> = Result<T, String>;
 
 pub fn parse(source: &str) -> Parsed<Program<'_>> {
     let program = Program { globals: Special::NAMES.split(' ').collect(), ..Program::default() };
+    let tokens = tokenize(source)?;
+    if tokens.len() > MOST_TOKENS {
+        return Err(unsupported(&format!("a program of more than {MOST_TOKENS} tokens")));
+    }
     let mut parser = Parser {
-        tokens: tokenize(source)?,
+        tokens,
         position: 0,
         program,
         locals: Vec::new(),

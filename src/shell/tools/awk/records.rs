@@ -2,11 +2,10 @@
 
 use std::rc::Rc;
 
-use regex_lite::Regex;
-
 use super::machine::{Evaluated, Location, Machine};
 use super::syntax::{Expression, Place, Redirection, Special, Variable};
 use super::value::Value;
+use crate::shell::tools::pattern::Regex;
 use crate::shell::files::{FileError, OpenMode};
 use crate::shell::tools::call::{Outcome, Sink};
 use crate::shell::tools::printf::unescape_text;
@@ -142,11 +141,14 @@ impl Machine<'_, '_> {
     }
 
     pub fn split_by_regex(&mut self, text: &str, regex: &Regex) -> Outcome<Vec<Value>> {
-        self.call.spend_on_match(text.len())?;
+        self.call.spend_on_match(regex, text)?;
         let (mut parts, mut start) = (Vec::new(), 0);
-        for found in regex.find_iter(text).filter(|found| !found.is_empty()) {
-            parts.push(Value::input(&text[start..found.start()]));
-            start = found.end();
+        for found in regex.find_iter(text) {
+            self.call.spend(regex.work_to_go_on(text.len() - found.end()))?;
+            if !found.is_empty() {
+                parts.push(Value::input(&text[start..found.start()]));
+                start = found.end();
+            }
         }
         parts.extend((!text.is_empty()).then(|| Value::input(&text[start..])));
         Ok(parts)

@@ -2,9 +2,8 @@
 
 use std::rc::Rc;
 
-use regex_lite::Regex;
-
 use super::value::Value;
+use crate::shell::tools::pattern::Regex;
 
 #[derive(Default)]
 pub struct Program<'a> {

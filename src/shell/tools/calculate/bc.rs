@@ -1,5 +1,7 @@
 //! `bc` as scripts use it: expressions, variables, `scale` and `sqrt`, without loops or functions.
 
+use std::collections::BTreeMap;
+
 use super::decimal::Decimal;
 use crate::shell::tools::call::{Call, Outcome, Stop, unsupported};
 use crate::shell::tools::filter::{Filter, Flow, line_text, stream};
@@ -17,7 +19,7 @@ const DIGITS_PER_LINE: usize = 68;
 
 #[derive(Clone, Debug, Default)]
 struct Calculator {
-    variables: Vec<(String, Decimal)>,
+    variables: BTreeMap<String, Decimal>,
     scale: usize,
     line_number: usize,
 }
@@ -74,10 +76,7 @@ impl<'a> Evaluator<'a, '_> {
             }
             "scale" => self.calculator.scale = value.magnitude(),
             "ibase" | "obase" => return Err(self.lacks(name)),
-            _ => {
-                self.calculator.variables.retain(|(known, _)| known != name);
-                self.calculator.variables.push((name.to_owned(), value));
-            }
+            _ => drop(self.calculator.variables.insert(name.to_owned(), value)),
         }
         Ok(())
     }
@@ -121,8 +120,8 @@ impl<'a> Evaluator<'a, '_> {
             }
             "scale" => Ok(Decimal::whole(self.calculator.scale)),
             name => {
-                let variable = self.calculator.variables.iter().find(|(known, _)| known == name);
-                Ok(variable.map(|(_, value)| value.clone()).unwrap_or_default())
+                let value = self.calculator.variables.get(name).cloned().unwrap_or_default();
+                self.call.spend(1 + value.length() / 4).map(|()| value)
             }
         }
     }

@@ -7,7 +7,7 @@ use super::stat::expand;
 use crate::shell::files::{Kind, Metadata, path};
 use crate::shell::tools::call::{Call, Outcome, Stop};
 use crate::shell::tools::options::{Options, Style};
-use crate::shell::tools::pattern::{glob_matches, take, take_number};
+use crate::shell::tools::pattern::{take, take_number};
 use crate::shell::tools::printf::unescape_text;
 use crate::shell::tools::{self, Tool};
 
@@ -126,11 +126,12 @@ impl Expression<'_> {
             Self::All(parts) => !Self::any_gives(false, parts, call, visit)?,
             Self::Any(parts) => Self::any_gives(true, parts, call, visit)?,
             Self::Not(inner) => !inner.holds(call, visit)?,
-            Self::Name { pattern, ignore_case: false } => glob_matches(pattern, name),
+            Self::Name { pattern, ignore_case: false } => call.glob_matches(pattern, name)?,
             Self::Name { pattern, .. } => {
-                glob_matches(&pattern.to_ascii_lowercase(), &name.to_ascii_lowercase())
+                call.spend_on_text(pattern.len())?;
+call.glob_matches(&pattern.to_ascii_lowercase(), &name.to_ascii_lowercase())?
             }
-            Self::Path(pattern) => glob_matches(pattern, visit.path),
+            Self::Path(pattern) => call.glob_matches(pattern, visit.path)?,
             Self::Type(letters) => letters.contains(kind_letter(file.kind)),
             Self::User(user) => &*file.owner == *user,
             Self::Empty if file.kind == Kind::File => file.size == 0,

@@ -3,9 +3,8 @@
 mod glob;
 mod regex;
 
-pub use glob::glob_matches;
-pub use regex::Dialect;
-pub use regex::extended_regex;
+pub use glob::{glob_matches, glob_matches_within};
+pub use regex::{Dialect, Regex};
 pub(super) use regex::{compile, translate};
 
 /// Whether a character is in a class such as `alpha`; `None` when there is no such class.
@@ -29,7 +28,9 @@ pub(super) fn in_class(class: &str, character: char) -> Option<bool> {
 
 /// Splits the text after the `[` of `[:name:]` into the name and what follows.
 pub(super) fn class_name(text: &str) -> Option<(&str, &str)> {
-    text.strip_prefix(':')?.split_once(":]")
+    let mut rest = text.strip_prefix(':')?;
+    let name = take_while(&mut rest, char::is_alphanumeric);
+    Some((name, rest.strip_prefix(":]")?))
 }
 
 /// Takes the first character off `text`.

@@ -1,12 +1,47 @@
 //! POSIX regular expressions, with GNU's additions, translated to `regex_lite`'s syntax.
 
-use regex_lite::{Regex, RegexBuilder};
+use std::ops::Deref;
+
+use regex_lite::RegexBuilder;
 
 use super::{class_name, in_class, take, take_char};
 use crate::shell::tools::call::unsupported;
 
-/// Matching time grows with the compiled size, so that is kept small.
-const LARGEST_COMPILED: usize = 64 << 10;
+/// Matching time grows with the compiled size, so that is kept small. These are bytes, each with the most
+/// time that such an expression takes, beside a usual one.
+const SIZES: [(usize, usize); 4] = [(2 << 10, 1), (8 << 10, 4), (24 << 10, 16), (64 << 10, 48)];
+
+/// A compiled expression that knows what its matching costs, in the work of a tool.
+#[derive(Clone, Debug)]
+pub struct Regex {
+    compiled: regex_lite::Regex,
+    weight: usize,
+    /// As `a.*b|a` does, it may read to the end of the text for each short match.
+    reads_ahead: bool,
+}
+
+impl Regex {
+    pub fn work_to_compile(&self) -> usize {
+        20 * self.weight * self.weight + self.as_str().len()
+    }
+
+    pub fn work_to_search(&self, bytes: usize) -> usize {
+        (2 + bytes / 2).saturating_mul(self.weight)
+    }
+
+    /// For each of many matches, with this much of the text after it.
+    pub fn work_to_go_on(&self, bytes: usize) -> usize {
+        if self.reads_ahead { self.work_to_search(bytes / 8) } else { self.weight }
+    }
+}
+
+impl Deref for Regex {
+    type Target = regex_lite::Regex;
+
+    fn deref(&self) -> &Self::Target {
+        &self.compiled
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dialect {
@@ -28,20 +63,26 @@ impl Dialect {
     }
 }
 
-/// Compiles an extended regular expression, as `[[ =~ ]]` takes.
-pub fn extended_regex(pattern: &str) -> Result<Regex, String> {
-    Dialect::EXTENDED.regex(pattern, false)
-}
-
 /// Compiles an expression that is in `regex_lite`'s syntax already.
 pub fn compile(translated: &str, ignore_case: bool) -> Result<Regex, String> {
     let mut builder = RegexBuilder::new(translated);
-    builder.case_insensitive(ignore_case).dot_matches_new_line(true).size_limit(LARGEST_COMPILED);
-    builder.build().map_err(|error| format!("Invalid regular expression: {error}"))
+    builder.case_insensitive(ignore_case).dot_matches_new_line(true);
+    let mut within = |(size, weight)| builder.size_limit(size).build().map(|compiled| (compiled, weight));
+    let built = SIZES[1..].iter().fold(within(SIZES[0]), |built, &larger| built.or_else(|_| within(larger)));
+    let (compiled, weight) = built.map_err(|error| format!("Invalid regular expression: {error}"))?;
+    // Each group's place is copied along with every way that is being tried.
+    let weight = weight * (1 + compiled.captures_len() / 16);
+    let has_any = |marks: &[&str]| marks.iter().any(|mark| translated.contains(mark));
+    let reads_ahead = has_any(&["*", "+", "{"]) && has_any(&["|", ")?", ")*", ")+", "){"]);
+    Ok(Regex { compiled, weight, reads_ahead })
 }
 
 /// The expression's top-level alternatives, each translated.
 pub fn translate(pattern: &str, dialect: Dialect) -> Result<Vec<String>, String> {
+    const LONGEST: usize = 32 << 10;
+    if pattern.len() > LONGEST {
+        return Err("Regular expression too big".to_owned());
+    }
     let mut translator = Translator {
         rest: pattern,
         dialect,

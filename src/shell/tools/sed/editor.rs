@@ -109,7 +109,7 @@ impl Editor {
                 self.line_number.checked_sub(first).is_some_and(|past| past % step == 0)
             }
             Address::Matching(ref regex) => {
-                call.spend_on_match(self.pattern.len())?;
+                call.spend_on_match(regex, &self.pattern)?;
                 regex.is_match(&self.pattern)
             }
         })
@@ -137,7 +137,7 @@ impl Editor {
             }
             Action::Substitute(substitution) => self.substitute(call, substitution)?,
             Action::Transliterate(pairs) => {
-                call.spend_on_text(self.pattern.len())?;
+                call.spend_on_pairs(self.pattern.len(), 16 + pairs.len())?;
                 let changed =
                     |found| pairs.iter().find(|(from, _)| *from == found).map_or(found, |(_, to)| *to);
                 self.pattern = self.pattern.chars().map(changed).collect();
@@ -145,6 +145,8 @@ impl Editor {
             Action::Plain(letter) => {
                 if matches!(letter, 'g' | 'h') {
                     call.spend_on_text(self.pattern.len() + self.hold.len())?;
+                } else if matches!(letter, 'D' | 'P') {
+                    call.spend(self.pattern.len() / 1024)?;
                 }
                 self.perform_plain(*letter);
             }
@@ -184,15 +186,17 @@ impl Editor {
     }
 
     fn substitute(&mut self, call: &mut Call, substitution: &Substitution) -> Outcome {
-        call.spend_on_match(self.pattern.len())?;
-        let most = if substitution.global { usize::MAX } else { 1 };
+        let regex = &substitution.regex;
+        call.spend_on_match(regex, &self.pattern)?;
+        let most = if substitution.global { usize::MAX } else { substitution.occurrence };
         let (mut result, mut copied_to) = (String::new(), None);
-        for groups in
-            substitution.regex.captures_iter(&self.pattern).skip(substitution.occurrence - 1).take(most)
-        {
+        for (number, groups) in (1..=most).zip(regex.captures_iter(&self.pattern)) {
             let Some(whole) = groups.get(0) else { continue };
-            let replacement = expand(&substitution.replacement, &groups);
-            call.spend_on_text(replacement.len())?;
+            call.spend(regex.work_to_go_on(self.pattern.len() - whole.end()))?;
+            if number < substitution.occurrence {
+                continue;
+            }
+            let replacement = expand(call, &substitution.replacement, &groups)?;
             result.extend([&self.pattern[copied_to.unwrap_or(0)..whole.start()], &replacement]);
             copied_to = Some(whole.end());
         }
@@ -243,7 +247,8 @@ fn looks_ahead(command: &Command) -> bool {
         || matches!(command.action, Action::Plain('n' | 'N'))
 }
 
-fn expand(pieces: &[Piece], groups: &Captures) -> String {
+fn expand(call: &mut Call, pieces: &[Piece], groups: &Captures) -> Outcome<String> {
+    call.spend_on_text(pieces.len())?;
     let (mut expanded, mut lasting_case, mut next_case) = (String::new(), 'E', None);
     for piece in pieces {
         let text = match piece {
@@ -258,11 +263,12 @@ fn expand(pieces: &[Piece], groups: &Captures) -> String {
                 continue;
             }
         };
+        call.spend_on_pairs(text.len(), 16)?;
         expanded.extend(text.chars().map(|character| match next_case.take().unwrap_or(lasting_case) {
             'U' | 'u' => character.to_ascii_uppercase(),
             'L' | 'l' => character.to_ascii_lowercase(),
             _ => character,
         }));
     }
-    expanded
+    Ok(expanded)
 }

@@ -1,9 +1,7 @@
 //! Reads a sed script into a flat list of commands, with blocks and labels turned into jumps.
 
-use regex_lite::Regex;
-
 use crate::shell::tools::call::unsupported;
-use crate::shell::tools::pattern::{Dialect, take, take_char, take_number, take_while};
+use crate::shell::tools::pattern::{Dialect, Regex, take, take_char, take_number, take_while};
 use crate::shell::tools::printf::{take_escape, unescape_text};
 
 #[derive(Debug)]
@@ -70,6 +68,9 @@ pub enum Piece {
     Case(char),
 }
 
+/// Each may hold compiled expressions.
+const MOST_COMMANDS: usize = 1000;
+
 pub fn parse(script: &str, extended: bool) -> Result<Vec<Command>, String> {
     let dialect = Dialect { extended, control_escapes: true, quotes_in_brackets: false };
     let mut parser = Parser {
@@ -112,6 +113,8 @@ impl<'a> Parser<'a> {
             let index = self.commands.len();
             if self.rest.is_empty() {
                 return Ok(());
+            } else if index + self.labels.len() == MOST_COMMANDS {
+                return Err(unsupported(&format!("a script of more than {MOST_COMMANDS} commands")));
             } else if take(&mut self.rest, "#") {
                 take_while(&mut self.rest, |character| character != '\n');
             } else if take(&mut self.rest, ":") {

@@ -81,6 +81,7 @@ impl Cut {
 impl Filter for Cut {
     fn line(&mut self, call: &mut Call, line: &[u8]) -> Outcome<Flow> {
         let line = without_newline(line);
+        call.spend_on_pairs(line.len(), 16 + 2 * self.ranges.len())?;
         let parts: Vec<&[u8]> = match self.delimiter {
             Some(delimiter) => line.split(|&byte| byte == delimiter).collect(),
             None => line.chunks(1).collect(),

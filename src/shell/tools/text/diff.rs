@@ -66,6 +66,7 @@ fn changes(call: &mut Call, old: &[&str], new: &[&str]) -> Outcome<Vec<Change>> 
     let (old, new) = (&old[..old.len() - same_end], &new[..new.len() - same_end]);
     let width = new.len() + 1;
     call.spend(width.saturating_mul(old.len() + 1) / 2)?;
+    call.spend_on_pairs(old.iter().map(|line| line.len()).sum::<usize>() / 8, new.len())?;
     // How many lines the two rests have in common, from each pair of positions.
     let mut common = vec![0_u32; width * (old.len() + 1)];
     for row in (0..old.len()).rev() {

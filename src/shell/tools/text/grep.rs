@@ -93,7 +93,7 @@ fn grep(call: &mut Call, options: &Options, default_syntax: &str) -> Outcome {
         None => Report::Lines,
     };
     let grep = Grep {
-        matcher: Matcher::new(&patterns, syntax, options)?,
+        matcher: Matcher::new(call, &patterns, syntax, options)?,
         report,
         inverts: options.has("v"),
         shows_names: options

@@ -96,7 +96,7 @@ fn nl(call: &mut Call, options: &Options) -> Outcome {
                 call.print_line(&" ".repeat(width + separator.len()));
             } else {
                 call.print_line(&[&spec.integer(number), separator, line].concat());
-                number += 1;
+                number = number.saturating_add(1);
             }
             call.spend(1)?;
         }
@@ -110,6 +110,8 @@ fn column(call: &mut Call, options: &Options) -> Outcome {
     }
     let texts =
         options.operands_or("-").iter().map(|name| call.read_text(name)).collect::<Outcome<Vec<String>>>()?;
+    let bytes = texts.iter().map(String::len).sum();
+    call.spend_on_pairs(bytes, 64 + options.value("s").map_or(0, str::len))?;
     let filled_lines = texts.iter().flat_map(|text| text.lines()).filter(|line| !line.trim().is_empty());
     let rows: Vec<Vec<&str>> = filled_lines
         .map(|line| match options.value("s") {

@@ -3,11 +3,9 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use regex_lite::Regex;
-
 use crate::shell::tools::call::{Call, Outcome};
 use crate::shell::tools::options::Options;
-use crate::shell::tools::pattern::{Dialect, compile, translate};
+use crate::shell::tools::pattern::{Dialect, Regex, compile, translate};
 
 /// The group that marks the part of a Perl pattern to report.
 const REPORTED: &str = "reported";
@@ -28,7 +26,7 @@ enum Alternative {
 
 impl Matcher {
     /// `syntax` is the letter of grep's option for it.
-    pub fn new(patterns: &[String], syntax: &str, options: &Options) -> Outcome<Self> {
+    pub fn new(call: &mut Call, patterns: &[String], syntax: &str, options: &Options) -> Outcome<Self> {
         let (ignore_case, whole_lines) = (options.has("i"), options.has("x"));
         let mut alternatives = Vec::new();
         for pattern in patterns {
@@ -45,6 +43,9 @@ impl Matcher {
                     false => Alternative::Regex(compile(&branch, ignore_case)?),
                     true => Alternative::Regex(compile(&format!("^(?:{branch})$"), ignore_case)?),
                 });
+                if let Some(Alternative::Regex(regex)) = alternatives.last() {
+                    call.spend(regex.work_to_compile())?;
+                }
             }
         }
         Ok(Self { alternatives, whole_words: options.has("w") })
@@ -74,15 +75,21 @@ impl Alternative {
     fn find(&self, call: &mut Call, text: &str, start: usize) -> Outcome<Option<Range<usize>>> {
         match self {
             Self::Text(wanted) => {
-                call.spend(1)?;
-                Ok(text[start..].find(wanted).map(|offset| start + offset..start + offset + wanted.len()))
+                let offset = text[start..].find(wanted);
+                call.spend(1 + (offset.unwrap_or(text.len() - start) + wanted.len()) / 128)?;
+                Ok(offset.map(|offset| start + offset..start + offset + wanted.len()))
             }
             Self::Regex(regex) => {
+                // The first search may read the whole line. Later ones pay when they know how far they went.
+                let rest = text.len() - start;
+                call.spend(if start == 0 { regex.work_to_search(rest) } else { regex.work_to_go_on(rest) })?;
                 let groups = regex.captures_at(text, start);
                 let found = groups
                     .and_then(|groups| groups.name(REPORTED).or(groups.get(0)))
                     .map(|found| found.range());
-                call.spend_on_match(found.as_ref().map_or(text.len(), |found| found.end) - start)?;
+                if start > 0 {
+                    call.spend_on_match(regex, &text[start..found.as_ref().map_or(text.len(), |found| found.end)])?;
+                }
                 Ok(found)
             }
         }

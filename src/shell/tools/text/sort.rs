@@ -66,6 +66,7 @@ fn sort(call: &mut Call, options: &Options) -> Outcome {
     let text = read_all(call, &names)?;
     let keyed = |line| Keyed { line, values: keys.iter().map(|key| key.value(line, separator)).collect() };
     call.spend(text.matches('\n').count().saturating_mul(4 + keys.len()))?;
+    call.spend_on_pairs(text.len(), 8 * keys.len())?;
     let mut lines: Vec<Keyed> = text.split_terminator('\n').map(keyed).collect();
     let (unique, reverse) = (options.has("u"), options.has("r"));
     let breaks_ties = !unique && !options.has("s");

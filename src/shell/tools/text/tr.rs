@@ -46,7 +46,9 @@ fn tr(call: &mut Call, options: &Options) -> Outcome {
             _ => continue,
         };
     }
-    let squeezed = if squeezes { second.unwrap_or(first) } else { Vec::new() };
+    let mut squeezed = if squeezes { second.unwrap_or(first) } else { Vec::new() };
+    squeezed.sort_unstable();
+    squeezed.dedup();
     stream(call, &[], Box::new(Translate { table, squeezed, previous: None }))
 }
 
