@@ -72,5 +72,5 @@ mod ui;
 // No build but that of `scripts/fuzz` shows this.
 #[cfg(fuzzing)]
 pub mod fuzz;
-#[cfg(all(test, not(fuzzing)))]
+#[cfg(all(test, feature = "cli", not(fuzzing)))]
 mod fuzz;

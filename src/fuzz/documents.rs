@@ -9,7 +9,15 @@ use crate::advice::forecast::explain;
 use crate::advice::sizing::{Sizing, apply_changes, read_pasted};
 use crate::lessons::{Attempt, Lesson, Progress};
 use crate::session::{self, Restoring, Save};
-use crate::site::FIRST_SCRIPT;
+use crate::site::{FIRST_SCRIPT, Site, SiteFiles, built_in};
+use crate::sim::Load;
+use crate::units::format_cost;
+use crate::api::choose_user;
+use crate::replay::{Replay, Trace};
+use crate::request::{decode, read_script};
+use crate::diagnostic::apply_edits;
+use crate::cli::code_blocks::{Markup, scripts_in};
+use crate::cli::convert::convert;
 
 /// SWF, `sacct` and `seff`, and Slurm's errors.
 pub const LOGS: Target = Target {
@@ -42,7 +50,7 @@ pub const DOCUMENTS: Target = Target {
 };
 
 fn read_log(input: &[u8]) {
-    let text = &crate::request::decode(input).text;
+    let text = &decode(input).text;
     let world = prepared("lab", "alice");
     let site = world.simulation().site();
     // It compiles its patterns each time, which would slow the rest.
@@ -51,24 +59,21 @@ fn read_log(input: &[u8]) {
     }
     for job in read_pasted(text).unwrap_or_default() {
         let sizing = Sizing::of(site, job);
-        _ = (sizing.verdict("units", crate::units::format_cost), sizing.directives());
+        _ = (sizing.verdict("units", format_cost), sizing.directives());
         apply_changes(FIRST_SCRIPT, &sizing.changes);
     }
-    #[cfg(feature = "cli")]
     replay(text, site);
 }
 
-#[cfg(feature = "cli")]
-fn replay(text: &str, usual_site: &crate::site::Site) {
-    use crate::replay::{Replay, Trace};
+fn replay(text: &str, usual_site: &Site) {
     const STEPS: usize = 300;
     let Ok(trace) = Trace::read("log", text) else { return };
-    let site = match trace.site.as_ref().map(|files| crate::site::Site::read(files, &[])) {
+    let site = match trace.site.as_ref().map(|files| Site::read(files, &[])) {
         Some(reading) if reading.has_errors() => return,
         Some(reading) => reading.site,
         None => usual_site.clone(),
     };
-    let Ok(user) = crate::api::choose_user(&site, None) else { return };
+    let Ok(user) = choose_user(&site, None) else { return };
     let mut replay = Replay::new(trace, site, user);
     (0..STEPS).for_each(|_| _ = replay.step());
     replay.finish();
@@ -81,15 +86,11 @@ fn read_document(input: &[u8]) {
     if let Ok(lesson) = Lesson::read(text) {
         begin(lesson);
     }
-    #[cfg(feature = "cli")]
-    {
-        use crate::cli::code_blocks::{Markup, scripts_in};
-        _ = crate::cli::convert::convert(text);
-        let check = |script: &str| crate::request::read_script(script, &[], 0).diagnostics;
+        _ = convert(text);
+        let check = |script: &str| read_script(script, &[], 0).diagnostics;
         for block in [Markup::Markdown, Markup::Rst].into_iter().flat_map(|markup| scripts_in(text, markup)) {
             block.check(&check);
-            crate::diagnostic::apply_edits(text, block.fix(&check).as_slice());
-        }
+            apply_edits(text, block.fix(&check).as_slice());
     }
 }
 
@@ -107,16 +108,16 @@ fn restore(text: &str) {
 
 /// On an idle cluster, since filling a queue would take most of the time.
 fn begin(lesson: Lesson) {
-    thread_local!(static SMALL: crate::site::SiteFiles = small_site());
-    let site = lesson.site.as_ref().and_then(|name| crate::site::built_in(&name.value));
-    let lesson = Rc::new(Lesson { load: crate::sim::Load::Empty, ..lesson });
+    thread_local!(static SMALL: SiteFiles = small_site());
+    let site = lesson.site.as_ref().and_then(|name| built_in(&name.value));
+    let lesson = Rc::new(Lesson { load: Load::Empty, ..lesson });
     let Ok(mut attempt) = Attempt::begin(lesson.clone(), site.unwrap_or_else(|| SMALL.with(Clone::clone))) else { return };
     let (player, mut script) = attempt.restart_step(0);
     let session = player.session();
     for step in &lesson.steps {
         attempt.judge(session, &mut script);
         attempt.nudge(session.world());
-        attempt.fill(&step.text, session.world(), crate::units::format_cost);
+        attempt.fill(&step.text, session.world(), format_cost);
         attempt.skip(session, &mut script);
     }
 }

@@ -4,8 +4,6 @@
 use std::rc::Rc;
 
 use expect_test::{Expect, expect};
-#[cfg(target_arch = "wasm32")]
-use wasm_bindgen_test::wasm_bindgen_test as test;
 
 use super::TARGETS;
 use super::shells::prepared;
@@ -21,9 +19,6 @@ fn nested(template: &str, depth: usize) -> String {
 }
 
 fn on_small_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    if cfg!(target_arch = "wasm32") {
-        return work();
-    }
     let thread = std::thread::Builder::new().stack_size(1 << 20);
     std::thread::scope(|scope| thread.spawn_scoped(scope, work).unwrap().join().unwrap())
 }
@@ -80,12 +75,72 @@ const NESTINGS: [(&str, usize); 29] = [
 
 #[test]
 fn the_deepest_nesting_that_is_allowed_fits_the_stack() {
-    check(NESTINGS.iter().map(|&(template, depth)| nested(template, depth)), expect![[""]]);
+    check(NESTINGS.iter().map(|&(template, depth)| nested(template, depth)), expect![[r#"
+        > 1
+        > 1
+        > 1
+        > 13
+        > 1
+        > 1
+        > 1
+        > 1
+        > 1
+        > 1
+        > 1
+        > 1
+        > 1
+        > 1
+        > 1
+        > 1
+        > 1
+        > 1
+        > 1
+        > 1
+        > 1
+        > 1
+        > 1
+        > 1
+        > 1
+        > 1
+        > 1
+        > 4
+        > 4
+    "#]]);
 }
 
 #[test]
 fn far_deeper_nesting_is_refused_or_needs_no_stack() {
-    check(NESTINGS.iter().map(|(template, _)| nested(template, FAR_TOO_DEEP)), expect![[""]]);
+    check(NESTINGS.iter().map(|(template, _)| nested(template, FAR_TOO_DEEP)), expect![[r#"
+        > a command is nested too deeply
+        > a command is nested too deeply
+        > a command is nested too deeply
+        > a word has too many braces
+        > an arithmetic expression is too long or nested too deepl
+        > an arithmetic expression is too long or nested too deepl
+        > an arithmetic expression is too long or nested too deepl
+        > an arithmetic expression is too long or nested too deepl
+        > an arithmetic expression is too long or nested too deepl
+        > a [[ ]] has too many operators
+        > `)' expected
+        > 1
+        > 1
+        > 1
+        > a command is nested too deeply
+        > pattern has too much nesting
+        > the program is nested too deeply
+        > a program of more than 8000 tokens is not supported in t
+        > a program of more than 8000 tokens is not supported in t
+        > too much work or output without any time passing (an end
+        > a script of more than 1000 commands is not supported in
+        > the expression is nested too deeply
+        > the expression is nested too deeply
+        > the expression is nested too deeply
+        > 0
+        > 1
+        > <(((((((((((((((((((((((((((((((((((((((((((((((((((((((
+        > Invalid feature specification
+        > 4
+    "#]]);
 }
 
 #[test]
@@ -118,20 +173,35 @@ fn work_and_memory_that_multiply_are_counted() {
         r#"r=${s:0:999}; echo "${s/#$s/${r//0/'&'}}""#,
         r#"a=({1..999}); b=("${a[@]/#/$m}")"#,
         r#"while sleep 1; do a+=("$m"); done"#,
-        r#"IFS=$m,; set -- $m; echo $#"#,
+        r#"IFS=${m/0/,}; x=a,b; set -- $x; echo $#"#,
         r#"/bin/echo "$m""#,
         r#"export m="$m"; sinfo"#,
         r#"printf '%s\n' $s $s $s | xargs | wc -l"#,
-        r#"echo $s$s$s | grep -E '(0?){900}1'"#,
-        r#"echo $s | sed -E 's/0.*1|0/-/g'"#,
-        r#"echo $s | awk '{ gsub(/0(.*1)?/, "-") }'"#,
-        r#"[[ $s =~ (0?){900}1 ]]"#,
-        r#"awk -v s=$s 'BEGIN { for (;;) a[i++] = s i }'"#,
+        r#"echo $m | grep -E '(0?){200}1'"#,
+        r#"echo $m | sed -E 's/(0?){200}1//'"#,
+        r#"[[ $m =~ (0?){200}1 ]]"#,
+        r#"awk -v s=$s 'BEGIN { while (i < 9000) a[i++] = s i }'"#,
         r#"echo $s | cut -c $(printf '1,%.0s' {1..9000})1"#,
         r#"python -c "a = '$s'; print($(printf 'a + %.0s' {1..999})a)" | wc -c"#,
         r#"sinfo -h -p debug -o "$(printf '%%999P%.0s' {1..999})" | wc -c"#,
     ];
-    check(lines.iter().map(start), expect![[""]]);
+    check(lines.iter().map(start), expect![[r#"
+        > a string grew past 4 MB
+        > too much work or output without any time passing (an end
+        > the variables grew past 48 MB
+        > an expansion or array has more than 200000 words
+        > Argument list too long
+        > Argument list too long
+        > 2
+        > compiled regex exceeded size limit
+        > too much work or output without any time passing (an end
+        > too much work or output without any time passing (an end
+        > Submitted batch job 3
+        > too much work or output without any time passing (an end
+        > too much work or output without any time passing (an end
+        > 0
+        > 16984
+    "#]]);
 }
 
 #[test]

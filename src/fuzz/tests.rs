@@ -1,5 +1,4 @@
 //! Keeps the targets working between runs of the fuzzer.
-#![cfg(not(target_arch = "wasm32"))]
 
 use super::TARGETS;
 

@@ -248,3 +248,18 @@ impl Translator<'_> {
 fn literal(character: char) -> String {
     regex_lite::escape(character.encode_utf8(&mut [0; 4]))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_large_or_far_reading_expression_costs_more() {
+        let costs = |pattern| {
+            let regex = Dialect::EXTENDED.regex(pattern, false).unwrap();
+            (regex.work_to_search(1600), regex.work_to_go_on(1600))
+        };
+        assert_eq!(costs("^[0-9]+ (RUN|PEND)"), (802, 102));
+        assert_eq!([costs(" +"), costs("a.*b|a"), costs("a{100}")], [(802, 1), (802, 102), (3208, 4)]);
+    }
+}
