@@ -7,17 +7,17 @@ use super::sites::small_site;
 use super::{Target, seeds};
 use crate::advice::forecast::explain;
 use crate::advice::sizing::{Sizing, apply_changes, read_pasted};
-use crate::lessons::{Attempt, Lesson, Progress};
-use crate::session::{self, Restoring, Save};
-use crate::site::{FIRST_SCRIPT, Site, SiteFiles, built_in};
-use crate::sim::Load;
-use crate::units::format_cost;
 use crate::api::choose_user;
-use crate::replay::{Replay, Trace};
-use crate::request::{decode, read_script};
-use crate::diagnostic::apply_edits;
 use crate::cli::code_blocks::{Markup, scripts_in};
 use crate::cli::convert::convert;
+use crate::diagnostic::apply_edits;
+use crate::lessons::{Attempt, Lesson, Progress};
+use crate::replay::{Replay, Trace};
+use crate::request::{decode, read_script};
+use crate::session::{self, Restoring, Save};
+use crate::sim::Load;
+use crate::site::{FIRST_SCRIPT, Site, SiteFiles, built_in};
+use crate::units::format_cost;
 
 /// SWF, `sacct` and `seff`, and Slurm's errors.
 pub const LOGS: Target = Target {
@@ -28,7 +28,10 @@ pub const LOGS: Target = Target {
                    2 5 10 60 8 -1 20 8 90 20 1 2 1 -1 1 1 -1 -1\n3 7 0 9 1 -1 -1 1 9 -1 1 2 1 -1 -1 -1 -1 -1\n";
         let log = seeds::file("tests/slurm-lab/snapshots/log.txt").split_inclusive('\n').take(8).collect();
         let tried = seeds::literals(&["src/advice/sizing", "src/replay", "tests/right_size.rs"]).into_iter();
-        tried.filter(|text| text.contains('\n')).chain([log, swf.into(), "sbatch: error: QOSMaxGRESPerJob\n(Priority)".into()]).collect()
+        tried
+            .filter(|text| text.contains('\n'))
+            .chain([log, swf.into(), "sbatch: error: QOSMaxGRESPerJob\n(Priority)".into()])
+            .collect()
     },
     sources: &["src/replay", "src/advice/sizing/pasted"],
 };
@@ -38,9 +41,11 @@ pub const DOCUMENTS: Target = Target {
     name: "documents",
     run: read_document,
     seeds: || {
-        let save: serde_json::Value = serde_json::from_str(&seeds::file("tests/formats/session-1.sandbatch.json")).unwrap();
+        let save: serde_json::Value =
+            serde_json::from_str(&seeds::file("tests/formats/session-1.sandbatch.json")).unwrap();
         let save = save["session"].to_string();
-        let tried = seeds::literals(&["src/cli/convert", "src/cli/code_blocks.rs", "src/lessons/tests.rs"]).into_iter();
+        let tried = seeds::literals(&["src/cli/convert", "src/cli/code_blocks.rs", "src/lessons/tests.rs"])
+            .into_iter();
         let mut all = seeds::files(&["static/lessons", "tests/formats/lesson-1.toml"], ".toml");
         all.extend([session::pack(&save), save, seeds::file("tests/formats/progress-1.json")]);
         all.extend(tried.filter(|text| text.contains('\n')));
@@ -86,11 +91,11 @@ fn read_document(input: &[u8]) {
     if let Ok(lesson) = Lesson::read(text) {
         begin(lesson);
     }
-        _ = convert(text);
-        let check = |script: &str| read_script(script, &[], 0).diagnostics;
-        for block in [Markup::Markdown, Markup::Rst].into_iter().flat_map(|markup| scripts_in(text, markup)) {
-            block.check(&check);
-            apply_edits(text, block.fix(&check).as_slice());
+    _ = convert(text);
+    let check = |script: &str| read_script(script, &[], 0).diagnostics;
+    for block in [Markup::Markdown, Markup::Rst].into_iter().flat_map(|markup| scripts_in(text, markup)) {
+        block.check(&check);
+        apply_edits(text, block.fix(&check).as_slice());
     }
 }
 
@@ -111,7 +116,10 @@ fn begin(lesson: Lesson) {
     thread_local!(static SMALL: SiteFiles = small_site());
     let site = lesson.site.as_ref().and_then(|name| built_in(&name.value));
     let lesson = Rc::new(Lesson { load: Load::Empty, ..lesson });
-    let Ok(mut attempt) = Attempt::begin(lesson.clone(), site.unwrap_or_else(|| SMALL.with(Clone::clone))) else { return };
+    let Ok(mut attempt) = Attempt::begin(lesson.clone(), site.unwrap_or_else(|| SMALL.with(Clone::clone)))
+    else {
+        return;
+    };
     let (player, mut script) = attempt.restart_step(0);
     let session = player.session();
     for step in &lesson.steps {

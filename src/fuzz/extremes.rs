@@ -26,13 +26,15 @@ fn on_small_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 /// The end of the last line that each script prints.
 fn check(scripts: impl Iterator<Item = String> + Send, expected: Expect) {
     let last_words = |text: String| {
-        let mut world = prepared("lab", "alice");
+        let mut world = prepared("lab", "root");
         let script = Rc::new(Script { name: "job.sh".into(), text });
-        let shell = world.start(Launch::Script { script, arguments: Vec::new() }, Input::Null, Output::Captured);
+        let shell =
+            world.start(Launch::Script { script, arguments: Vec::new() }, Input::Null, Output::Captured);
         while world.ending(shell).is_none() {
             assert!(world.step());
         }
-        let bytes: Vec<u8> = world.cluster_mut().system.take_captured().into_iter().flat_map(|piece| piece.1).collect();
+        let bytes: Vec<u8> =
+            world.cluster_mut().system.take_captured().into_iter().flat_map(|piece| piece.1).collect();
         let printed = String::from_utf8_lossy(&bytes);
         let last = printed.lines().last().and_then(|line| line.rsplit(": ").next()).unwrap_or_default();
         format!("> {}", &last[..last.floor_char_boundary(56)]).trim_end().to_owned() + "\n"
@@ -67,7 +69,10 @@ const NESTINGS: [(&str, usize); 29] = [
     ("echo '«1^»1' | bc", 29),
     ("expr «\\( »1« \\)»", 29),
     ("mkdir -p «d/»; find d «\\( »-empty« \\)» | wc -l", 49),
-    ("mkdir -p «d/»; cp -r d e; tar cf t e; rsync -a e f; du -s e; ls -R e; chmod -R g+w e; rm -r e && echo 1", 94),
+    (
+        "mkdir -p «d/»; cp -r d e; tar cf t e; rsync -a e f; du -s e; ls -R e; chmod -R g+w e; rm -r e && echo 1",
+        94,
+    ),
     ("python -c 'print(«(»1«)»)'", 15),
     ("sbatch --parsable -C '«(»fs_nfs«)»' --wrap true", 1),
     ("sbatch --parsable -d 'afterok:2«,afterany:2»' --wrap true", 20),
@@ -75,7 +80,9 @@ const NESTINGS: [(&str, usize); 29] = [
 
 #[test]
 fn the_deepest_nesting_that_is_allowed_fits_the_stack() {
-    check(NESTINGS.iter().map(|&(template, depth)| nested(template, depth)), expect![[r#"
+    check(
+        NESTINGS.iter().map(|&(template, depth)| nested(template, depth)),
+        expect![[r#"
         > 1
         > 1
         > 1
@@ -105,12 +112,15 @@ fn the_deepest_nesting_that_is_allowed_fits_the_stack() {
         > 1
         > 4
         > 4
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn far_deeper_nesting_is_refused_or_needs_no_stack() {
-    check(NESTINGS.iter().map(|(template, _)| nested(template, FAR_TOO_DEEP)), expect![[r#"
+    check(
+        NESTINGS.iter().map(|(template, _)| nested(template, FAR_TOO_DEEP)),
+        expect![[r#"
         > a command is nested too deeply
         > a command is nested too deeply
         > a command is nested too deeply
@@ -140,13 +150,17 @@ fn far_deeper_nesting_is_refused_or_needs_no_stack() {
         > <(((((((((((((((((((((((((((((((((((((((((((((((((((((((
         > Invalid feature specification
         > 4
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn no_reader_of_files_recurses_without_bound() {
     let documents = [
-        ("site", "==> slurm.conf <==\nNodeName=a\nPartitionName=p Nodes=a\n==> site.toml <==\na = «[{a = »1«}]»"),
+        (
+            "site",
+            "==> slurm.conf <==\nNodeName=a\nPartitionName=p Nodes=a\n==> site.toml <==\na = «[{a = »1«}]»",
+        ),
         ("site", "==> slurm.conf <==\nNodeName=a«[1]»\n==> weights.toml <==\n[a«.a»]"),
         ("site", "==> slurm.conf <==\nInclude slurm.conf\n"),
         ("import", "Scheduling:\n  SlurmQueues: «[»«]»"),
@@ -183,9 +197,14 @@ fn work_and_memory_that_multiply_are_counted() {
         r#"awk -v s=$s 'BEGIN { while (i < 9000) a[i++] = s i }'"#,
         r#"echo $s | cut -c $(printf '1,%.0s' {1..9000})1"#,
         r#"python -c "a = '$s'; print($(printf 'a + %.0s' {1..999})a)" | wc -c"#,
+        r#"scontrol create res ReservationName=$s$s Start=now Duration=9 Users=bob Nodes=ALL; sinfo -T"#,
+        r#"p=root; for a in a{1..40}; do sacctmgr -i add account $a parent=$p || break; p=$a; done"#,
+        r##"echo "#!/bin/bash"$'\n'"#SBATCH -J $s$s" > a.sh; sbatch a.sh; squeue -o %j | wc -l"##,
         r#"sinfo -h -p debug -o "$(printf '%%999P%.0s' {1..999})" | wc -c"#,
     ];
-    check(lines.iter().map(start), expect![[r#"
+    check(
+        lines.iter().map(start),
+        expect![[r#"
         > a string grew past 4 MB
         > too much work or output without any time passing (an end
         > the variables grew past 48 MB
@@ -201,7 +220,8 @@ fn work_and_memory_that_multiply_are_counted() {
         > too much work or output without any time passing (an end
         > 0
         > 16984
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]

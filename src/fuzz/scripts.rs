@@ -27,7 +27,11 @@ pub const CHECKS: Target = Target {
     seeds: || {
         let bodies = seeds::literals(&["src/advice/checks", "src/advice/run"]).into_iter();
         let bodies = bodies.filter(|body| body.contains('\n') || body.starts_with("#S"));
-        let on = |site| seeds::files(&[&format!("static/sites/{site}")], ".sh").into_iter().map(move |script| format!("{script}# {site}\n"));
+        let on = |site| {
+            seeds::files(&[&format!("static/sites/{site}")], ".sh")
+                .into_iter()
+                .map(move |script| format!("{script}# {site}\n"))
+        };
         let files = built_in_names().flat_map(on).chain(seeds::files(&["tests/field"], ".sh"));
         bodies.map(|body| format!("#!/bin/bash\n{body}\n")).chain(files).chain(headers()).collect()
     },
@@ -51,7 +55,8 @@ fn headers() -> impl Iterator<Item = String> {
     let options: Vec<String> = names.map(|name| format!("--{name}=2")).collect();
     let tried = seeds::literals(&["src/request"]).into_iter().filter(|text| text.starts_with(['-', '#']));
     let marker = |text: &str| if text.starts_with('-') { "#SBATCH " } else { "" };
-    let others = ["-a 1-9:2%3", "-d afterok:2+5?afterany:3_1", "-C [fs_nfs*1&(fs_weka|a)*2]", "-w aisurrey[11-12]"];
+    let others =
+        ["-a 1-9:2%3", "-d afterok:2+5?afterany:3_1", "-C [fs_nfs*1&(fs_weka|a)*2]", "-w aisurrey[11-12]"];
     let all = options.into_iter().chain(tried).chain(others.map(String::from));
     all.map(move |text| format!("#!/bin/bash\n{}{text}\nsrun python train.py\n", marker(&text)))
 }
@@ -73,12 +78,17 @@ fn read_and_edit(input: &[u8]) {
     let form = Form::read(script);
     for setting in SETTINGS {
         let typed = [&form.stepped(setting, 1), &form.stepped(setting, -1), last, ""];
-        apply_edits(script, &form.edits(setting, typed[(script.len() + form.value(setting).len()) % typed.len()]));
+        apply_edits(
+            script,
+            &form.edits(setting, typed[(script.len() + form.value(setting).len()) % typed.len()]),
+        );
     }
 }
 
 fn read_value(text: &str) {
-    for length in [parse_time_limit(text), parse_duration(text), parse_plain_duration(text)].into_iter().flatten() {
+    for length in
+        [parse_time_limit(text), parse_duration(text), parse_plain_duration(text)].into_iter().flatten()
+    {
         _ = (format_duration_short(length), format_duration_words(length), format_wait(length));
     }
     for size in [parse_memory(text), parse_plain_memory(text)].into_iter().flatten() {
@@ -91,7 +101,12 @@ fn read_value(text: &str) {
         compress_hosts_sorted(hosts);
     }
     _ = [Looking::Ahead, Looking::Back].map(|looking| parse_moment(text, 0, looking).map(format_moment));
-    _ = (parse_tres_changes(text), parse_tres_weights(text), parse_slurm_signal(text), format_moment_as(0, text));
+    _ = (
+        parse_tres_changes(text),
+        parse_tres_weights(text),
+        parse_slurm_signal(text),
+        format_moment_as(0, text),
+    );
 }
 
 /// The script is for the site that it names.
@@ -101,7 +116,8 @@ fn check_and_fix(input: &[u8]) {
     let site = built_in_names().find(|name| script.contains(name)).unwrap_or("aisurrey");
     let world = prepared(site, "alice");
     let present = world.simulation();
-    let question = Question { script, file_name: "job.sh".into(), options: Vec::new(), user: world.persona() };
+    let question =
+        Question { script, file_name: "job.sh".into(), options: Vec::new(), user: world.persona() };
     let estimate = estimate(present, &question);
     _ = estimate.figures.as_ref().map(|figures| (figures.total_cost(), figures.assumptions()));
     let found = FullCheck::in_simulation(present, &question).poll(EFFORT);

@@ -37,8 +37,12 @@ pub const TOOLS: Target = Target {
 };
 
 /// Every command's options and formats, dependencies, constraints and the modelled programs.
-pub const TERMINAL: Target =
-    Target { name: "terminal", run: type_lines, seeds: terminal_seeds, sources: &["src/commands", "src/request"] };
+pub const TERMINAL: Target = Target {
+    name: "terminal",
+    run: type_lines,
+    seeds: terminal_seeds,
+    sources: &["src/commands", "src/request"],
+};
 
 /// What the cases of `tests/tools` read.
 const FILES: &str = r"mkdir -p dir/sub; echo deep > dir/sub/file; ln -s dir link; : > empty
@@ -75,7 +79,8 @@ fn terminal_seeds() -> Vec<String> {
     let cases = seeds::files(&["tests/slurm-lab/cases"], ".sh");
     let cases = cases.iter().filter(|case| !case.contains("sleep 1") || case.len() < 1500);
     let mut all = commands_in(cases.flat_map(|case| case.lines()), &names);
-    all.iter_mut().for_each(|line| *line = format!("# root\n{}", line.replace("$id", "2").replace("$a", "3")));
+    all.iter_mut()
+        .for_each(|line| *line = format!("# root\n{}", line.replace("$id", "2").replace("$a", "3")));
     for (site, paths) in [
         ("aisurrey", &["src/commands", "src/world/tests.rs"][..]),
         ("aisurrey root", &["src/commands/sacctmgr", "src/world/tests.rs"]),

@@ -54,7 +54,9 @@ fn use_site(files: &SiteFiles) {
 
 pub fn small_site() -> SiteFiles {
     let names = ["slurm.conf", "nodes.conf", "gres.conf", "accounts.cfg", "site.toml", "templates/unload.sh"];
-    SiteFiles(names.map(|name| (name.to_owned(), seeds::file(&format!("tests/formats/site-1/{name}")))).into())
+    SiteFiles(
+        names.map(|name| (name.to_owned(), seeds::file(&format!("tests/formats/site-1/{name}")))).into(),
+    )
 }
 
 /// The built-in sites are slow to try, so the small one is also given each of their tables and settings.
@@ -75,13 +77,17 @@ fn site_seeds() -> Vec<String> {
         let tables = files.0.get("site.toml").into_iter().flat_map(|text| text.split("\n[").skip(1));
         all.extend(tables.map(|table| with("site.toml", &format!("[{table}\n"))));
     }
-    let lines = seeds::literals(&["src/site/read"]).into_iter().filter(|text| text.contains('=') && !text.contains('{'));
-    all.extend(lines.map(|text| with(if text.contains(" - ") { "accounts.cfg" } else { "slurm.conf" }, &text)));
+    let lines = seeds::literals(&["src/site/read"])
+        .into_iter()
+        .filter(|text| text.contains('=') && !text.contains('{'));
+    all.extend(
+        lines.map(|text| with(if text.contains(" - ") { "accounts.cfg" } else { "slurm.conf" }, &text)),
+    );
     all
 }
 
 fn import_files(input: &[u8]) {
-    let mut inputs = import::unpack("input", input);
+    let mut inputs = import::unpack("input", input.to_vec());
     let files = seeds::parted(&String::from_utf8_lossy(input)).0;
     if !files.is_empty() {
         inputs = files.into_iter().map(|(name, text)| Input { name, text }).collect();
@@ -94,7 +100,11 @@ fn import_files(input: &[u8]) {
 fn import_seeds() -> Vec<String> {
     let mut all = seeds::files(&["static/sites"], ".yaml");
     all.extend([seeds::joined(&small_site()), import::pack("harbour", &small_site())]);
-    all.extend(seeds::literals(&["src/import", "src/site/parallelcluster"]).into_iter().filter(|text| text.contains('\n')));
+    all.extend(
+        seeds::literals(&["src/import", "src/site/parallelcluster"])
+            .into_iter()
+            .filter(|text| text.contains('\n')),
+    );
     for name in ["gpus-1", "mixed-1", "mixed-3"] {
         let snapshot = seeds::file(&format!("tests/slurm-lab/snapshots/{name}.txt"));
         all.extend([0, 2].map(|nodes| shortened(&snapshot, nodes)));
@@ -113,12 +123,17 @@ fn shortened(snapshot: &str, nodes: usize) -> String {
         match kind {
             "NodeName" | "PartitionName" => *count <= nodes,
             "JobId" => *count % 16 == 1,
-            _ if line.contains(" = ") => nodes > 0 && ["Pr", "Sche", "Sel", "Def", "Clu", "Priv"].iter().any(|start| line.starts_with(start)),
+            _ if line.contains(" = ") => {
+                nodes > 0
+                    && ["Pr", "Sche", "Sel", "Def", "Clu", "Priv"].iter().any(|start| line.starts_with(start))
+            }
             _ => true,
         }
     });
     let moved = |word: &str| match word.split_once('=') {
-        Some((key @ ("Nodes" | "NodeList"), list)) if nodes > 0 && !list.is_empty() => format!("{key}={kept}"),
+        Some((key @ ("Nodes" | "NodeList"), list)) if nodes > 0 && !list.is_empty() => {
+            format!("{key}={kept}")
+        }
         _ => word.to_owned(),
     };
     lines.map(|line| line.split(' ').map(moved).collect::<Vec<_>>().join(" ") + "\n").collect()

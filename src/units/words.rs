@@ -9,6 +9,9 @@ pub fn format_cost(cost: f64) -> String {
     with_commas(whole) + fraction
 }
 
+/// A column that is fitted to its texts is no wider. Rust's formatting panics at a width past 65,535.
+pub const WIDEST_COLUMN: usize = 1000;
+
 /// `1,340`.
 pub fn format_number(number: u64) -> String {
     with_commas(&number.to_string())

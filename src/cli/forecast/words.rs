@@ -2,7 +2,7 @@
 
 use super::Answer;
 use crate::advice::forecast::{Comparison, Forecast, LOADS, Offer, Spread, Sweep, percent, wait_in_words};
-use crate::units::format_duration_words;
+use crate::units::{WIDEST_COLUMN, format_duration_words};
 
 impl Answer<'_> {
     /// The lines that follow the start, under the same headings.
@@ -137,7 +137,7 @@ fn section(title: &str, lines: Vec<String>) -> String {
 
 fn aligned(rows: Vec<Vec<String>>) -> Vec<String> {
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
+    let widths: Vec<usize> = (0..rows[0].len()).map(|column| width(column).min(WIDEST_COLUMN)).collect();
     let line = |row: &Vec<String>| {
         let cells: Vec<String> =
             row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:<width$}")).collect();

@@ -13,15 +13,15 @@ use std::cmp::Ordering;
 pub use layout::{Field, Layout};
 pub use table::{Separators, Table, TableField, TableStyle};
 
+use crate::units::WIDEST_COLUMN;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Align {
     Left,
     Right,
 }
 
-/// A wider column than this is a slip, and would only use up memory.
-const MAX_WIDTH: usize = 1000;
-/// The columns past this are left out, for the same reason.
+/// A longer line is a slip, and would only use up memory. The columns past it are left out.
 const MAX_LINE_BYTES: usize = 16 << 10;
 
 /// Sorts as `--sort` says: by letters with commas between, each reversed by a minus before it.
@@ -50,6 +50,6 @@ fn push_fitted(line: &mut String, text: &str, width: usize, align: Align) {
 fn split_width(text: &str) -> (Option<usize>, &str) {
     let rest = text.trim_start_matches(|letter: char| letter.is_ascii_digit());
     let digits = &text[..text.len() - rest.len()];
-    let width = (!digits.is_empty()).then(|| digits.parse().unwrap_or(MAX_WIDTH).min(MAX_WIDTH));
+    let width = (!digits.is_empty()).then(|| digits.parse().unwrap_or(WIDEST_COLUMN).min(WIDEST_COLUMN));
     (width, rest)
 }

@@ -2,6 +2,7 @@
 
 use super::{Align, MAX_LINE_BYTES, push_fitted, split_width};
 use crate::site::values::abbreviates;
+use crate::units::WIDEST_COLUMN;
 
 pub struct Table<V: 'static> {
     columns: Vec<Column<V>>,
@@ -85,7 +86,9 @@ impl<V> Table<V> {
 
     /// Makes each column at least as wide as `least` says.
     pub fn widen(&mut self, least: &dyn Fn(&TableField<V>) -> usize) {
-        self.columns.iter_mut().for_each(|column| column.width = column.width.max(least(column.field)));
+        self.columns
+            .iter_mut()
+            .for_each(|column| column.width = column.width.max(least(column.field).min(WIDEST_COLUMN)));
     }
 
     /// The headings and their underlines, or nothing if the style has none.

@@ -36,7 +36,12 @@ pub struct Effects {
 
 /// Runs the statements at the top level. Any that it does not understand do nothing.
 pub fn run(code: &str, surroundings: &Surroundings) -> Effects {
-    let mut interpreter = Interpreter { surroundings, names: BTreeMap::new(), bytes_made: Cell::new(0), effects: Effects::default() };
+    let mut interpreter = Interpreter {
+        surroundings,
+        names: BTreeMap::new(),
+        bytes_made: Cell::new(0),
+        effects: Effects::default(),
+    };
     for line in split(code, '\n') {
         if line.starts_with([' ', '\t']) && !line.trim().is_empty() {
             interpreter.effects.is_partial = true;

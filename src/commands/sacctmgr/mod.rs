@@ -13,10 +13,11 @@ use self::draft::Draft;
 use self::filter::{Filter, Key};
 use super::Context;
 use super::options::{Manual, Options, Stop};
+use crate::input::limits;
 use crate::request::SLURM_VERSION;
 use crate::sched::Job;
-use crate::site::Site;
 use crate::site::values::abbreviates;
+use crate::site::{AssociationId, Site};
 
 pub const MANUAL: Manual = Manual(
     "Usage: sacctmgr [OPTIONS] COMMAND
@@ -123,6 +124,9 @@ fn act(context: &mut Context, verb: Verb, words: &[&str], options: &Options) -> 
             delete::delete(&mut draft, entity, words, &jobs)?;
         }
     }
+    let accounts = &draft.accounts;
+    let depths = (0..accounts.associations.len()).map(|id| accounts.lineage(AssociationId(id)).count());
+    limits::ACCOUNT_DEPTH.check(depths.max().unwrap_or(0)).map_err(|cause| format!(" error: {cause}\n"))?;
     context.print(&draft.report);
     if options.has("immediate") || is_confirmed(context) {
         let controller = context.controller_mut();

@@ -13,7 +13,7 @@ use super::node_view::{NO_RESERVATIONS, NodeView, is_visible};
 use super::options::{Manual, Options, Stop};
 use crate::sched::Controller;
 use crate::site::{PartitionId, Site, UserId};
-use crate::units::{expand_hosts, format_duration, format_moment, format_moment_ctime};
+use crate::units::{WIDEST_COLUMN, expand_hosts, format_duration, format_moment, format_moment_ctime};
 
 pub const MANUAL: Manual = Manual(
     "Usage: sinfo [OPTIONS]
@@ -210,7 +210,8 @@ fn reservation_table(controller: &Controller, options: &Options) -> String {
     if reservations.is_empty() {
         return NO_RESERVATIONS.into();
     }
-    let width = reservations.iter().map(|reservation| reservation.name.len()).fold(9, usize::max);
+    let width =
+        reservations.iter().map(|reservation| reservation.name.len()).fold(9, usize::max).min(WIDEST_COLUMN);
     let line = |[name, state, start, end, duration, nodes]: [&str; 6]| {
         format!("{name:<width$}  {state:>8}  {start:>19}  {end:>19}  {duration:>11}  {nodes}\n")
     };

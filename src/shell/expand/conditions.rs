@@ -66,7 +66,9 @@ impl Runner<'_> {
 
     fn match_regex(&mut self, text: &str, pattern: &str) -> Result<bool> {
         self.spend(pattern.len() as u32)?;
-        let regex = Dialect::EXTENDED.regex(pattern, self.is_on(Setting::NoCaseMatch)).map_err(|_| Stop::Failed(2))?;
+        let regex = Dialect::EXTENDED
+            .regex(pattern, self.is_on(Setting::NoCaseMatch))
+            .map_err(|_| Stop::Failed(2))?;
         let work = regex.work_to_search(text.len()).saturating_add(regex.work_to_compile());
         self.spend(u32::try_from(work / TOOL_WORK_PER_STEP).unwrap_or(u32::MAX))?;
         let captures = regex.captures(text);

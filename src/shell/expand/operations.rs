@@ -119,7 +119,9 @@ impl Runner<'_> {
 
     /// A replacement, in which an unquoted `&` stands for what matched.
     fn with_match(&mut self, replacement: &str, matched: &str) -> Result<String> {
-        self.spend_on_text(replacement.len().max(replacement.matches('&').count().saturating_mul(matched.len())))?;
+        self.spend_on_text(
+            replacement.len().max(replacement.matches('&').count().saturating_mul(matched.len())),
+        )?;
         let mut result = String::new();
         let mut characters = replacement.chars().peekable();
         while let Some(character) = characters.next() {

@@ -117,7 +117,9 @@ impl Runner<'_> {
                 _ => Found::File(name.to_owned()),
             };
         }
-        for folder in self.shell.variables.text("PATH").unwrap_or(STANDARD_FOLDERS[0]).split(':').take(MOST_FOLDERS) {
+        for folder in
+            self.shell.variables.text("PATH").unwrap_or(STANDARD_FOLDERS[0]).split(':').take(MOST_FOLDERS)
+        {
             let path = path::join(if folder.is_empty() { "." } else { folder }, name);
             if self.is_regular_file(&path)
                 && self.system.files.access(self.caller(), &path, Permission::Execute).is_ok()

@@ -1,6 +1,6 @@
 //! `site.toml`, and what stands in for it where it is silent.
 
-use regex_lite::Regex;
+use regex_lite::RegexBuilder;
 use serde::Deserialize;
 
 use super::Report;
@@ -37,8 +37,10 @@ fn parse(text: &str) -> Result<About, Box<Diagnostic>> {
         return Err(problem(0..0, &format!("this version of Sandbatch reads `format = {FORMAT}`")));
     }
     let mut about: About = toml::from_str(text).map_err(from_toml)?;
+    // Each is matched against the whole script at every keystroke, in a time that grows with its size.
+    let compile = |pattern: &str| RegexBuilder::new(pattern).size_limit(32 << 10).build();
     for rule in &about.checks.rules {
-        if let Some(error) = rule.pattern.iter().chain(&rule.unless).find_map(|it| Regex::new(it).err()) {
+        if let Some(error) = rule.pattern.iter().chain(&rule.unless).find_map(|it| compile(it).err()) {
             let message = format!("the rule {} has a bad pattern: {error}", rule.code);
             return Err(problem(place_of(text, &rule.code), &message));
         }

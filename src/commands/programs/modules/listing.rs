@@ -2,6 +2,7 @@
 
 use super::loaded::{Loaded, Missing, short_name};
 use crate::site::{Module, ModuleSystem, Modules, module_matches};
+use crate::units::WIDEST_COLUMN;
 
 const WIDTH: usize = 80;
 
@@ -155,7 +156,7 @@ fn numbered(names: &[String]) -> String {
 
 /// Filled downwards, as many as fit.
 fn columns(names: &[String]) -> String {
-    let width = names.iter().map(String::len).max().unwrap_or(0) + 3;
+    let width = names.iter().map(String::len).max().unwrap_or(0).min(WIDEST_COLUMN) + 3;
     let rows = names.len().div_ceil((WIDTH / width).max(1));
     let row = |first| {
         names.iter().skip(first).step_by(rows).map(|name| format!("{name:width$}")).collect::<String>()

@@ -4,7 +4,7 @@ use super::{area_at, grace_left, holder_named, may_see, parse_blocks, size_forma
 use crate::commands::options::{Manual, Stop};
 use crate::commands::{Allowance, Context};
 use crate::shell::files::{Holder, Limit, Limits, Meter, ROOT};
-use crate::units::Time;
+use crate::units::{Time, WIDEST_COLUMN};
 
 const QUOTA: Manual = Manual(
     "Usage: quota [OPTIONS] [USER]
@@ -42,7 +42,7 @@ pub fn quota(context: &mut Context) -> Result<(), Stop> {
     let label = |it: &Allowance| {
         it.folder.clone() + &if it.is_group { format!(" (group {})", it.holder) } else { String::new() }
     };
-    let width = allowances.iter().map(|it| label(it).len()).fold(10, usize::max);
+    let width = allowances.iter().map(|it| label(it).len()).fold(10, usize::max).min(WIDEST_COLUMN);
     let unit = if options.has("human-readable") { "space" } else { "blocks" };
     let mut text = format!("Disk quotas for user {user} (uid {uid}):\n{:width$}", "Filesystem");
     for first in [unit, "files"] {

@@ -20,14 +20,7 @@ pub fn parse(source: &str) -> Parsed<Program<'_>> {
     if tokens.len() > MOST_TOKENS {
         return Err(unsupported(&format!("a program of more than {MOST_TOKENS} tokens")));
     }
-    let mut parser = Parser {
-        tokens,
-        position: 0,
-        program,
-        locals: Vec::new(),
-        depth: 0,
-        in_print: false,
-    };
+    let mut parser = Parser { tokens, position: 0, program, locals: Vec::new(), depth: 0, in_print: false };
     let parsed = parser.items();
     let line =
         1 + parser.tokens.iter().take(parser.position).filter(|&token| *token == Token::Mark("\n")).count();

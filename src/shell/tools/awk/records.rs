@@ -5,9 +5,9 @@ use std::rc::Rc;
 use super::machine::{Evaluated, Location, Machine};
 use super::syntax::{Expression, Place, Redirection, Special, Variable};
 use super::value::Value;
-use crate::shell::tools::pattern::Regex;
 use crate::shell::files::{FileError, OpenMode};
 use crate::shell::tools::call::{Outcome, Sink};
+use crate::shell::tools::pattern::Regex;
 use crate::shell::tools::printf::unescape_text;
 
 #[derive(Default)]

@@ -129,7 +129,7 @@ impl Expression<'_> {
             Self::Name { pattern, ignore_case: false } => call.glob_matches(pattern, name)?,
             Self::Name { pattern, .. } => {
                 call.spend_on_text(pattern.len())?;
-call.glob_matches(&pattern.to_ascii_lowercase(), &name.to_ascii_lowercase())?
+                call.glob_matches(&pattern.to_ascii_lowercase(), &name.to_ascii_lowercase())?
             }
             Self::Path(pattern) => call.glob_matches(pattern, visit.path)?,
             Self::Type(letters) => letters.contains(kind_letter(file.kind)),

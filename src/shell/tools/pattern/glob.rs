@@ -66,7 +66,13 @@ impl Matcher<'_> {
         positions
     }
 
-    fn advance_group(&self, symbol: char, choices: &[&str], positions: Vec<usize>, depth: usize) -> Vec<usize> {
+    fn advance_group(
+        &self,
+        symbol: char,
+        choices: &[&str],
+        positions: Vec<usize>,
+        depth: usize,
+    ) -> Vec<usize> {
         // For the lists that each choice copies and sorts.
         const CHOICE_WORK: usize = 16;
         let once = |from: &[usize]| {

@@ -88,7 +88,10 @@ impl Alternative {
                     .and_then(|groups| groups.name(REPORTED).or(groups.get(0)))
                     .map(|found| found.range());
                 if start > 0 {
-                    call.spend_on_match(regex, &text[start..found.as_ref().map_or(text.len(), |found| found.end)])?;
+                    call.spend_on_match(
+                        regex,
+                        &text[start..found.as_ref().map_or(text.len(), |found| found.end)],
+                    )?;
                 }
                 Ok(found)
             }
