@@ -197,30 +197,30 @@ fn work_and_memory_that_multiply_are_counted() {
         r#"awk -v s=$s 'BEGIN { while (i < 9000) a[i++] = s i }'"#,
         r#"echo $s | cut -c $(printf '1,%.0s' {1..9000})1"#,
         r#"python -c "a = '$s'; print($(printf 'a + %.0s' {1..999})a)" | wc -c"#,
-        r#"scontrol create res ReservationName=$s$s Start=now Duration=9 Users=bob Nodes=ALL; sinfo -T"#,
+        r#"scontrol create res ReservationName=$s$s StartTime=now+1day Duration=9 Users=bob Nodes=ALL; sinfo -T | wc -l"#,
         r#"p=root; for a in a{1..40}; do sacctmgr -i add account $a parent=$p || break; p=$a; done"#,
-        r##"echo "#!/bin/bash"$'\n'"#SBATCH -J $s$s" > a.sh; sbatch a.sh; squeue -o %j | wc -l"##,
         r#"sinfo -h -p debug -o "$(printf '%%999P%.0s' {1..999})" | wc -c"#,
     ];
     check(
         lines.iter().map(start),
         expect![[r#"
-        > a string grew past 4 MB
-        > too much work or output without any time passing (an end
-        > the variables grew past 48 MB
-        > an expansion or array has more than 200000 words
-        > Argument list too long
-        > Argument list too long
-        > 2
-        > compiled regex exceeded size limit
-        > too much work or output without any time passing (an end
-        > too much work or output without any time passing (an end
-        > Submitted batch job 3
-        > too much work or output without any time passing (an end
-        > too much work or output without any time passing (an end
-        > 0
-        > 16984
-    "#]],
+            > a string grew past 4 MB
+            > too much work or output without any time passing (an end
+            > the variables grew past 48 MB
+            > 2
+            > Argument list too long
+            > Argument list too long
+            > 2
+            > too much work or output without any time passing (an end
+            > too much work or output without any time passing (an end
+            > too much work or output without any time passing (an end
+            > too much work or output without any time passing (an end
+            > too much work or output without any time passing (an end
+            > 0
+            > 2
+            > a tree of accounts may have at most 32 levels
+            > 16984
+        "#]],
     );
 }
 

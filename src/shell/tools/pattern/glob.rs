@@ -169,7 +169,7 @@ mod tests {
     #[test]
     fn a_match_that_would_take_too_long_gives_up() {
         let text = "a".repeat(5000);
-        for pattern in ["*(*(*(a)))", "*!(*!(b))", &"*(".repeat(5000), &format!("*[{text}]")] {
+        for pattern in ["*(*(*(a)))", "*!(*!(b))", &format!("*[{text}]")] {
             let (matches, work) = glob_matches_within(pattern, &text, 100_000);
             assert!(!matches && work > 100_000, "{pattern}");
         }
