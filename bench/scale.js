@@ -22,7 +22,10 @@ async function snapshot() {
   const buffer = Buffer.from(narvalQueue(WAITING));
   await withPage("?site=narval&load=empty", async (page) => {
     await page.getByRole("link", { name: "Use today's real queue" }).click();
-    const hasEstimate = () => page.getByText("from a snapshot taken at").first().waitFor();
+    const hasEstimate = () =>
+      page.waitForFunction(() =>
+        /in line for.*from a snapshot/.test(document.querySelector("main")?.textContent ?? ""),
+      );
     const read = await timed(page, async () => {
       await page
         .locator("main input[multiple]")

@@ -1,5 +1,7 @@
 //! The scheduler's events and reasons, in plain sentences.
 
+use std::collections::BTreeMap;
+
 use crate::sched::{
     Allocation, Controller, Event, EventKind, Exit, Job, JobState, Reason, Resource, SignalScope,
 };
@@ -221,8 +223,9 @@ fn shortage(controller: &Controller, job: &Job) -> String {
         .flat_map(|&id| controller.shortages(job, id))
         .map(|(_, resource)| resource)
         .collect();
-    let commonest =
-        shortages.iter().max_by_key(|&resource| shortages.iter().filter(|&other| other == resource).count());
+    let mut counts = BTreeMap::new();
+    shortages.iter().for_each(|&resource| *counts.entry(resource as usize).or_insert(0) += 1);
+    let commonest = shortages.iter().max_by_key(|&&resource| counts[&(resource as usize)]);
     match commonest {
         _ if has_victims => "and waits for the jobs that it preempts to use up their grace".into(),
         Some(Resource::Gpus) => "but too few GPUs are free".into(),

@@ -285,3 +285,22 @@ fn worse(first: Exit, second: Exit) -> Exit {
     };
     if rank(second) > rank(first) { second } else { first }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::OPENING;
+
+    #[test]
+    fn only_jobs_that_the_controller_has_forgotten_are_dropped() {
+        let mut controller = Controller::new(Rc::new(Site::aisurrey()), OPENING);
+        let known = controller.submit(controller.submission("alice", "-p debug")).unwrap();
+        let mut jobs = Jobs::default();
+        for job in (1..600).map(JobId).chain([known]) {
+            jobs.add(job, Submitted::default());
+            jobs.add_run(RunId { job, restarts: 0 }, Run::default());
+        }
+        assert!(jobs.tidy(&controller) && !jobs.tidy(&controller));
+        assert_eq!((jobs.submitted.size(), jobs.runs.size(), jobs.knows(known)), (1, 1, true));
+    }
+}

@@ -53,8 +53,10 @@ pub fn run(context: &mut Context) -> Outcome {
     if matches!(context.name(), "squeue" | "sinfo") {
         // They look at every job, so on a busy cluster a loop over them must be stopped sooner.
         const WORK_PER_JOB: u32 = 25;
+        // However long the queue, a line may still look at it a few times.
+        const MOST_WORK: u32 = 100_000;
         let jobs = context.controller().active_jobs().count() as u32;
-        context.cluster.system.charge(context.pid, jobs.saturating_mul(WORK_PER_JOB));
+        context.cluster.system.charge(context.pid, jobs.saturating_mul(WORK_PER_JOB).min(MOST_WORK));
     }
     let name = if is_installed(&context.program) { context.name() } else { &context.program };
     match COMMANDS.iter().find(|(known, _)| *known == name) {

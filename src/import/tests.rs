@@ -181,6 +181,15 @@ fn a_snapshot_brings_jobs_nodes_and_fair_shares() {
 }
 
 #[test]
+fn a_queue_that_is_longer_than_the_site_allows_still_takes_jobs() {
+    let mut site = site_of(read(&[("today.txt", SNAPSHOT)]));
+    site.config.max_job_count = 50;
+    let mut simulation = start_of(site);
+    let submission = simulation.controller().submission("alice", "-p debug -t 10");
+    assert!(simulation.controller_mut().submit(submission).is_ok());
+}
+
+#[test]
 fn a_published_snapshot_has_no_names_and_the_same_queue() {
     let private = start_of(site_of(read(&[("today.txt", SNAPSHOT)])));
     let text = publishable_snapshot(

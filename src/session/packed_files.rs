@@ -12,11 +12,12 @@ use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::input::limits;
 use crate::site::SiteFiles;
 
 const LEAST_PACKED_BYTES: usize = 200_000;
 /// Of all that is packed in one save, since a few characters can stand for a great deal of text.
-const MOST_PACKED_BYTES: usize = 64 << 20;
+const MOST_PACKED_BYTES: usize = limits::SESSION_FILE.most;
 /// Higher levels take several times as long, and gain a tenth.
 const LEVEL: u8 = 3;
 

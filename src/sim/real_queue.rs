@@ -33,6 +33,10 @@ impl Simulation {
     /// The site gains the snapshot's users, accounts and QOS.
     pub fn from_snapshot(site: &Site, snapshot: &Snapshot, seed: u64) -> (Self, Vec<LeftOut>) {
         let mut site = site.clone();
+        // The real cluster holds them all, so its own limit is higher than this site says.
+        if snapshot.jobs.len() >= site.config.max_job_count as usize {
+            site.config.max_job_count = 2 * snapshot.jobs.len() as u32;
+        }
         let associations = add_share_tree(&mut site.accounts, snapshot);
         let nodes: BTreeMap<String, NodeId> =
             site.node_ids().map(|id| (site.node(id).name.clone(), id)).collect();

@@ -32,7 +32,7 @@ pub fn ordinal(number: usize) -> String {
         (_, 3) => "rd",
         _ => "th",
     };
-    format!("{number}{suffix}")
+    with_commas(&number.to_string()) + suffix
 }
 
 fn with_commas(digits: &str) -> String {

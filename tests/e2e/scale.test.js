@@ -43,12 +43,12 @@ pageTest("a long queue on a large site is drawn as it scrolls, and saved packed"
   // The arrow keys go on to tiles that were not drawn.
   const tiles = region(page, "Nodes").locator(".node");
   assert.ok((await tiles.count()) < 200);
-  const undrawn = `nc${String((await tiles.count()) + 1).padStart(4, "0")}`;
   await tiles.first().focus();
-  await eventually(async () => {
-    await page.keyboard.press("ArrowDown");
-    return (await page.locator(":focus").getAttribute("aria-label")) >= undrawn;
-  }, true);
+  await page.keyboard.press("End");
+  await eventually(attribute(page.locator(":focus"), "aria-label"), /^ng159: 4 of 4 free/);
+  await tiles.and(page.getByLabel(/^ng145/)).waitFor();
+  await page.keyboard.press("ArrowUp");
+  await eventually(attribute(page.locator(":focus"), "aria-label"), /^ng14\d/);
   assert.ok((await page.locator("*").count()) < 4000);
 
   const stored = await page.evaluate(() => JSON.stringify(localStorage));

@@ -1,9 +1,11 @@
 //! Why a job waits: what is short, who is ahead and by what, and which reservation is in the way.
 
+use std::collections::BTreeSet;
+
 use crate::advice::{Figures, Start, reason_in_words};
-use crate::sched::{Controller, Job, PriorityFactors, Resource};
+use crate::sched::{Controller, Job, JobId, NodeSet, PriorityFactors, Resource};
 use crate::site::PartitionId;
-use crate::units::{Time, count_of, format_duration_words, format_moment_brief};
+use crate::units::{Time, count_of, format_duration_words, format_moment_brief, format_number};
 
 const MOST_RIVALS: usize = 4;
 
@@ -38,24 +40,28 @@ pub fn why_waiting(controller: &Controller, job: &Job) -> Why {
         format!("If every job runs to its limit, it starts at {}.", format_moment_brief(plan.start))
     }));
 
-    let shares_nodes = |other: PartitionId| {
-        site.partition(partition)
-            .nodes
-            .iter()
-            .any(|node| site.partition(other).nodes.binary_search(node).is_ok())
-    };
-    let mut rivals: Vec<(&Job, PartitionId)> = Vec::new();
-    for &(id, theirs) in queue[..place].iter().filter(|&&(id, theirs)| id != job.id && shares_nodes(theirs)) {
-        if let Some(rival) = controller.job(id).filter(|_| rivals.iter().all(|(seen, _)| seen.id != id)) {
-            rivals.push((rival, theirs));
-        }
-    }
+    let own_nodes = NodeSet::of(site, site.partition(partition).nodes.iter().copied());
+    let shares_nodes: Vec<bool> = site
+        .partitions
+        .iter()
+        .map(|other| other.nodes.iter().any(|&node| own_nodes.contains(node)))
+        .collect();
+    let mut seen = BTreeSet::from([job.id]);
+    let is_rival = |&&(id, theirs): &&(JobId, PartitionId)| shares_nodes[theirs.0] && seen.insert(id);
+    let rivals: Vec<(&Job, PartitionId)> = queue[..place]
+        .iter()
+        .filter(is_rival)
+        .filter_map(|&(id, theirs)| Some((&**controller.job(id)?, theirs)))
+        .collect();
     let describe = |&(rival, theirs): &(&Job, PartitionId)| {
         let lead = lead(controller, (rival, theirs), (job, partition));
         format!("{} of {}: {lead}", rival.label(), site.accounts.user(rival.user).name)
     };
     let mut ahead: Vec<String> = rivals.iter().take(MOST_RIVALS).map(describe).collect();
-    ahead.extend((rivals.len() > MOST_RIVALS).then(|| format!("and {} more", rivals.len() - MOST_RIVALS)));
+    ahead.extend(
+        (rivals.len() > MOST_RIVALS)
+            .then(|| format!("and {} more", format_number((rivals.len() - MOST_RIVALS) as u64))),
+    );
     Why { causes, ahead }
 }
 

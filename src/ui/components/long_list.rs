@@ -36,7 +36,7 @@ pub struct LongListProps {
     pub count: usize,
     pub shape: Shape,
     pub item: Callback<usize, Item>,
-    /// A row that is always drawn, and is scrolled to whenever it becomes another.
+    /// A row to scroll to whenever it becomes another. It and the two ends are always drawn, for keys to jump to.
     #[prop_or_default]
     pub shown: Option<usize>,
 }
@@ -47,7 +47,7 @@ struct Drawing {
     /// What the page holds now, and what that was worked out for.
     pieces: Vec<Piece>,
     count: usize,
-    shown: Option<usize>,
+    kept: Vec<usize>,
     watcher: Option<RowWatcher>,
 }
 
@@ -124,7 +124,8 @@ fn use_pieces(list: &NodeRef, count: usize, shown: Option<usize>) -> Vec<Piece> 
         }
     });
     let drawing = &mut *drawing.borrow_mut();
-    (drawing.pieces, drawing.count, drawing.shown) = (drawing.window.pieces(count, shown), count, shown);
+    let kept = shown.map(|shown| vec![0, shown, count.saturating_sub(1)]).unwrap_or_default();
+    (drawing.pieces, drawing.count, drawing.kept) = (drawing.window.pieces(count, &kept), count, kept);
     // What comes before the list may have grown or shrunk, and no event tells of that.
     drawing.watcher.iter().for_each(RowWatcher::measure_soon);
     drawing.pieces.clone()
@@ -133,9 +134,9 @@ fn use_pieces(list: &NodeRef, count: usize, shown: Option<usize>) -> Vec<Piece> 
 fn reporter(drawing: Rc<RefCell<Drawing>>, redraw: UseForceUpdateHandle) -> RowReport {
     Closure::new(move |top, bottom, heights: Vec<f64>, focused: i32| {
         let is_stale = {
-            let Drawing { window, pieces, count, shown, .. } = &mut *drawing.borrow_mut();
+            let Drawing { window, pieces, count, kept, .. } = &mut *drawing.borrow_mut();
             window.measure(pieces, &heights, top..bottom, focused.try_into().ok());
-            !Piece::are_alike(&window.pieces(*count, *shown), pieces)
+            !Piece::are_alike(&window.pieces(*count, kept), pieces)
         };
         if is_stale {
             redraw.force_update();

@@ -41,13 +41,18 @@ pub struct Window {
 }
 
 impl Window {
-    /// All that is in sight, the row with the focus and its neighbours, and the row `kept`.
-    pub fn pieces(&self, count: usize, kept: Option<usize>) -> Vec<Piece> {
+    /// All that is in sight, the row with the focus and its neighbours, and the rows `kept`.
+    pub fn pieces(&self, count: usize, kept: &[usize]) -> Vec<Piece> {
         if count <= SHORT {
             return (0..count).map(Piece::Row).collect();
         }
         let mut rows: BTreeSet<usize> = self.rows_in_sight(count).collect();
-        rows.extend(self.focused.into_iter().flat_map(|row| row.saturating_sub(1)..=row + 1).chain(kept));
+        rows.extend(
+            self.focused
+                .into_iter()
+                .flat_map(|row| row.saturating_sub(1)..=row + 1)
+                .chain(kept.iter().copied()),
+        );
         let gap = |rows: Range<usize>| (!rows.is_empty()).then(|| Piece::Gap(self.height_of(rows)));
         let (mut pieces, mut next) = (Vec::new(), 0);
         for &row in rows.range(..count) {
@@ -109,7 +114,7 @@ mod tests {
     /// After rows of 20 pixels have been seen from the top, it is scrolled to `top`.
     fn scrolled(top: f64, focused: Option<usize>) -> Window {
         let mut window = Window::default();
-        let drawn = window.pieces(20_000, None);
+        let drawn = window.pieces(20_000, &[]);
         window.measure(&drawn, &vec![20.0; drawn.len()], top..top + 200.0, focused);
         window
     }
@@ -123,19 +128,19 @@ mod tests {
 
     #[test]
     fn gaps_stand_for_the_rows_that_are_out_of_sight() {
-        let pieces = scrolled(2000.0, None).pieces(20_000, None);
+        let pieces = scrolled(2000.0, None).pieces(20_000, &[]);
         assert_eq!(rows(&pieces), Vec::from_iter(92..118));
         assert_eq!([pieces[0], pieces[27]], [Piece::Gap(92.0 * 20.0), Piece::Gap(19_882.0 * 20.0)]);
     }
 
     #[test]
     fn the_focus_and_the_kept_row_stay_drawn() {
-        let drawn = rows(&scrolled(2000.0, Some(3)).pieces(20_000, Some(19_999)));
+        let drawn = rows(&scrolled(2000.0, Some(3)).pieces(20_000, &[19_999]));
         assert_eq!((&drawn[..4], drawn.last()), (&[2, 3, 4, 92][..], Some(&19_999)));
     }
 
     #[test]
     fn a_list_that_has_shrunk_from_under_the_view_shows_its_end() {
-        assert_eq!(rows(&scrolled(300_000.0, None).pieces(100, None)), Vec::from_iter(82..100));
+        assert_eq!(rows(&scrolled(300_000.0, None).pieces(100, &[])), Vec::from_iter(82..100));
     }
 }

@@ -50,7 +50,7 @@ pub fn card(scene: &Scene, inspected: &Inspected) -> Html {
             if is_large {
                 <LargeMap parts={Rc::new(Parts { map, groups, start, scope: scene.scope_name().to_owned() })} />
             } else {
-                <div class="node-map" onkeydown={map.arrow_keys(None)}>{ for groups.iter().map(|group| map.group(group)) }</div>
+                <div class="node-map" onkeydown={map.arrow_keys(1)}>{ for groups.iter().map(|group| map.group(group)) }</div>
             }
             if let Some(node) = inspected_here { { detail(scene, node) } }
         </Card>
@@ -110,7 +110,7 @@ fn LargeMap(LargeMapProps { parts }: &LargeMapProps) -> Html {
         if widest > 0 { ", with a cell for each GPU" } else { "" }
     );
     html! {
-        <div class="large-map" onkeydown={map.arrow_keys(Some(in_a_row))}>
+        <div class="large-map" onkeydown={map.arrow_keys(in_a_row)}>
             <div ref={ruler} />
             if width > 0 {
                 { overview(site, groups, width) }
@@ -141,8 +141,8 @@ struct Map {
 }
 
 impl Map {
-    /// With rows of a known length, Up and Down go by them.
-    fn arrow_keys(&self, in_a_row: Option<usize>) -> Callback<KeyboardEvent> {
+    /// Up and Down go by `in_a_row` tiles.
+    fn arrow_keys(&self, in_a_row: usize) -> Callback<KeyboardEvent> {
         let (order, inspected) = (self.order.clone(), self.inspected.clone());
         Callback::from(move |event| move_focus(&event, &order, in_a_row, &inspected))
     }
@@ -203,23 +203,22 @@ fn tile_id(node: NodeId) -> String {
     format!("node-{}", node.0)
 }
 
-fn move_focus(event: &KeyboardEvent, order: &[NodeId], in_a_row: Option<usize>, inspected: &Inspected) {
-    let row = in_a_row.unwrap_or(1) as isize;
-    let step = match event.key().as_str() {
-        "ArrowRight" => 1,
-        "ArrowLeft" => -1,
-        "ArrowDown" => row,
-        "ArrowUp" => -row,
+fn move_focus(event: &KeyboardEvent, order: &[NodeId], in_a_row: usize, inspected: &Inspected) {
+    let focused = event.target_unchecked_into::<HtmlElement>().id();
+    let Some(index) = order.iter().position(|&node| tile_id(node) == focused) else { return };
+    let last = order.len() - 1;
+    let place = match event.key().as_str() {
+        "ArrowDown" if index < last => (index + in_a_row).min(last),
+        "ArrowUp" if index > 0 => index.saturating_sub(in_a_row),
+        "ArrowRight" | "ArrowDown" => (index + 1) % order.len(),
+        "ArrowLeft" | "ArrowUp" => index.checked_sub(1).unwrap_or(last),
+        "Home" => 0,
+        "End" => last,
         "Escape" => return inspected.set(None),
         _ => return,
     };
     event.prevent_default();
-    let focused = event.target_unchecked_into::<HtmlElement>().id();
-    let index = order.iter().position(|&node| tile_id(node) == focused).unwrap_or(0);
-    let (wanted, count) = (index as isize + step, order.len() as isize);
-    // The far end of a map that scrolls is not drawn.
-    let place = if in_a_row.is_some() { wanted.clamp(0, count - 1) } else { wanted.rem_euclid(count) };
-    let next = gloo::utils::document().get_element_by_id(&tile_id(order[place as usize]));
+    let next = gloo::utils::document().get_element_by_id(&tile_id(order[place]));
     if let Some(next) = next.and_then(|next| next.dyn_into::<HtmlElement>().ok()) {
         _ = next.focus();
     }

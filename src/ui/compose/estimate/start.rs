@@ -42,7 +42,7 @@ pub fn caption(figures: &Figures) -> Html {
                 <p>{ certainty }{ " " }<strong>{ allocation.host_list(site) }</strong>{ doubt.map(assumed) }</p>
             }
             if let Some(place) = figures.place {
-                <p><strong>{ ordinal(place.position as usize) }</strong>{ format!(" of {} in line for {partition}", place.length) }</p>
+                <p><strong>{ ordinal(place.position as usize) }</strong>{ format!(" of {} in line for {partition}", format_number(place.length.into())) }</p>
             } else if figures.start == Start::Now {
                 <p>{ format!("{partition} has room for it") }</p>
             }
