@@ -69,7 +69,7 @@ async function year() {
   });
 }
 
-/** Goes through the views, the steps and the terminal, lets two hours pass, and says what that took. */
+/** Goes through the views, the steps and the terminal, lets an hour pass, and says what that took. */
 async function use(/** @type {Page} */ page, /** @type {string} */ name) {
   await showView(page, "Simulate");
   await page.getByRole("region", { name: "Queue" }).getByLabel("Partition").selectOption("");
@@ -83,8 +83,8 @@ async function use(/** @type {Page} */ page, /** @type {string} */ name) {
   }
   const listed = await timed(page, () => enter(page, "squeue"));
   report({ name: `${name}: squeue`, value: listed, unit: "ms" });
-  const slept = await timed(page, () => enter(page, "sleep 2h"));
-  report({ name: `${name}: sleep 2h`, value: slept, unit: "ms" });
+  const slept = await timed(page, () => enter(page, "sleep 1h"));
+  report({ name: `${name}: sleep 1h`, value: slept, unit: "ms" });
 
   await showView(page, "Learn");
   const views = [];

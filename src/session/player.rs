@@ -57,6 +57,8 @@ enum Motion {
     Waiting {
         quiet_since: Time,
         last_entry: Option<u64>,
+        /// The last frame ran out of time before it had kept its pace.
+        is_behind: bool,
     },
 }
 
@@ -106,14 +108,14 @@ impl Player {
         matches!(self.motion, Some(Motion::Restoring(_)))
     }
 
-    /// Whether time passes for a command at the terminal.
-    pub fn is_waiting(&self) -> bool {
-        matches!(self.motion, Some(Motion::Waiting { .. }))
+    /// Whether time passes for a command at the terminal, with time to spare between frames.
+    pub fn is_resting(&self) -> bool {
+        matches!(self.motion, Some(Motion::Waiting { is_behind: false, .. }))
     }
 
     /// Whether it keeps time with the wall clock, as opposed to going as fast as it can.
     pub fn is_paced(&self) -> bool {
-        self.is_playing() || self.is_waiting()
+        matches!(self.motion, Some(Motion::Playing | Motion::Waiting { .. }))
     }
 
     /// The time that a scrub is heading for, or else the present.
@@ -200,19 +202,19 @@ impl Player {
             }
             Some(Motion::Towards(goal)) => self.head_for(goal, has_time),
             Some(Motion::Settling { from, job }) => self.settle(from, job, has_time),
-            Some(Motion::Waiting { quiet_since, last_entry }) => {
+            Some(Motion::Waiting { quiet_since, last_entry, .. }) => {
                 let quiet_since = if last_entry == self.last_entry() { quiet_since } else { now };
                 let world = self.session.world();
                 let has_job =
                     world.simulation().controller().active_jobs().any(|job| job.user == world.persona());
                 let most = if has_job { WAITING_RATE.end } else { IDLE_WAITING_RATE };
                 let rate = (WAITING_RATE.start + WAITING_RATE_GROWTH * (now - quiet_since)).min(most);
-                let still = Motion::Waiting { quiet_since, last_entry: self.last_entry() };
+                let last_entry = self.last_entry();
                 let limit = self.paced(rate, milliseconds);
                 if self.reach_prompt(limit, has_time) {
                     self.head_for(Goal::Time(self.now() + TYPING_TIME), has_time)
                 } else {
-                    Some(still)
+                    Some(Motion::Waiting { quiet_since, last_entry, is_behind: self.now() < limit })
                 }
             }
         };
@@ -300,7 +302,7 @@ impl Player {
     }
 
     fn waiting(&self) -> Motion {
-        Motion::Waiting { quiet_since: self.now(), last_entry: self.last_entry() }
+        Motion::Waiting { quiet_since: self.now(), last_entry: self.last_entry(), is_behind: false }
     }
 
     fn last_entry(&self) -> Option<u64> {

@@ -112,10 +112,12 @@ impl Snapshots {
 impl Snapshot {
     fn of(position: Position, world: &World) -> Self {
         let controller = world.simulation().controller();
-        let count =
-            |is_pending| controller.active_jobs().filter(|job| job.is_pending() == is_pending).count() as u64;
-        let (nodes, waiting_jobs) = (controller.site().nodes.len() as u64, count(true));
-        let bytes = NODE_BYTES * nodes + RUNNING_JOB_BYTES * count(false) + WAITING_JOB_BYTES * waiting_jobs;
+        let job_bytes = |is_pending| if is_pending { WAITING_JOB_BYTES } else { RUNNING_JOB_BYTES };
+        let (mut waiting_jobs, mut bytes) = (0, NODE_BYTES * controller.site().nodes.len() as u64);
+        for job in controller.active_jobs() {
+            waiting_jobs += u64::from(job.is_pending());
+            bytes += job_bytes(job.is_pending());
+        }
         Self { position, world: world.clone(), waiting_jobs, bytes }
     }
 }

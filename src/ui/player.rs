@@ -70,7 +70,7 @@ pub fn act(store: &Store, action: session::Action) -> Callback<()> {
 pub fn use_ticking(store: &Store) {
     let last_frame = use_mut_ref(|| None::<f64>);
     let (dispatcher, player) = (store.dispatcher(), store.player.borrow());
-    let rest = player.is_moving().then(|| if player.is_waiting() { WAITING_REST } else { 0 });
+    let rest = player.is_moving().then(|| if player.is_resting() { WAITING_REST } else { 0 });
     use_effect_with((store.revision, player.is_playing(), rest), move |&(_, is_playing, rest)| {
         let previous = last_frame.take().unwrap_or_else(Date::now);
         let tick = move || {

@@ -3,9 +3,14 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use crate::units::count_of;
+
 /// The oldest entries go when there are more bytes or entries than this.
 const MAX_BYTES: usize = 256 << 10;
 const MAX_ENTRIES: usize = 2000;
+
+/// Of one piece of output. It leaves room for what is typed next, which would otherwise push it all out.
+const MAX_OUTPUT_BYTES: usize = MAX_BYTES / 4 * 3;
 
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 
@@ -55,9 +60,8 @@ impl Transcript {
             *self = Self { dropped: self.dropped + self.entries.len() as u64, ..Self::default() };
             text = after;
         }
-        let kept = &text[text.ceil_char_boundary(text.len().saturating_sub(MAX_BYTES))..];
-        if !kept.is_empty() {
-            self.add(TranscriptEntry::Output(kept.to_owned()));
+        if !text.is_empty() {
+            self.add(TranscriptEntry::Output(shortened(text)));
         }
     }
 
@@ -81,6 +85,22 @@ impl TranscriptEntry {
     }
 }
 
+/// Too long an output loses its middle, so that a table keeps its heading and a log its end.
+fn shortened(text: &str) -> String {
+    if text.len() <= MAX_OUTPUT_BYTES {
+        return text.to_owned();
+    }
+    let head = &text[..text.floor_char_boundary(MAX_OUTPUT_BYTES - 2048)];
+    let tail = &text[text.ceil_char_boundary(text.len() - 1024)..];
+    let head = head.rsplit_once('\n').map_or(head, |(lines, _)| lines);
+    let tail = tail.split_once('\n').map_or(tail, |(_, lines)| lines);
+    let middle = text[head.len()..text.len() - tail.len()].trim_matches('\n');
+    let left_out = count_of(middle.lines().count(), "line");
+    format!(
+        "{head}\n[The terminal has no room for {left_out} here. Use head, tail or grep, or write to a file.]\n{tail}"
+    )
+}
+
 /// Output as a screen without colours shows it: escape sequences are dropped, and a carriage return
 /// starts its line again.
 pub fn as_shown(output: &str) -> String {
@@ -100,6 +120,17 @@ pub fn as_shown(output: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_huge_output_keeps_its_ends_and_says_what_it_lost() {
+        let mut transcript = super::Transcript::default();
+        transcript.add_output(&(0..200_000).map(|number| format!("{number:07}\n")).collect::<String>());
+        transcript.add_typed("$ ", "true");
+        let text = transcript.text();
+        assert!(text.starts_with("0000000\n") && text.ends_with("0199999\n$ true\n"));
+        assert!(text.contains("0024319\n[The terminal has no room for 175,553 lines here."));
+        assert_eq!(text.lines().count() - 2, 200_000 - 175_553);
+    }
+
     #[test]
     fn colours_are_dropped_and_a_progress_bar_is_overwritten() {
         assert_eq!(super::as_shown("\x1b[1;31mred\x1b[0m\r\n 10%\r100%\r"), "red\n100%");

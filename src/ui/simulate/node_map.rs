@@ -44,11 +44,12 @@ pub fn card(scene: &Scene, inspected: &Inspected) -> Html {
         tab_stop: inspected_here.or(order.get(start).copied()),
         order: order.into(),
     };
+    let scope = scene.scope.map_or("All partitions", |_| scene.scope_name()).to_owned();
     let actions = key(scene, &groups, is_large);
     html! {
         <Card title="Nodes" class="nodes" {actions}>
             if is_large {
-                <LargeMap parts={Rc::new(Parts { map, groups, start, scope: scene.scope_name().to_owned() })} />
+                <LargeMap parts={Rc::new(Parts { map, groups, start, scope })} />
             } else {
                 <div class="node-map" onkeydown={map.arrow_keys(1)}>{ for groups.iter().map(|group| map.group(group)) }</div>
             }

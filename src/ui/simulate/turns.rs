@@ -29,7 +29,7 @@ impl Turns {
         let (owner, player) = (Rc::downgrade(&state.player), state.player.borrow());
         let is_same_session = self.player.ptr_eq(&owner);
         // A command at the terminal rests between its frames, so it has time for all.
-        let is_hurried = is_same_session && player.is_moving() && !player.is_waiting();
+        let is_hurried = is_same_session && player.is_moving() && !player.is_resting();
         let next = self.current.map_or(0, |turn| (turn + 1) % (self.cards.len() + 1));
         let has_changed = !is_same_session || self.revision != state.revision;
         (self.player, self.revision, self.current) = (owner, state.revision, is_hurried.then_some(next));
