@@ -2,12 +2,14 @@ import assert from "node:assert/strict";
 import { narvalQueue } from "../../bench/narval-queue.js";
 import {
   assertAccessible,
+  atRest,
   button,
   drop,
   EMPTY,
   enter,
   eventually,
   field,
+  PAGE,
   pageTest,
   region,
   shows,
@@ -16,6 +18,18 @@ import {
 
 const scrollToEnd = (box) => box.evaluate((element) => element.scrollTo(0, element.scrollHeight));
 const attribute = (locator, name) => () => locator.getAttribute(name);
+
+/** Leaves less than a kilobyte free, and gives the sessions and sites that are there. */
+function fillStorage() {
+  for (let size = 1 << 22; size >= 1 << 10; size >>= 1) {
+    try {
+      localStorage[`other.${size}`] ??= "x".repeat(size);
+    } catch {}
+  }
+  return Object.entries(localStorage)
+    .filter(([key]) => /^sandbatch\.(session|site)\./.test(key))
+    .sort();
+}
 
 pageTest("a long queue on a large site is drawn as it scrolls, and saved packed", EMPTY, async (page) => {
   await field(page, "Site").selectOption("narval");
@@ -56,6 +70,17 @@ pageTest("a long queue on a large site is drawn as it scrolls, and saved packed"
   await page.reload();
   await field(region(page, "Queue"), "Partition").selectOption("");
   await shows(queue, /^500 waiting/);
+
+  // Another queue would take this simulation's place, and there is no room to set it aside.
+  await enter(page, "echo mine", /\nmine/);
+  await atRest(page);
+  const saved = await page.evaluate(fillStorage);
+  await page.goto(`${PAGE}#cluster/queue`);
+  await field(page, "Snapshot").waitFor();
+  await drop(page, { "tomorrow.txt": narvalQueue(100) });
+  await button(page, "Use this queue").click();
+  await page.getByText("no room to keep the simulation that this would replace").waitFor();
+  assert.deepEqual(await page.evaluate(fillStorage), saved);
 });
 
 pageTest("a long table has all its rows for a screen reader, and a few in the page", EMPTY, async (page) => {

@@ -92,7 +92,8 @@ fn LargeMap(LargeMapProps { parts }: &LargeMapProps) -> Html {
     let (Parts { map, groups, start, scope }, width) = (&**parts, width as usize);
     let site = map.world.simulation().site();
     let widest = map.order.iter().map(|&node| site.node(node).gpus.len()).max().unwrap_or(0);
-    let letters = map.order.last().map_or(0, |&node| short_node_name(site, node).chars().count());
+    let longest = map.order.iter().max_by_key(|&&node| site.node(node).name.len());
+    let letters = longest.map_or(0, |&node| short_node_name(site, node).chars().count());
     // In pixels: the cells or the name, and what is around them, with a share of the scroll bar.
     let in_a_row = (width / ((12 * cell_columns(widest)).max(7 * letters) + 16)).max(1);
     let item = Callback::from({

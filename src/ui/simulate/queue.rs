@@ -119,7 +119,11 @@ fn row(world: &World, job: &Job, position: Option<u32>, has_words: bool) -> Item
         _ => reason_in_words(controller, job),
     });
     Item {
-        class: (job.user == world.persona()).then_some("mine"),
+        class: (job.user == world.persona()).then_some(if job.is_pending() {
+            "mine"
+        } else {
+            "mine started"
+        }),
         title: Some(format!("{} {}: {word}", job.label(), job.name)),
         content: html! {
             <>
