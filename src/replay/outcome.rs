@@ -100,7 +100,7 @@ impl Outcome {
 
 impl Figures {
     fn of(mut stays: Vec<Stay>, site: &Site, nodes: &NodeSet) -> Option<Self> {
-        stays.sort_by_key(|stay| stay.wait);
+        stays.sort_unstable_by_key(|stay| stay.wait);
         let first = stays.iter().map(|stay| stay.arrival).min()?;
         let span = stays.iter().map(|stay| stay.arrival + stay.wait + stay.length).max()? - first;
         let wait_of = |hundredths: usize| stays[(stays.len() * hundredths).div_ceil(100) - 1].wait;

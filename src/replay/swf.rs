@@ -5,11 +5,12 @@ use crate::input::limits;
 use crate::site::SiteFiles;
 use crate::snapshot::{Fault, Place};
 
+const FIELDS: usize = 18;
 /// Up to the requested time, which is the last that is needed.
 const LEAST_FIELDS: usize = 9;
 const USER_FIELD: usize = 11;
 /// No time or count is this large, and sums of smaller ones cannot overflow.
-const LARGEST: f64 = 1e12;
+const LARGEST: i64 = 1_000_000_000_000;
 const MOST_PROCESSORS: u32 = 10_000_000;
 
 pub fn read(file: &str, text: &str) -> Result<Trace, Fault> {
@@ -64,16 +65,19 @@ pub fn read(file: &str, text: &str) -> Result<Trace, Fault> {
 }
 
 fn numbers(line: &str) -> Result<Vec<i64>, String> {
-    let number = |word: &str| {
-        let value = word.parse::<f64>().ok().filter(|value| value.abs() < LARGEST);
-        let start: String = word.chars().take(40).collect();
-        value.map(|value| value.round() as i64).ok_or_else(|| {
+    let mut fields = Vec::with_capacity(FIELDS);
+    for word in line.split_ascii_whitespace() {
+        // Nearly all are whole, and those read several times faster.
+        let value = word.parse().ok().or_else(|| {
+            word.parse::<f64>().ok().filter(|value| value.is_finite()).map(|value| value.round() as i64)
+        });
+        fields.push(value.filter(|value| (-LARGEST..LARGEST).contains(value)).ok_or_else(|| {
+            let start: String = word.chars().take(40).collect();
             format!("`{start}` is not a number, so this is neither an SWF job nor the heading of `sacct -P`")
-        })
-    };
-    let fields = line.split_whitespace().map(number).collect::<Result<Vec<_>, _>>()?;
+        })?);
+    }
     if fields.len() < LEAST_FIELDS {
-        return Err(format!("an SWF job has 18 numbers, and this line has {}", fields.len()));
+        return Err(format!("an SWF job has {FIELDS} numbers, and this line has {}", fields.len()));
     }
     Ok(fields)
 }

@@ -88,8 +88,7 @@ impl Controller {
             let Some(job) = self.finished.get(&id) else { continue };
             let age = self.site.config.min_job_age;
             // Dependencies on a whole array are judged from the records of all its tasks.
-            let is_needed =
-                job.array.is_some() && self.records_of(job.submitted_id()).any(|job| !job.is_finished());
+            let is_needed = job.array.is_some() && self.is_unfinished(job.submitted_id());
             if is_needed {
                 self.to_forget.push_back((self.now + age.max(1), id));
             } else if job.end_time.is_none_or(|end| end + age <= self.now) {

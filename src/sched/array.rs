@@ -130,6 +130,14 @@ impl Controller {
         records.filter(move |job| job.id == id || job.submitted_id() == id)
     }
 
+    /// Whether the job that `sbatch` called `id`, or any task of it, waits or holds nodes.
+    pub fn is_unfinished(&self, id: JobId) -> bool {
+        // The last task to start keeps the array's own id, so that is the likeliest to be left.
+        let is_array = || self.job(id).is_none_or(|job| job.array.is_some());
+        self.active.contains_key(&id)
+            || is_array() && self.active.range(id..).any(|(_, job)| job.submitted_id() == id)
+    }
+
     /// The record that stands for one task, alone or among others that wait.
     pub fn record_of_task(&self, array: JobId, index: u32) -> Option<&Rc<Job>> {
         let holds_task = |array: &Array| array.indices().binary_search(&index).is_ok();
@@ -160,7 +168,9 @@ impl Controller {
     pub(super) fn drop_waiting_tasks(&mut self, record: JobId, dropped: &[u32]) {
         self.edit(record, |job| {
             if let Some(Array { tasks: Tasks::Waiting(indices), .. }) = &mut job.array {
-                indices.retain(|index| !dropped.contains(index));
+                for index in dropped {
+                    _ = indices.binary_search(index).map(|place| indices.remove(place));
+                }
             }
         });
     }

@@ -37,6 +37,14 @@ impl Plans {
     }
 }
 
+/// How far a backfill pass has come on one island.
+#[derive(Clone)]
+struct Lane {
+    /// No job from this place in the queue on can start.
+    hope_ends: usize,
+    first_passed: Option<JobId>,
+}
+
 impl Controller {
     /// What `squeue --start` and `sinfo` show: plans for the jobs that backfill has seen.
     pub fn plans(&self) -> Plans {
@@ -140,55 +148,54 @@ impl Controller {
         (self.backfill_due, self.last_backfill) = (None, Some(self.now));
         let Some(settings) = self.site.config.backfill.clone() else { return };
         let islands = std::mem::take(&mut self.changed_for_backfill);
-        let mut queue = self.backfill_queue(islands, settings.max_jobs);
-        let has_room = |&(id, partition): &(JobId, PartitionId)| {
-            let job = &self.active[&id];
-            self.fits_now(job, partition, &self.candidate_nodes(job, partition))
-        };
-        let Some(last_hopeful) = queue.iter().rposition(has_room) else { return };
-        queue.truncate(last_hopeful + 1);
+        let queue = self.backfill_queue(islands, settings.max_jobs);
         let mut planner = Planner::new(self, &settings);
-        // For each island, the places in the queue of the jobs that may yet start, the last on top.
-        let mut hopefuls: Vec<Vec<usize>> = vec![Vec::new(); Islands::MOST];
-        for (place, &(_, partition)) in queue.iter().enumerate() {
-            hopefuls[self.layout.island(partition)].push(place);
-        }
-        let mut first_passed: [Option<JobId>; Islands::MOST] = [None; _];
-
+        let mut lanes = vec![Lane { hope_ends: queue.len(), first_passed: None }; self.layout.island_count];
         for (place, &(id, partition)) in queue.iter().enumerate() {
             let island = self.layout.island(partition);
-            let is_hopeless = |last: &mut usize| *last < place || !self.might_start(&planner, queue[*last]);
-            while hopefuls[island].pop_if(is_hopeless).is_some() {}
-            if hopefuls[island].is_empty() {
+            let lane = &mut lanes[island];
+            let is_hopeful = |(id, partition)| {
+                self.layout.island(partition) == island && self.might_start(&planner, id, partition)
+            };
+            while lane.hope_ends > place && !is_hopeful(queue[lane.hope_ends - 1]) {
+                lane.hope_ends -= 1;
+            }
+            if lane.hope_ends <= place {
                 continue;
             }
-            while self.try_backfill(&planner, id, partition, first_passed[island]) {}
+            while self.try_backfill(&planner, id, partition, lane.first_passed) {}
             if let Some(job) = self.active.get(&id).filter(|job| job.is_pending())
                 && self.book(&mut planner, &settings, job, partition)
             {
-                first_passed[island].get_or_insert(id);
+                lane.first_passed.get_or_insert(id);
             }
         }
     }
 
     fn backfill_queue(&self, islands: Islands, most: usize) -> Vec<(JobId, PartitionId)> {
-        let ready = self
-            .due_entries(islands)
-            .filter(|entry| self.obstacle(&self.active[&entry.id], entry.partition).is_none());
         let mut queue = Vec::with_capacity(self.active.len().min(most));
-        queue.extend(ready.map(|entry| (entry.id, entry.partition)).take(most));
+        for entry in self.due_entries(islands) {
+            if queue.len() >= most {
+                break;
+            }
+            let is_clear = entry.is_clear && self.changed != Islands::ALL;
+            if is_clear || self.obstacle(&self.active[&entry.id], entry.partition).is_none() {
+                queue.push((entry.id, entry.partition));
+            }
+        }
         queue
     }
 
-    fn might_start(&self, planner: &Planner, (id, partition): (JobId, PartitionId)) -> bool {
+    /// If not, the job cannot start in this pass.
+    fn might_start(&self, planner: &Planner, id: JobId, partition: PartitionId) -> bool {
         let Some(job) = self.active.get(&id).filter(|job| job.is_pending()) else { return false };
-        self.fits_now(job, partition, &planner.nodes_free_now(self, job, partition))
-    }
-
-    fn fits_now(&self, job: &Job, partition: PartitionId, nodes: &NodeSet) -> bool {
         let demand = self.demand(job, partition);
-        demand.choose_nodes(nodes, &self.in_use).is_some()
-            || self.choose_victims(job, &demand, nodes).is_some()
+        let in_use = &self.in_use;
+        if !demand.may_preempt() && demand.open_nodes(self.partition_nodes(partition), in_use).is_none() {
+            return false;
+        }
+        let nodes = planner.nodes_free_now(self, job, partition);
+        demand.might_fit(&nodes, in_use) || self.choose_victims(job, &demand, &nodes).is_some()
     }
 
     /// Starts the job, or the next task of an array, if that delays no booking.
@@ -199,8 +206,7 @@ impl Controller {
         partition: PartitionId,
         ahead: Option<JobId>,
     ) -> bool {
-        if !self.might_start(planner, (id, partition))
-            || self.obstacle(&self.active[&id], partition).is_some()
+        if !self.might_start(planner, id, partition) || self.obstacle(&self.active[&id], partition).is_some()
         {
             return false;
         }

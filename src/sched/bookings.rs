@@ -1,29 +1,32 @@
 //! The times for which nodes are promised to waiting jobs.
 
+use std::ops::RangeInclusive;
+
 use super::{NodeSet, Reservation};
+use crate::site::Site;
 use crate::units::{Seconds, Time};
 
-/// A list for each word of a [`NodeSet`], in order of end. So one test covers up to 64 nodes, and
-/// a search on a large cluster passes over the bookings of nodes that it cannot use.
+/// All time, cut into periods wherever a booking starts or ends.
 #[derive(Clone)]
-pub(super) struct Bookings(Vec<Vec<Booking>>);
+pub(super) struct Bookings(Vec<Period>);
 
-#[derive(Clone, Copy)]
-struct Booking {
+/// It lasts until the next one starts.
+#[derive(Clone)]
+struct Period {
     start: Time,
-    end: Time,
-    nodes: u64,
+    booked: NodeSet,
 }
 
 impl Bookings {
-    pub fn none(nodes: &NodeSet) -> Self {
-        Self(vec![Vec::new(); nodes.words().len()])
+    pub fn none(site: &Site) -> Self {
+        let mut periods = Vec::with_capacity(16);
+        periods.push(Period { start: Time::MIN, booked: NodeSet::none(site) });
+        Self(periods)
     }
 
     pub fn add(&mut self, nodes: &NodeSet, start: Time, end: Time) {
-        for (list, &nodes) in self.0.iter_mut().zip(nodes.words()).filter(|(_, nodes)| **nodes != 0) {
-            list.insert(list.partition_point(|other| other.end <= end), Booking { start, end, nodes });
-        }
+        let (first, after) = (self.cut_at(start), self.cut_at(end.max(start)));
+        self.0[first..after].iter_mut().for_each(|period| period.booked.insert_all(nodes));
     }
 
     /// A copy in which the reservations are booked too.
@@ -33,68 +36,76 @@ impl Bookings {
         all
     }
 
-    /// Those of `candidates` that are not booked from `start` for `length`.
-    pub fn free(&self, candidates: &NodeSet, start: Time, length: Seconds) -> NodeSet {
-        let mut free = candidates.clone();
-        for (nodes, list) in free.words_mut().iter_mut().zip(&self.0) {
-            *nodes = unbooked(list, *nodes, start, length);
-        }
-        free
+    /// Those of `nodes` that are not booked from `start` for `length`.
+    pub fn free(&self, mut nodes: NodeSet, start: Time, length: Seconds) -> NodeSet {
+        let periods = self.0[self.period_of(start)..].iter();
+        periods
+            .take_while(|period| period.start < start + length)
+            .for_each(|period| nodes.remove_all(&period.booked));
+        nodes
     }
 
-    /// The first time after `start`, and before `until`, from which one of `booked` is free for `length`.
-    pub fn next_gap(&self, booked: &NodeSet, start: Time, length: Seconds, until: Time) -> Option<Time> {
-        let mut first = until;
-        for (&nodes, list) in booked.words().iter().zip(&self.0).filter(|(nodes, _)| **nodes != 0) {
-            // A gap opens only where a booking ends.
-            for (at, over) in list.iter().enumerate() {
-                if over.end >= first {
-                    break;
-                }
-                if over.end > start && unbooked(&list[at + 1..], nodes & over.nodes, over.end, length) != 0 {
-                    first = over.end;
+    /// The first of `times` from which at least `least` of `nodes` are free for `length`, and all that are.
+    pub fn first_room(
+        &self,
+        nodes: &NodeSet,
+        least: u32,
+        times: RangeInclusive<Time>,
+        length: Seconds,
+    ) -> Option<(Time, NodeSet)> {
+        let (mut start, mut first) = (*times.start(), self.period_of(*times.start()));
+        let mut last = first;
+        'search: while start <= *times.end() {
+            while self.0.get(last + 1).is_some_and(|next| next.start < start + length) {
+                last += 1;
+            }
+            // Going backwards, the period that leaves too few rules out every start up to its end.
+            let mut free = nodes.clone();
+            for at in (first..=last).rev() {
+                free.remove_all(&self.0[at].booked);
+                if free.count() < least {
+                    (first, last) = (at + 1, last.max(at + 1));
+                    start = self.0.get(first)?.start;
+                    continue 'search;
                 }
             }
+            return Some((start, free));
         }
-        (first < until).then_some(first)
+        None
     }
 
-    /// Calls `visit` with each node's place and the end of each of its bookings.
-    pub fn for_each_end(&self, mut visit: impl FnMut(usize, Time)) {
-        for (word, list) in self.0.iter().enumerate() {
-            for booking in list {
-                let bits = (0..u64::BITS as usize).filter(|bit| booking.nodes >> bit & 1 == 1);
-                bits.for_each(|bit| visit(word * u64::BITS as usize + bit, booking.end));
-            }
-        }
+    /// Each period's nodes and its end, the earliest first.
+    pub fn ends(&self) -> impl Iterator<Item = (&NodeSet, Time)> {
+        self.0.windows(2).map(|pair| (&pair[0].booked, pair[1].start))
     }
-}
 
-fn unbooked(list: &[Booking], mut nodes: u64, start: Time, length: Seconds) -> u64 {
-    for booking in list {
-        if nodes == 0 {
-            break;
-        }
-        if booking.end > start && booking.start < start + length {
-            nodes &= !booking.nodes;
-        }
+    fn period_of(&self, time: Time) -> usize {
+        self.0.partition_point(|period| period.start <= time) - 1
     }
-    nodes
+
+    /// The place of the period that then starts at `time`.
+    fn cut_at(&mut self, time: Time) -> usize {
+        let at = self.period_of(time);
+        if self.0[at].start == time {
+            return at;
+        }
+        self.0.insert(at + 1, Period { start: time, booked: self.0[at].booked.clone() });
+        at + 1
+    }
 }
 
 #[test]
-fn a_gap_must_be_long_enough_on_one_node() {
-    use crate::site::{NodeId, Site};
-
-    let site = Site::from_conf("NodeName=n[1-100]\nPartitionName=all Nodes=ALL\n");
-    let set = |nodes: &[usize]| NodeSet::of(&site, nodes.iter().copied().map(NodeId));
-    let (mut bookings, all) = (Bookings::none(&set(&[])), set(&[0, 1, 70]));
+fn room_must_last_on_the_same_nodes() {
+    let site = Site::from_conf("NodeName=n[1-200]\nPartitionName=all Nodes=ALL\n");
+    let set = |nodes: &[usize]| NodeSet::of(&site, nodes.iter().copied().map(crate::site::NodeId));
+    let (mut bookings, all) = (Bookings::none(&site), set(&[0, 1, 170]));
     bookings.add(&all, 0, 100);
-    bookings.add(&set(&[0, 70]), 150, 400);
+    bookings.add(&set(&[0, 170]), 150, 400);
     bookings.add(&set(&[1]), 120, 300);
-    assert_eq!(bookings.free(&all, 100, 50), set(&[0, 70]));
-    assert_eq!(bookings.next_gap(&all, 0, 50, Time::MAX), Some(100));
-    assert_eq!(bookings.next_gap(&all, 0, 51, Time::MAX), Some(300));
-    assert_eq!(bookings.next_gap(&set(&[70]), 0, 51, Time::MAX), Some(400));
-    assert_eq!(bookings.next_gap(&all, 0, 51, 300), None);
+    assert_eq!(bookings.free(all.clone(), 100, 50), set(&[0, 170]));
+    assert_eq!(bookings.first_room(&all, 2, 0..=999, 50), Some((100, set(&[0, 170]))));
+    assert_eq!(bookings.first_room(&all, 1, 0..=999, 51), Some((300, set(&[1]))));
+    assert_eq!(bookings.first_room(&all, 3, 0..=999, 50), Some((400, all.clone())));
+    assert_eq!(bookings.first_room(&all, 1, 0..=299, 51), None);
+    assert_eq!(bookings.first_room(&all, 4, 0..=999, 1), None);
 }

@@ -52,8 +52,8 @@ pub struct Controller {
 
 impl Controller {
     pub fn new(site: Rc<Site>, now: Time) -> Self {
+        let layout = Rc::new(Layout::of(&site));
         Self {
-            layout: Rc::new(Layout::of(&site)),
             now,
             next_id: JobId(site.config.first_job_id),
             active: BTreeMap::new(),
@@ -69,7 +69,7 @@ impl Controller {
             private_jobs: 0,
             reservations: Vec::new(),
             reservations_made: 0,
-            fair_share: FairShare::new(&site.accounts, now),
+            fair_share: FairShare::new(&site.accounts, &layout, now),
             alarms: BTreeSet::new(),
             changed: Islands::default(),
             changed_for_backfill: Islands::default(),
@@ -77,6 +77,7 @@ impl Controller {
             last_backfill: None,
             next_calculation: now + site.config.priority.calc_period.max(1),
             events: Vec::new(),
+            layout,
             site,
         }
     }

@@ -2,6 +2,9 @@
 
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
+use super::layout::Layout;
 use crate::site::{Accounts, AssociationId};
 use crate::units::{Seconds, Time};
 
@@ -50,9 +53,9 @@ impl Meter {
 }
 
 impl FairShare {
-    pub fn new(accounts: &Accounts, now: Time) -> Self {
+    pub fn new(accounts: &Accounts, layout: &Layout, now: Time) -> Self {
         let mut fair_share = Self { meters: Vec::new(), standings: Rc::new([]), corrections: Rc::new([]) };
-        fair_share.rank(accounts, now);
+        fair_share.rank(accounts, layout, now);
         fair_share
     }
 
@@ -87,10 +90,14 @@ impl FairShare {
         }
     }
 
-    pub fn rank(&mut self, accounts: &Accounts, now: Time) {
+    pub fn rank(&mut self, accounts: &Accounts, layout: &Layout, now: Time) {
         self.meters
             .resize(accounts.associations.len(), Meter { usage: 0.0, counted: 0.0, rate: 0, read_at: now });
-        let mut tree = Tree::new(accounts);
+        let mut tree = Tree {
+            accounts,
+            children: &layout.children,
+            standings: vec![Standing::default(); self.meters.len()],
+        };
         for (index, meter) in self.meters.iter().enumerate() {
             accounts
                 .lineage(AssociationId(index))
@@ -107,7 +114,7 @@ impl FairShare {
 
 struct Tree<'a> {
     accounts: &'a Accounts,
-    children: Vec<Vec<AssociationId>>,
+    children: &'a [Vec<AssociationId>],
     standings: Vec<Standing>,
 }
 
@@ -124,17 +131,7 @@ impl Ranking {
     }
 }
 
-impl<'a> Tree<'a> {
-    fn new(accounts: &'a Accounts) -> Self {
-        let mut children = vec![Vec::new(); accounts.associations.len()];
-        for (index, association) in accounts.associations.iter().enumerate() {
-            if let Some(parent) = association.parent.filter(|_| !association.deleted) {
-                children[parent.0].push(AssociationId(index));
-            }
-        }
-        Self { accounts, standings: vec![Standing::default(); children.len()], children }
-    }
-
+impl Tree<'_> {
     fn users(&self) -> usize {
         self.children.iter().flatten().filter(|&&id| self.is_user(id)).count()
     }
@@ -168,18 +165,21 @@ impl<'a> Tree<'a> {
     /// ties with an account shares the rank of its first user.
     fn rank_children(&mut self, parents: &[AssociationId], ranking: &mut Ranking, mut ties_with_last: bool) {
         let children = parents.iter().flat_map(|parent| self.children.get(parent.0)).flatten();
-        let mut siblings: Vec<(f64, AssociationId)> =
+        let mut siblings: SmallVec<[(f64, AssociationId); 16]> =
             children.map(|&id| (self.standings[id.0].level, id)).collect();
         siblings.sort_by(|a, b| b.0.total_cmp(&a.0));
         for equals in siblings.chunk_by(|a, b| a.0 == b.0) {
-            let (users, accounts): (Vec<_>, Vec<_>) =
-                equals.iter().map(|&(_, id)| id).partition(|&id| self.is_user(id));
+            let mut accounts = SmallVec::<[AssociationId; 4]>::new();
             if !ties_with_last {
                 ranking.rank = ranking.unranked;
             }
-            for user in &users {
-                self.standings[user.0].factor = ranking.rank as f64 / ranking.users as f64;
-                ranking.unranked -= 1;
+            for &(_, id) in equals {
+                if self.is_user(id) {
+                    self.standings[id.0].factor = ranking.rank as f64 / ranking.users as f64;
+                    ranking.unranked -= 1;
+                } else {
+                    accounts.push(id);
+                }
             }
             if !accounts.is_empty() {
                 self.rank_children(&accounts, ranking, true);

@@ -5,12 +5,18 @@ use std::ops::BitOrAssign;
 use super::occupancy::Occupancy;
 use super::rules::RuleBook;
 use super::{Job, NodeSet, Resources};
-use crate::site::{JobLimits, Node, NodeId, PartitionId, PreemptMode, PreemptType, Site, UsageLimits};
+use crate::site::{
+    AssociationId, JobLimits, Node, NodeId, PartitionId, PreemptMode, PreemptType, Site, UsageLimits,
+};
 
 pub(super) struct Layout {
     pub partitions: Vec<PartitionLayout>,
     pub total_cpus: u32,
     pub has_limits: bool,
+    /// Every island is below this.
+    pub island_count: usize,
+    /// By association.
+    pub children: Vec<Vec<AssociationId>>,
     pub rules: RuleBook,
     /// On any one node.
     pub most_cpus: u32,
@@ -70,6 +76,12 @@ impl Layout {
             kind_ends.resize(end, end);
         }
         let accounts = &site.accounts;
+        let mut children = vec![Vec::new(); accounts.associations.len()];
+        for (index, association) in accounts.associations.iter().enumerate() {
+            if let Some(parent) = association.parent.filter(|_| !association.deleted) {
+                children[parent.0].push(AssociationId(index));
+            }
+        }
         let top_priorities = [
             accounts.associations.iter().filter_map(|entry| entry.priority).max(),
             site.partitions.iter().map(|partition| partition.priority_job_factor).max(),
@@ -80,6 +92,8 @@ impl Layout {
             partitions: site.partition_ids().map(partition).collect(),
             total_cpus,
             has_limits,
+            island_count: site.partitions.len().min(Islands::MOST),
+            children,
             rules: RuleBook::default(),
             most_cpus: site.nodes.iter().map(|node| node.cpus).max().unwrap_or(0),
             all_idle: Occupancy::idle(site),

@@ -46,6 +46,7 @@ mod reservation;
 mod rules;
 mod shape;
 mod share;
+mod supply;
 mod update;
 
 pub use admin::NodeChange;

@@ -1,20 +1,28 @@
 //! Sets of nodes, on which a pass does most of its work 64 nodes at a time.
 
-use smallvec::{SmallVec, smallvec};
-
 use super::Resources;
 use crate::site::{NodeId, Site};
 use crate::units::compress_hosts_sorted;
 
 const WORD: usize = u64::BITS as usize;
 
-/// Some of a site's nodes. A pass makes many, so those of a small site stay off the heap.
-#[derive(Debug, PartialEq, Eq)]
-pub struct NodeSet(SmallVec<[u64; 2]>);
+/// Some of a site's nodes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NodeSet(Words);
+
+/// A pass makes many sets, so those of a small site stay off the heap and are copied in one go.
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Words {
+    Few([u64; FEW]),
+    Many(Box<[u64]>),
+}
+
+const FEW: usize = 2;
 
 impl NodeSet {
     pub fn none(site: &Site) -> Self {
-        Self(smallvec![0; site.nodes.len().div_ceil(WORD)])
+        let words = site.nodes.len().div_ceil(WORD);
+        Self(if words <= FEW { Words::Few([0; FEW]) } else { Words::Many(vec![0; words].into()) })
     }
 
     pub fn all(site: &Site) -> Self {
@@ -30,15 +38,15 @@ impl NodeSet {
     }
 
     pub fn contains(&self, node: NodeId) -> bool {
-        self.0.get(node.0 / WORD).is_some_and(|word| word >> (node.0 % WORD) & 1 == 1)
+        self.words().get(node.0 / WORD).is_some_and(|word| word >> (node.0 % WORD) & 1 == 1)
     }
 
     pub fn insert(&mut self, node: NodeId) {
-        self.0[node.0 / WORD] |= 1 << (node.0 % WORD);
+        self.words_mut()[node.0 / WORD] |= 1 << (node.0 % WORD);
     }
 
     pub fn remove(&mut self, node: NodeId) {
-        self.0[node.0 / WORD] &= !(1 << (node.0 % WORD));
+        self.words_mut()[node.0 / WORD] &= !(1 << (node.0 % WORD));
     }
 
     /// Adds `count` neighbours.
@@ -46,22 +54,26 @@ impl NodeSet {
         let (mut at, end) = (first.0, first.0 + count);
         while at < end {
             let length = (WORD - at % WORD).min(end - at);
-            self.0[at / WORD] |= u64::MAX >> (WORD - length) << (at % WORD);
+            self.words_mut()[at / WORD] |= u64::MAX >> (WORD - length) << (at % WORD);
             at += length;
         }
     }
 
     pub fn count(&self) -> u32 {
-        self.0.iter().map(|word| word.count_ones()).sum()
+        let mut count = 0;
+        self.pair_with(self, |own, _| count += own.count_ones());
+        count
     }
 
     /// How many are not in `other`.
     pub(super) fn count_without(&self, other: &Self) -> u32 {
-        self.0.iter().zip(other.words()).map(|(own, theirs)| (own & !theirs).count_ones()).sum()
+        let mut count = 0;
+        self.pair_with(other, |own, theirs| count += (own & !theirs).count_ones());
+        count
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.iter().all(|&word| word == 0)
+        self.words().iter().all(|&word| word == 0)
     }
 
     /// In the site's order.
@@ -91,16 +103,18 @@ impl NodeSet {
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.0.iter().zip(other.words()).any(|(own, theirs)| own & theirs != 0)
+        let mut common = 0;
+        self.pair_with(other, |own, theirs| common |= own & theirs);
+        common != 0
     }
 
     pub fn and(mut self, other: &Self) -> Self {
-        self.0.iter_mut().zip(other.words()).for_each(|(own, theirs)| *own &= theirs);
+        self.combine(other, |own, theirs| own & theirs);
         self
     }
 
     pub fn or(mut self, other: &Self) -> Self {
-        self.0.iter_mut().zip(other.words()).for_each(|(own, theirs)| *own |= theirs);
+        self.insert_all(other);
         self
     }
 
@@ -109,17 +123,42 @@ impl NodeSet {
         self
     }
 
+    pub(super) fn insert_all(&mut self, other: &Self) {
+        self.combine(other, |own, theirs| own | theirs);
+    }
+
     pub(super) fn remove_all(&mut self, other: &Self) {
-        self.0.iter_mut().zip(other.words()).for_each(|(own, theirs)| *own &= !theirs);
+        self.combine(other, |own, theirs| own & !theirs);
+    }
+
+    fn pair_with(&self, other: &Self, mut visit: impl FnMut(u64, u64)) {
+        if let (Words::Few([low, high]), Words::Few(theirs)) = (&self.0, &other.0) {
+            visit(*low, theirs[0]);
+            return visit(*high, theirs[1]);
+        }
+        self.words().iter().zip(other.words()).for_each(|(own, theirs)| visit(*own, *theirs));
+    }
+
+    fn combine(&mut self, other: &Self, rule: impl Fn(u64, u64) -> u64) {
+        if let (Words::Few(own), Words::Few(theirs)) = (&mut self.0, &other.0) {
+            return *own = [rule(own[0], theirs[0]), rule(own[1], theirs[1])];
+        }
+        self.words_mut().iter_mut().zip(other.words()).for_each(|(own, theirs)| *own = rule(*own, *theirs));
     }
 
     /// A bit for each node, the first node lowest.
-    pub(super) fn words(&self) -> &[u64] {
-        &self.0
+    fn words(&self) -> &[u64] {
+        match &self.0 {
+            Words::Few(words) => words,
+            Words::Many(words) => words,
+        }
     }
 
-    pub(super) fn words_mut(&mut self) -> &mut [u64] {
-        &mut self.0
+    fn words_mut(&mut self) -> &mut [u64] {
+        match &mut self.0 {
+            Words::Few(words) => words,
+            Words::Many(words) => words,
+        }
     }
 
     /// All that the nodes hold.
@@ -136,13 +175,6 @@ impl NodeSet {
 
     pub fn host_list(&self, site: &Site) -> String {
         compress_hosts_sorted(self.iter().map(|node| &site.node(node).name))
-    }
-}
-
-/// The derived one would copy a word at a time.
-impl Clone for NodeSet {
-    fn clone(&self) -> Self {
-        Self(SmallVec::from_slice(&self.0))
     }
 }
 

@@ -13,6 +13,8 @@ pub(super) struct Occupancy {
     pub busy: NodeSet,
     /// Those known to have no CPU left.
     pub full: NodeSet,
+    /// Those known to have no CPU or no GPU left.
+    pub full_for_gpus: NodeSet,
     /// Those with several jobs.
     shared: NodeSet,
     /// By node. It is out of date for those that are not busy.
@@ -23,7 +25,7 @@ impl Occupancy {
     pub fn idle(site: &Site) -> Self {
         let none = NodeSet::none(site);
         let table = vec![NodeUse::default(); site.nodes.len()].into();
-        Self { busy: none.clone(), full: none.clone(), shared: none, table }
+        Self { busy: none.clone(), full: none.clone(), full_for_gpus: none.clone(), shared: none, table }
     }
 
     pub fn of(&self, node: NodeId) -> NodeUse {
@@ -41,14 +43,19 @@ impl Occupancy {
                 *used = NodeUse::default();
             }
             used.add(share);
-            if used.cpus >= site.node(share.node).cpus {
+            let node = site.node(share.node);
+            if used.cpus >= node.cpus {
                 self.full.insert(share.node);
+            }
+            if used.cpus >= node.cpus || used.gpus.count_ones() as usize >= node.gpus.len() {
+                self.full_for_gpus.insert(share.node);
             }
         }
     }
 
     pub fn release(&mut self, allocation: &Allocation) {
         self.full.remove_all(&allocation.node_set);
+        self.full_for_gpus.remove_all(&allocation.node_set);
         if !allocation.touches(&self.shared) {
             return self.busy.remove_all(&allocation.node_set);
         }

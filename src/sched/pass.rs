@@ -49,17 +49,22 @@ impl Controller {
     pub(super) fn schedule(&mut self) {
         self.review_all();
         let mut islands = std::mem::take(&mut self.changed);
-        let depth = if islands == Islands::ALL { usize::MAX } else { QUEUE_DEPTH };
+        let is_thorough = islands == Islands::ALL;
+        let depth = if is_thorough { usize::MAX } else { QUEUE_DEPTH };
         if self.index.queue.bridges_islands() {
             islands = Islands::ALL;
         }
         self.changed_for_backfill |= islands;
         let mut pass = Pass { open: self.in_service.clone(), stoppages: SmallVec::new() };
-        let mut front = Vec::with_capacity(self.active.len().min(depth));
+        let has_stopped = |pass: &Pass, partition| pass.head(partition, None).is_some();
+        let mut front: Vec<Entry> = Vec::with_capacity(self.active.len().min(depth));
         front.extend(self.due_entries(islands).take(depth));
-        front.iter().for_each(|entry| self.consider(entry, &mut pass));
+        for entry in &front {
+            if is_thorough || !entry.is_clear || !has_stopped(&pass, entry.partition) {
+                self.consider(entry, &mut pass);
+            }
+        }
         if let Some(last) = front.get(depth - 1) {
-            let has_stopped = |pass: &Pass, partition| pass.head(partition, None).is_some();
             let is_elsewhere = |partition| !islands.overlaps(Islands::only(self.layout.island(partition)));
             for entry in self.index.queue.worth_a_look(last, |id| is_elsewhere(id) || has_stopped(&pass, id))
             {

@@ -8,23 +8,17 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::NodeSet;
 use super::occupancy::Occupancy;
 use super::offer::{Demand, Offer};
-use super::{NodeSet, NodeUse};
+use super::supply::{Stretch, Supply};
 use crate::site::{NodeId, Site};
 
 /// The nodes that a job would get, in the order chosen.
 #[derive(Default)]
 pub(super) struct Chosen(Stretches);
 
-/// Neighbours that make the same offer, as idle nodes of one kind do. They are weighed all at once.
-#[derive(Clone, Copy)]
-struct Stretch {
-    first: Offer,
-    nodes: u32,
-}
-
-type Stretches = SmallVec<[Stretch; 8]>;
+type Stretches = SmallVec<[Stretch; 5]>;
 
 impl Chosen {
     pub fn offers(&self) -> impl Iterator<Item = Offer> {
@@ -46,11 +40,7 @@ impl Chosen {
 impl Demand<'_> {
     /// The nodes that the job would get from `usable`.
     pub fn choose_nodes(&self, usable: &NodeSet, in_use: &Occupancy) -> Option<Chosen> {
-        // Most tries on a busy cluster fail, and counting nodes shows that far sooner than offers do.
-        if !self.could_fit_on(usable.count_without(&in_use.full)) {
-            return None;
-        }
-        let open = usable.clone().without(if self.whole_nodes { &in_use.busy } else { &in_use.full });
+        let open = self.open_nodes(usable, in_use)?;
         self.shape.pools.iter().find_map(|pool| self.choose_among(&open.clone().and(pool), in_use))
     }
 
@@ -59,17 +49,14 @@ impl Demand<'_> {
         self.choose_nodes(usable, &self.layout.all_idle)
     }
 
-    /// False if so many nodes are too few, whatever they are.
-    pub fn could_fit_on(&self, nodes: u32) -> bool {
-        let counts = &self.shape.counts;
-        nodes >= counts.min_nodes && nodes.saturating_mul(self.layout.most_cpus) >= counts.min_cpus
-    }
-
     fn choose_among(&self, nodes: &NodeSet, in_use: &Occupancy) -> Option<Chosen> {
         let size = |stretch: &Stretch| stretch.first.cpus + stretch.first.gpus;
         let is_optional = |stretch: &Stretch| !self.shape.required_nodes.contains(&stretch.first.node);
         let mut offers = Stretches::new();
-        self.gather_offers(nodes, in_use, &mut offers);
+        self.visit_offers(nodes, in_use, |offer| {
+            offers.push(offer);
+            false
+        });
         loop {
             let mut choice = Choice::new(self);
             if !choice.could_be_met_by(Supply::of(&offers)) {
@@ -83,57 +70,6 @@ impl Demand<'_> {
             offers.retain(|stretch| size(stretch) > smallest || !is_optional(stretch));
             offers.sort_unstable_by_key(|stretch| stretch.first.node);
         }
-    }
-
-    /// In the site's order.
-    fn gather_offers(&self, nodes: &NodeSet, in_use: &Occupancy, offers: &mut Stretches) {
-        // A job that needs particular nodes takes them one by one.
-        let is_particular = !self.shape.required_nodes.is_empty() || !self.shape.quotas.is_empty();
-        let (least_cpus, mut place) = (self.least_cpus(), 0);
-        // What idle nodes of the last kind offered, and where that kind ends.
-        let (mut idle_offer, mut kind_end) = (None, 0);
-        while let Some(node) = nodes.first_from(place) {
-            place = node.0 + 1;
-            let used = in_use.of(node);
-            let offer = if used.jobs == 0 && !is_particular {
-                if node.0 >= kind_end {
-                    (idle_offer, kind_end) =
-                        (self.offer(node, NodeUse::default()).ok(), self.layout.kind_end(node));
-                }
-                let same_power = self.asleep.map_or(usize::MAX, |asleep| asleep.run_end(node));
-                place = kind_end.min(same_power).min(nodes.run_end(node)).min(in_use.busy.run_end(node));
-                idle_offer
-            } else if self.site.node(node).cpus.saturating_sub(used.cpus) >= least_cpus {
-                self.offer(node, used).ok()
-            } else {
-                None
-            };
-            if let Some(offer) = offer {
-                offers.push(Stretch { first: Offer { node, ..offer }, nodes: (place - node.0) as u32 });
-            }
-        }
-    }
-}
-
-/// What some nodes offer between them.
-#[derive(Clone, Copy, Default)]
-struct Supply {
-    nodes: u32,
-    cpus: u32,
-    tasks: u32,
-    gpus: u32,
-}
-
-impl Supply {
-    fn of(offers: &[Stretch]) -> Self {
-        let mut all = Self::default();
-        for &Stretch { first, nodes } in offers {
-            let add = |sum: u32, each: u32| sum.saturating_add(each.saturating_mul(nodes));
-            let (cpus, tasks, gpus) =
-                (add(all.cpus, first.cpus), add(all.tasks, first.tasks), add(all.gpus, first.gpus));
-            all = Self { nodes: all.nodes + nodes, cpus, tasks, gpus };
-        }
-        all
     }
 }
 
@@ -243,7 +179,7 @@ impl<'a> Choice<'a> {
             let run = runs.remove(best);
             let is_last = self.nodes + 1 >= self.wanted_nodes && !run.adjoins_chosen;
             let singles = offers[run.places.clone()].iter().map(|&offer| Stretch { nodes: 1, ..offer });
-            let enough = singles.filter(|&single| is_last && self.could_be_met_by(Supply::of(&[single])));
+            let enough = singles.filter(|&single| is_last && self.could_be_met_by(single.supply()));
             match enough.min_by_key(|single| single.first.cpus) {
                 Some(single) => self.take(single),
                 None => self.take_in_order(&offers[run.places], 0),
@@ -313,7 +249,7 @@ impl<'a> Choice<'a> {
     }
 
     fn take(&mut self, offer: Stretch) {
-        let supply = Supply::of(&[offer]);
+        let supply = offer.supply();
         self.nodes += supply.nodes;
         self.tasks_lacking = self.tasks_lacking.saturating_sub(supply.tasks);
         self.gpus_lacking = self.gpus_lacking.saturating_sub(supply.gpus);

@@ -53,7 +53,7 @@ impl Planner {
             horizon: controller.now + settings.window,
             resolution: settings.resolution.max(1),
             is_careful: false,
-            bookings: Bookings::none(&controller.in_service),
+            bookings: Bookings::none(&controller.site),
         }
     }
 
@@ -84,7 +84,9 @@ impl Planner {
     ) {
         let site = &controller.site;
         let mut free_at = vec![self.now; site.nodes.len()];
-        self.bookings.for_each_end(|node, end| free_at[node] = free_at[node].max(end));
+        for (nodes, end) in self.bookings.ends() {
+            nodes.iter().for_each(|node| free_at[node.0] = end.max(self.now));
+        }
         for holder in &controller.index.holders {
             holder
                 .held
@@ -103,15 +105,20 @@ impl Planner {
                 nodes[..count].iter().for_each(|(_, node)| booked_until[node.0] = end);
             }
         }
-        for node in site.node_ids().filter(|node| booked_until[node.0] > free_at[node.0]) {
-            self.bookings.add(&NodeSet::of(site, [node]), free_at[node.0], booked_until[node.0]);
+        let mut nodes: Vec<NodeId> =
+            site.node_ids().filter(|node| booked_until[node.0] > free_at[node.0]).collect();
+        let times = |node: &NodeId| (free_at[node.0], booked_until[node.0]);
+        nodes.sort_unstable_by_key(times);
+        for alike in nodes.chunk_by(|one, other| times(one) == times(other)) {
+            let (start, end) = times(&alike[0]);
+            self.bookings.add(&NodeSet::of(site, alike.iter().copied()), start, end);
         }
     }
 
     /// The nodes that the job could hold from now without delaying anyone.
     pub fn nodes_free_now(&self, controller: &Controller, job: &Job, partition: PartitionId) -> NodeSet {
         let length = job.least_length(&controller.site, partition);
-        self.bookings.free(&controller.unreserved_nodes(job, partition, length), self.now, length)
+        self.bookings.free(controller.unreserved_nodes(job, partition, length), self.now, length)
     }
 
     /// The job's earliest start, if that is within the window.
@@ -126,26 +133,25 @@ impl Planner {
         let checked = if self.is_careful { &taken } else { &self.bookings };
         let demand = controller.demand(job, partition);
         let mut search = Search { controller, job, demand, in_use: controller.in_use.clone(), ended: 0 };
-        let mut from = self.now;
-        while from <= self.horizon {
-            let free = taken.free(&candidates, from, length);
-            let more_before = |until| taken.next_gap(&candidates.clone().without(&free), from, length, until);
-            let Some((ready, chosen)) = search.first_fit(&free, from) else {
-                from = more_before(Time::MAX)?;
-                continue;
-            };
-            let start = ready.max(from);
-            if let Some(more_at) = more_before(start) {
+        let (mut from, least) = (self.now, demand.fewest_nodes());
+        loop {
+            let free;
+            (from, free) = taken.first_room(&candidates, least, from..=self.horizon, length)?;
+            let found = search.first_fit(&free, from);
+            let start = found.as_ref().map_or(Time::MAX, |(ready, _)| from.max(*ready));
+            // With another node to choose from, it may start sooner.
+            let booked = candidates.clone().without(&free);
+            if let Some((more_at, _)) = taken.first_room(&booked, 1, from..=start - 1, length) {
                 from = more_at;
                 continue;
             }
+            let (_, chosen) = found.filter(|_| start <= self.horizon)?;
             let nodes = chosen.node_set(&controller.site);
-            if start <= self.horizon && checked.free(&nodes, start, length) == nodes {
+            if checked.free(nodes.clone(), start, length) == nodes {
                 return Some(Slot { start, end: start + length, chosen, nodes });
             }
             from = start;
         }
-        None
     }
 }
 
@@ -167,9 +173,6 @@ impl Search<'_> {
     /// When, from `from` on, enough of the jobs on `nodes` will have ended, and where the job then goes.
     fn first_fit(&mut self, nodes: &NodeSet, from: Time) -> Option<(Time, Chosen)> {
         let (controller, demand) = (self.controller, &self.demand);
-        if !demand.could_fit_on(nodes.count()) {
-            return None;
-        }
         let fit = |in_use: &Occupancy, time: Time| Some((time, demand.choose_nodes(nodes, in_use)?));
         let holders = &controller.index.holders;
         while let Some(over) = holders.get(self.ended).filter(|holder| controller.end_of(holder) <= from) {

@@ -154,7 +154,7 @@ impl Controller {
     }
 
     pub(super) fn recalculate_priorities(&mut self) {
-        self.fair_share.rank(&self.site.accounts, self.now);
+        self.fair_share.rank(&self.site.accounts, &self.layout, self.now);
         // Nearly every waiting job changes, so they skip `edit`, and the queue is sorted once.
         let mut active = std::mem::take(&mut self.active);
         for job in active.values_mut().filter(|job| job.is_pending()) {

@@ -36,6 +36,9 @@ pub(super) struct Entry {
     pub eligible_time: Time,
     /// It is only waiting its turn, outside any reservation.
     pub is_settled: bool,
+    /// It is settled, and no other job can put an obstacle in its way. So only a change to the site or to
+    /// the job itself, which calls for a pass over everything, can make it anything else before its turn.
+    pub is_clear: bool,
 }
 
 impl Entry {
@@ -44,6 +47,10 @@ impl Entry {
         let eligible_time = job.eligible_time.filter(|_| job.is_pending())?;
         let (partition, is_reserved) = (*job.partitions.get(listed)?, job.request.reservation.is_some());
         let tier = site.partition(partition).priority_tier;
+        let is_settled = matches!(job.reason, Reason::Priority) && !is_reserved;
+        let is_limited = layout.has_limits
+            || !job.shape.licenses.is_empty()
+            || job.array.as_ref().is_some_and(|array| array.throttle.is_some());
         Some(Self {
             rank: Reverse(
                 u64::from(is_reserved) << 63 | u64::from(tier) << 32 | u64::from(job.priorities[listed]),
@@ -56,7 +63,8 @@ impl Entry {
             partition,
             islands: layout.islands_of(job),
             eligible_time,
-            is_settled: matches!(job.reason, Reason::Priority) && !is_reserved,
+            is_settled,
+            is_clear: is_settled && !is_limited && job.partitions.len() == 1,
         })
     }
 

@@ -162,7 +162,7 @@ impl ModelledJobs {
             return;
         }
         self.runs.remove(&job.id);
-        if controller.records_of(job.submitted_id()).all(|job| job.is_finished()) {
+        if !controller.is_unfinished(job.submitted_id()) {
             self.models.remove(&job.submitted_id());
         }
     }
