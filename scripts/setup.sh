@@ -25,12 +25,18 @@ for_wasm() {
     PATH="${wasm_rust:+$wasm_rust:}$PATH" CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$PWD/target}/wasm" "$@"
 }
 
-# Runs Trunk, optimising unless told --release=false. scripts/split tells generic code apart by the types
-# that it was made for, which only names of the v0 kind hold.
+# Runs a command that builds with the page's profile. scripts/split tells generic code apart by the types that
+# it was made for, which only names of the v0 kind hold. Left to itself, opt-level "z" inlines next to nothing;
+# a little inlining costs about 1% in size and makes the scheduler a tenth faster.
+for_page() {
+    RUSTFLAGS="${RUSTFLAGS:-} -C symbol-mangling-version=v0 -C llvm-args=-inline-threshold=30" for_wasm "$@"
+}
+
+# Runs Trunk, optimising unless told --release=false.
 run_trunk() {
     case " $* " in
         *" --release=false "*) for_wasm trunk "$@" ;;
-        *) RUSTFLAGS="${RUSTFLAGS:-} -C symbol-mangling-version=v0" TRUNK_BUILD_RELEASE=true for_wasm trunk "$@" ;;
+        *) TRUNK_BUILD_RELEASE=true for_page trunk "$@" ;;
     esac
 }
 

@@ -41,7 +41,7 @@ mod sim;
 
 mod import;
 
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", benchmark))]
 mod replay;
 
 mod shell;

@@ -1,5 +1,7 @@
 //! Runs a log of real jobs through the scheduler.
 
+#[cfg(any(test, benchmark))]
+mod benchmark;
 mod outcome;
 mod sacct;
 mod swf;

@@ -1,0 +1,138 @@
+/** The scheduler's speed, natively and in Wasm, and how its time grows. `scripts/bench` sets the paths. */
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { withBrowser } from "./browser.js";
+import { report, runChosen, skip } from "./report.js";
+
+const { SANDBATCH = "target/release/sandbatch", TRACE, BASELINE, REPLAY_WASM } = process.env;
+const NO_TRACE = "give scripts/bench an SWF file";
+
+/**
+ * The least CPU time of several runs, in seconds, and what the command printed.
+ * @param {string[]} command
+ * @param {{ input?: string, runs?: number }} options
+ */
+function timed(command, { input = "", runs = 5 } = {}) {
+  const once = () => {
+    const script = 'TIMEFORMAT="%3U %3S"; time "$@"';
+    const env = { ...process.env, LC_ALL: "C" };
+    const run = spawnSync("bash", ["-c", script, "bash", ...command], { input, env, encoding: "utf8" });
+    if (run.status !== 0) throw new Error(`${command.join(" ")} failed:\n${run.stderr}`);
+    const [user = Number.NaN, system = Number.NaN] = run.stderr.trim().split(/\s+/).slice(-2).map(Number);
+    return { seconds: user + system, output: run.stdout };
+  };
+  return Array.from({ length: runs }, once).reduce((best, run) => (run.seconds < best.seconds ? run : best));
+}
+
+/** @type {(log: string, runs?: number, ...options: string[]) => ReturnType<typeof timed>} */
+const replayed = (log, runs, ...options) =>
+  timed([SANDBATCH, "replay", "-", "--json", ...options], { input: log, runs: runs ?? 5 });
+
+async function replay() {
+  if (!TRACE) return skip("Replay", NO_TRACE);
+  const log = readFileSync(TRACE, "utf8");
+  const native = replayed(log);
+  const { jobs, mean_wait_seconds: wait } = JSON.parse(native.output);
+  const note = `${jobs} jobs, mean wait ${wait} s`;
+  report({ name: "Replay with backfill, CPU time", value: native.seconds, unit: "s", note });
+
+  if (BASELINE) {
+    const { seconds } = timed([BASELINE, TRACE, "backfill"]);
+    const note = `it takes ${seconds.toFixed(3)} s`;
+    report({ name: "  against the baseline", value: native.seconds / seconds, unit: "×", atMost: 6, note });
+  } else {
+    skip("  against the baseline", "give scripts/bench its source too");
+  }
+
+  if (!REPLAY_WASM) return skip("  in Wasm, against native", "only scripts/bench builds it");
+  const wasm = await replayInChromium(REPLAY_WASM, log);
+  if (Math.abs(wasm.wait - wait) > 0.001) throw new Error(`In Wasm the mean wait is ${wasm.wait} s.`);
+  const value = wasm.seconds / native.seconds;
+  report({
+    name: "  in Wasm, against native",
+    value,
+    unit: "×",
+    atMost: 2,
+    note: `${wasm.seconds.toFixed(3)} s`,
+  });
+}
+
+/**
+ * @param {string} file
+ * @param {string} log
+ */
+async function replayInChromium(file, log) {
+  let best = { seconds: Number.NaN, wait: Number.NaN };
+  await withBrowser(async (open) => {
+    const page = await open("page.css");
+    const run = async (/** @type {{ code: string, log: string }} */ { code, log }) => {
+      const bytes = Uint8Array.from(atob(code), (letter) => letter.charCodeAt(0));
+      /** @type {any} */
+      const { exports } = (await WebAssembly.instantiate(bytes)).instance;
+      const text = new TextEncoder().encode(log);
+      const address = exports.room_for_log(text.length);
+      new Uint8Array(exports.memory.buffer).set(text, address);
+      const runs = Array.from({ length: 5 }, () => {
+        const [start, wait] = [performance.now(), exports.replay_log()];
+        return { seconds: (performance.now() - start) / 1000, wait };
+      });
+      return runs.reduce((best, run) => (run.seconds < best.seconds ? run : best));
+    };
+    best = await page.evaluate(run, { code: readFileSync(file, "base64"), log });
+  });
+  return best;
+}
+
+/**
+ * @param {string} name
+ * @param {number} jobs
+ * @param {(jobs: number) => number} seconds
+ */
+function reportGrowth(name, jobs, seconds) {
+  const [few, many] = [seconds(jobs), seconds(10 * jobs)];
+  const note = `${few.toFixed(2)} s for ${jobs} jobs, ${many.toFixed(2)} s for ${10 * jobs}`;
+  report({ name, value: many / few, unit: "×", atMost: 12, note });
+}
+
+/** The trace, played over again each time that its last job has arrived. */
+function longerLog() {
+  if (!TRACE) return skip("Ten times the jobs: a longer log", NO_TRACE);
+  const lines = readFileSync(TRACE, "utf8").trim().split("\n");
+  const header = lines.filter((line) => line.startsWith(";"));
+  const jobs = lines.slice(header.length).map((line) => line.trim().split(/\s+/).map(Number));
+  const span = jobs.at(-1)?.[1] ?? 0;
+  const line = (/** @type {unknown} */ _, /** @type {number} */ at) => {
+    const [, arrival = 0, ...rest] = jobs[at % jobs.length] ?? [];
+    return [at + 1, arrival + span * Math.floor(at / jobs.length), ...rest].join(" ");
+  };
+  const log = (/** @type {number} */ length) => [...header, ...Array.from({ length }, line)].join("\n");
+  reportGrowth("Ten times the jobs: a longer log", jobs.length, (count) => replayed(log(count), 2).seconds);
+}
+
+/** Jobs of 1 to 8 CPUs and up to two hours, all submitted in the same second to 100 CPUs. */
+function deeperQueue() {
+  const line = (/** @type {unknown} */ _, /** @type {number} */ at) => {
+    const [cpus, seconds] = [2 ** (at % 4), 60 + ((at * 2654435761) % 7140)];
+    return `${at + 1} 0 0 ${seconds} ${cpus} -1 -1 ${cpus} ${2 * seconds} -1 1 ${at % 31}`;
+  };
+  const log = (/** @type {number} */ length) =>
+    ["; MaxProcs: 100", ...Array.from({ length }, line)].join("\n");
+  reportGrowth("Ten times the jobs: a deeper queue", 2000, (count) => replayed(log(count), 2).seconds);
+  const options = ["PriorityType=priority/multifactor", "PriorityWeightAge=1000"].flatMap((set) => [
+    "--set",
+    set,
+  ]);
+  const withAge = (/** @type {number} */ count) => replayed(log(count), 1, ...options).seconds;
+  reportGrowth("  with priorities that age", 2000, withAge);
+}
+
+/** Each task's script really runs, and writes its output file. */
+function largerArray() {
+  reportGrowth("Ten times the jobs: a larger array", 1000, (count) => {
+    const input = `sbatch --wait --array=1-${count} -p 2080ti -t 30 --mem=1G --wrap 'hostname; sleep 600'`;
+    const options = ["--load", "empty", "--set", "MaxArraySize=10001", "--set", "MaxJobCount=20000"];
+    return timed([SANDBATCH, "shell", ...options], { input, runs: 2 }).seconds;
+  });
+}
+
+await runChosen({ replay, log: longerLog, queue: deeperQueue, array: largerArray });
