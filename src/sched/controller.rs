@@ -8,6 +8,7 @@ use super::index::{Index, Places};
 use super::layout::{Islands, Layout};
 use super::occupancy::Occupancy;
 use super::power::Fleet;
+use super::queue::Queue;
 use super::{Event, EventKind, Job, JobId, NodeSet, NodeStatus, NodeUse, Reservation, Standing};
 use crate::site::{AssociationId, NodeId, PartitionId, Site};
 use crate::units::Time;
@@ -191,10 +192,13 @@ impl Controller {
 
     /// For when the site has changed, and with it where jobs stand.
     pub(super) fn fresh_index(&self) -> Index {
-        let mut index = Index::default();
+        let (mut index, mut entries) = (Index::default(), Vec::new());
         for job in self.active.values() {
-            index.shift(Places::default(), Places::of(job, &self.site, &self.layout));
+            let mut places = Places::of(job, &self.site, &self.layout);
+            entries.extend(places.entries.drain(..));
+            index.shift(Places::default(), places);
         }
+        index.queue = Queue::from_entries(entries);
         index
     }
 

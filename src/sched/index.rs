@@ -32,7 +32,7 @@ pub(super) struct Holder {
 /// Where one job stands in the lists. The default is in none.
 #[derive(Default)]
 pub(super) struct Places {
-    entries: SmallVec<[Entry; 1]>,
+    pub entries: SmallVec<[Entry; 1]>,
     holder: Option<Holder>,
     by_user: Option<(UserId, bool, JobId)>,
 }
@@ -57,8 +57,9 @@ impl Places {
 impl Index {
     pub fn shift(&mut self, from: Places, to: Places) {
         if from.entries != to.entries {
-            from.entries.iter().for_each(|entry| self.queue.remove(entry));
-            to.entries.iter().for_each(|&entry| self.queue.insert(entry));
+            for listed in 0..from.entries.len().max(to.entries.len()) {
+                self.queue.replace(from.entries.get(listed), to.entries.get(listed));
+            }
         }
         let place = |holders: &[Holder], own: &Holder| {
             holders.partition_point(|other| (other.end, other.id) < (own.end, own.id))

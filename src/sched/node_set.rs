@@ -131,6 +131,7 @@ impl NodeSet {
         self.combine(other, |own, theirs| own & !theirs);
     }
 
+    #[inline(always)]
     fn pair_with(&self, other: &Self, mut visit: impl FnMut(u64, u64)) {
         if let (Words::Few([low, high]), Words::Few(theirs)) = (&self.0, &other.0) {
             visit(*low, theirs[0]);
@@ -139,6 +140,7 @@ impl NodeSet {
         self.words().iter().zip(other.words()).for_each(|(own, theirs)| visit(*own, *theirs));
     }
 
+    #[inline(always)]
     fn combine(&mut self, other: &Self, rule: impl Fn(u64, u64) -> u64) {
         if let (Words::Few(own), Words::Few(theirs)) = (&mut self.0, &other.0) {
             return *own = [rule(own[0], theirs[0]), rule(own[1], theirs[1])];
@@ -147,6 +149,7 @@ impl NodeSet {
     }
 
     /// A bit for each node, the first node lowest.
+    #[inline(always)]
     fn words(&self) -> &[u64] {
         match &self.0 {
             Words::Few(words) => words,

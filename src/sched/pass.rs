@@ -64,16 +64,15 @@ impl Controller {
                 self.consider(entry, &mut pass);
             }
         }
-        if let Some(last) = front.get(depth - 1) {
+        let mut last = front.get(depth - 1).copied();
+        while let Some(entry) = last.and_then(|last| {
             let is_elsewhere = |partition| !islands.overlaps(Islands::only(self.layout.island(partition)));
-            for entry in self.index.queue.worth_a_look(last, |id| is_elsewhere(id) || has_stopped(&pass, id))
-            {
-                if entry.is_due(islands, self.now)
-                    && !(entry.is_settled && has_stopped(&pass, entry.partition))
-                {
-                    self.consider(&entry, &mut pass);
-                }
+            self.index.queue.next_worth_a_look(last, |id| is_elsewhere(id) || has_stopped(&pass, id))
+        }) {
+            if entry.is_due(islands, self.now) {
+                self.consider(&entry, &mut pass);
             }
+            last = Some(entry);
         }
         self.plan_next_backfill();
     }
@@ -231,4 +230,23 @@ impl Controller {
             self.edit(id, |job| job.reason = reason);
         }
     }
+}
+
+#[test]
+fn a_job_far_down_the_queue_starts_when_its_turn_comes() {
+    let mut controller = Controller::for_site(crate::site::Site::from_conf(
+        "PriorityType=priority/basic\nSchedulerType=sched/builtin\nLicenses=shared\nNodeName=n[1-2] CPUs=1\n\
+         PartitionName=long Nodes=n1\nPartitionName=short Nodes=n2\n",
+    ));
+    let mut submit = |options| controller.submit(controller.submission("alice", options)).unwrap();
+    let long: Vec<JobId> = (0..2 * QUEUE_DEPTH).map(|_| submit("-p long -t 600")).collect();
+    let short: Vec<JobId> = (0..4).map(|_| submit("-p short -t 10")).collect();
+    controller.wait(25 * crate::units::MINUTE);
+    let reason = |id| controller.job(id).map(|job| job.reason.to_string());
+    assert!(controller.job(short[2]).unwrap().holds_nodes());
+    assert_eq!(
+        [reason(short[3]), reason(long[150])],
+        ["Resources", "Priority"].map(|word| Some(word.into()))
+    );
+    assert_eq!(controller.head_of_line(controller.job(long[150]).unwrap()), Some(long[1]));
 }

@@ -12,12 +12,10 @@ use crate::units::Time;
 #[derive(Clone, Default)]
 pub(super) struct Queue {
     entries: VecDeque<Entry>,
-    /// Those of `entries` that are not only waiting their turn.
-    unsettled: VecDeque<Entry>,
-    /// How many are, by partition.
-    settled: Vec<u32>,
+    /// The same again: first those that are not settled, and then those that are, by partition.
+    lanes: Vec<VecDeque<Entry>>,
     /// How many belong to jobs that could run on several islands.
-    bridges: u32,
+    bridges: usize,
 }
 
 /// One job in one of its partitions. The lower goes first.
@@ -68,6 +66,20 @@ impl Entry {
         })
     }
 
+    /// Where it is, or would go, in a sorted list, whether or not it has settled since.
+    fn place_in(&self, list: &VecDeque<Entry>) -> usize {
+        let least = Self { is_settled: false, is_clear: false, ..*self };
+        list.partition_point(|other| *other < least)
+    }
+
+    fn is_same_as(&self, other: &Self) -> bool {
+        *self == Self { is_settled: self.is_settled, is_clear: self.is_clear, ..*other }
+    }
+
+    fn lane(&self) -> usize {
+        if self.is_settled { self.partition.0 + 1 } else { 0 }
+    }
+
     pub fn is_due(&self, islands: Islands, now: Time) -> bool {
         self.eligible_time <= now && self.islands.overlaps(islands)
     }
@@ -76,10 +88,10 @@ impl Entry {
 impl Queue {
     pub fn from_entries(mut entries: Vec<Entry>) -> Self {
         entries.sort();
-        let unsettled = entries.iter().filter(|entry| !entry.is_settled).copied().collect();
-        let mut queue = Self { unsettled, ..Self::default() };
-        entries.iter().for_each(|entry| queue.count(entry, 1));
-        Self { entries: entries.into(), ..queue }
+        let mut queue = Self::default();
+        entries.iter().for_each(|entry| queue.lane_of(entry).push_back(*entry));
+        let bridges = entries.iter().filter(|entry| entry.islands.has_several()).count();
+        Self { entries: entries.into(), bridges, ..queue }
     }
 
     /// Those with a `--begin` that is yet to come are among them.
@@ -87,46 +99,50 @@ impl Queue {
         self.entries.iter()
     }
 
-    /// The entries behind `last`, but for those that wait their turn in a partition that has stopped.
-    pub fn worth_a_look(&self, last: &Entry, has_stopped: impl Fn(PartitionId) -> bool) -> Vec<Entry> {
-        let mut settled = self.settled.iter().enumerate();
-        let all_stopped = settled.all(|(id, &count)| count == 0 || has_stopped(PartitionId(id)));
-        let list = if all_stopped { &self.unsettled } else { &self.entries };
-        let behind = list.range(list.partition_point(|entry| entry <= last)..);
-        behind.filter(|entry| !entry.is_settled || !has_stopped(entry.partition)).copied().collect()
+    /// The next behind `last`, leaving out those that are settled in a partition that has stopped.
+    pub fn next_worth_a_look(&self, last: Entry, has_stopped: impl Fn(PartitionId) -> bool) -> Option<Entry> {
+        let is_open = |(at, lane): &(usize, &VecDeque<Entry>)| {
+            !lane.is_empty() && at.checked_sub(1).is_none_or(|partition| !has_stopped(PartitionId(partition)))
+        };
+        let lanes = self.lanes.iter().enumerate().filter(is_open);
+        lanes
+            .filter_map(|(_, lane)| lane.range(last.place_in(lane)..).find(|entry| !entry.is_same_as(&last)))
+            .min()
+            .copied()
     }
 
     pub fn bridges_islands(&self) -> bool {
         self.bridges > 0
     }
 
-    pub fn insert(&mut self, entry: Entry) {
-        let insert =
-            |list: &mut VecDeque<Entry>| list.insert(list.partition_point(|old| *old < entry), entry);
-        insert(&mut self.entries);
-        if !entry.is_settled {
-            insert(&mut self.unsettled);
+    /// Takes out one entry, puts in another, or both.
+    pub fn replace(&mut self, old: Option<&Entry>, new: Option<&Entry>) {
+        match old.zip(new).filter(|(old, new)| old.is_same_as(new)) {
+            Some((old, new)) => {
+                let place = old.place_in(&self.entries);
+                self.entries[place] = *new;
+            }
+            None => {
+                old.inspect(|old| _ = self.entries.remove(old.place_in(&self.entries)));
+                new.inspect(|new| self.entries.insert(new.place_in(&self.entries), **new));
+            }
         }
-        self.count(&entry, 1);
+        if let Some(old) = old {
+            let lane = self.lane_of(old);
+            lane.remove(old.place_in(lane));
+            self.bridges -= usize::from(old.islands.has_several());
+        }
+        if let Some(new) = new {
+            let lane = self.lane_of(new);
+            lane.insert(new.place_in(lane), *new);
+            self.bridges += usize::from(new.islands.has_several());
+        }
     }
 
-    pub fn remove(&mut self, entry: &Entry) {
-        let remove = |list: &mut VecDeque<Entry>| list.remove(list.partition_point(|old| old < entry));
-        remove(&mut self.entries);
-        if !entry.is_settled {
-            remove(&mut self.unsettled);
+    fn lane_of(&mut self, entry: &Entry) -> &mut VecDeque<Entry> {
+        if self.lanes.len() <= entry.lane() {
+            self.lanes.resize(entry.lane() + 1, VecDeque::new());
         }
-        self.count(entry, -1);
-    }
-
-    fn count(&mut self, entry: &Entry, change: i32) {
-        self.settled.resize(self.settled.len().max(entry.partition.0 + 1), 0);
-        let add = |count: &mut u32| *count = count.wrapping_add_signed(change);
-        if entry.is_settled {
-            add(&mut self.settled[entry.partition.0]);
-        }
-        if entry.islands.has_several() {
-            add(&mut self.bridges);
-        }
+        &mut self.lanes[entry.lane()]
     }
 }
