@@ -129,6 +129,11 @@ impl Worked {
 }
 
 impl Answer {
+    /// Whether the user has paused, and the worker has nothing more to add to the start.
+    pub fn is_settled(&self) -> bool {
+        self.is_paused && !self.is_refining
+    }
+
     /// `None` while the user types, or the answer is about a simulation that has since changed.
     pub fn task(&self, state: &State, task: fn(Inquiry) -> Task) -> Option<Rc<Task>> {
         self.inquiry

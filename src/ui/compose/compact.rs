@@ -17,6 +17,7 @@ pub fn Estimator() -> Html {
     use_file_drop(&store);
     let answer = use_answer(&store, &Rc::default());
     use_answer_reports(&store, &answer);
+    let announcement = estimate::use_announcement(&answer);
     let findings = answer.findings.clone();
     let are_current = findings.text == store.draft.script;
     let link = html! {
@@ -30,6 +31,7 @@ pub fn Estimator() -> Html {
             { form::strip(&store, if are_current { &findings.diagnostics } else { &[] }) }
             <Script {findings} />
             { estimate::brief(&store, &answer, link) }
+            { announcement }
         </main>
     }
 }

@@ -28,6 +28,7 @@ pub fn Compose() -> Html {
     let (known, tell) = known::use_known(&store);
     let answer = use_answer(&store, &known);
     super::embed::use_answer_reports(&store, &answer);
+    let announcement = estimate::use_announcement(&answer);
     let findings = answer.findings.clone();
     let are_current = findings.text == store.draft.script;
     html! {
@@ -36,6 +37,7 @@ pub fn Compose() -> Html {
             { form::card(&store, if are_current { &findings.diagnostics } else { &[] }) }
             <Script {findings} />
             { estimate::card(&store, &answer, &known, &tell) }
+            { announcement }
         </div>
     }
 }

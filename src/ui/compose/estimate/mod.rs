@@ -1,8 +1,11 @@
 //! The Estimate card: whether Slurm takes the job, what it costs, and when and where it starts.
 
+mod announcement;
 mod cost;
 mod request;
 mod start;
+
+pub use announcement::use_announcement;
 
 use std::rc::Rc;
 
@@ -22,7 +25,7 @@ pub fn card(store: &Store, answer: &Answer, known: &Rc<Known>, tell: &Callback<K
     let other_days = |figures| store.is_loaded.then(|| forecast::other_days(store, answer, figures));
     html! {
         <Card title="Estimate" class="estimate" {actions}>
-            <div aria-live="polite" aria-busy={answer.is_refining.to_string()}>
+            <div aria-busy={answer.is_refining.to_string()}>
                 { obstacle(answer).map(explain) }
                 { answer.figures.as_ref().map(|figures| headline(store, figures, other_days(figures))) }
             </div>
@@ -42,7 +45,7 @@ pub fn card(store: &Store, answer: &Answer, known: &Rc<Known>, tell: &Callback<K
 pub fn brief(store: &Store, answer: &Answer, link: Html) -> Html {
     html! {
         <Card title="Estimate" class="estimate" actions={html! { <>{ verdict(answer) }{ link }</> }}>
-            <div aria-live="polite" aria-busy={answer.is_refining.to_string()}>
+            <div aria-busy={answer.is_refining.to_string()}>
                 { obstacle(answer).map(explain) }
                 { answer.figures.as_ref().map(|figures| headline(store, figures, None)) }
             </div>

@@ -35,7 +35,7 @@ fn Days(DaysProps { task }: &DaysProps) -> Html {
     let waits = progress.value.as_deref().map_or(&[][..], Vec::as_slice);
     let is_out_of_order = waits.windows(2).any(|pair| pair[1].high + MINUTE < pair[0].high);
     html! {
-        <div class="days" aria-live="off">
+        <div class="days">
             <dl>{ for LOADS.iter().enumerate().map(day) }</dl>
             if is_out_of_order { <p class="small-print">{ "For this job, luck counts for more than load." }</p> }
         </div>
