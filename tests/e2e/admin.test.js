@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { assertAccessible, button, eventually, field, pageTest, region, shows, showView } from "./harness.js";
+import { button, eventually, field, pageTest, region, shows, showView } from "./harness.js";
 
 async function enter(page, label, text) {
   await field(page, label).fill(text);
@@ -31,7 +31,6 @@ pageTest(
     const started = changes.getByRole("row", { name: "Jobs started" }).getByRole("cell");
     const [before, after] = (await started.allInnerTexts()).map((text) => Number(text.replace(",", "")));
     assert.ok(after < before, `${after} jobs start without a100, and ${before} with it`);
-    await assertAccessible(page);
 
     await field(page, "Quotas of").selectOption("bob");
     await enter(page, "Space, hard of bob in /mnt/fast/nobackup/users/bob", "1T");

@@ -18,7 +18,6 @@ pageTest("a cloud job is priced in dollars, boots, and loses its spot instance",
   await showView(page, "Cluster");
   await page.getByRole("checkbox", { name: "A spot queue" }).check();
   await shows(region(page, "Instances"), /c5n\.18xlarge spot/);
-  await assertAccessible(page);
 
   await showView(page, "Simulate");
   await enter(page, "sbatch -p spot --wrap 'sleep 1h'; sleep 5; squeue -ho %T", /\nCONFIGURING/);

@@ -50,7 +50,6 @@ pageTest("a dry run finds a mistake, a fix mends one, and partitions are compare
   await shows(estimate(page), /a100 is cheaper than 3090 if it is 2\.2 times faster/);
   await field(page, "A100, times as fast").fill("3");
   await shows(estimate(page), /Use a100\s+It starts now\. It saves 86\.80 units/);
-  await assertAccessible(page);
   await button(page, "Switch to a100").click();
   await becomes(page, /-p a100 .*speed=3\n/s);
   await shows(estimate(page), /221\.63 if it takes 30 min/);

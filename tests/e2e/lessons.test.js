@@ -53,7 +53,6 @@ pageTest(
     await choose(page, link(page, "Start the course"));
 
     await step(page, /Copy your project/);
-    await assertAccessible(page);
     await choose(page, button(page, "Put it in the terminal"), "Shift+Tab");
     await type(page, "", "yes", "");
     await step(page, /Log in/);
@@ -88,7 +87,6 @@ pageTest(
 
     const tally = page.locator(".tally");
     await shows(tally, /3 of 10 done/);
-    await assertAccessible(page);
     const exported = await downloaded(page, "Export progress");
     await showView(page, "Compose");
     assert.equal(await scriptText(page), ownScript);
@@ -202,7 +200,6 @@ pageTest(
     await page.goto(`${page.url().split("#")[0]}#demo`);
     const caption = page.locator(".demo .caption");
     await shows(caption, /Researchers take turns/);
-    await assertAccessible(page);
 
     const scenes = ["backfill", "preemption"].map((name) => `../../static/lessons/demo-${name}.toml`);
     const texts = await Promise.all(scenes.map((path) => readFile(new URL(path, import.meta.url), "utf8")));

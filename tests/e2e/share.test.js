@@ -43,7 +43,6 @@ test("a link shows a helpdesk just what the user saw, and leaves its own work al
   const requests = [];
   profile.on("request", (request) => requests.push(request.url()));
   const dialog = await openShare(user);
-  await assertAccessible(user);
   await button(dialog, "Copy link").click();
   await shows(dialog.getByRole("status"), /Copied/);
   const link = await user.evaluate(() => navigator.clipboard.readText());

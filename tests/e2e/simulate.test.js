@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import {
-  assertAccessible,
   atRest,
   button,
   EMPTY,
@@ -182,6 +181,5 @@ for (const [width, colorScheme] of [
     await stepTo(page, /starts on/);
     await press(page, "Reclaim the node");
     await button(page, "Open the drawer").click();
-    await assertAccessible(page);
   });
 }

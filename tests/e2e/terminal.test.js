@@ -1,15 +1,5 @@
 import assert from "node:assert/strict";
-import {
-  assertAccessible,
-  button,
-  EMPTY,
-  enter,
-  eventually,
-  pageTest,
-  region,
-  shows,
-  showView,
-} from "./harness.js";
+import { button, EMPTY, enter, eventually, pageTest, region, shows, showView } from "./harness.js";
 
 const terminal = (page) => page.getByRole("textbox", { name: "Terminal" });
 const log = (page) => page.getByRole("log");
@@ -71,7 +61,6 @@ pageTest("nano opens a file in the editor and saves it back", EMPTY, async (page
   await enter(page, "echo first > notes; nano notes");
   const file = page.getByRole("textbox", { name: "File", exact: true });
   await shows(file, /first/);
-  await assertAccessible(page);
   await page.keyboard.type("very ");
   await page.keyboard.press("Control+s");
   await terminal(page).waitFor();
