@@ -83,7 +83,9 @@ function reveal(element: HTMLElement): void {
   const view = element.closest(".view");
   if (!view) return;
   const [inner, outer] = [element.getBoundingClientRect(), view.getBoundingClientRect()];
-  const [toTop, toBottom] = [inner.top - outer.top, inner.bottom - outer.bottom];
+  // The controls of time stay at the top, over whatever is scrolled there.
+  const covered = view.querySelector<HTMLElement>(".transport")?.offsetHeight ?? 0;
+  const [toTop, toBottom] = [inner.top - outer.top - covered, inner.bottom - outer.bottom];
   if (toTop * toBottom > 0) view.scrollTop += Math.abs(toTop) < Math.abs(toBottom) ? toTop : toBottom;
 }
 
@@ -99,7 +101,7 @@ function whenDrawn(part: string, use: (element: HTMLElement) => void): void {
   setTimeout(() => document.querySelectorAll<HTMLElement>(`.view .card.${part}`).forEach(use), 50);
 }
 
-function shutTerminal(): void {
+export function shutTerminal(): void {
   document.querySelector<HTMLElement>(".terminal.open [aria-label='Shut the drawer']")?.click();
 }
 

@@ -13,7 +13,7 @@ pub mod sizing;
 mod trial;
 pub mod usage;
 
-pub use checks::{FullCheck, explanation_of, quick_check, with_all_fixes};
+pub use checks::{FullCheck, explanation_of, quick_check, with_all_fixes, with_quick_fixes};
 pub use estimate::{
     Estimate, Figures, Rental, Setting, SettingSource, Start, estimate, instance_assumptions,
 };

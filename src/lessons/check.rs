@@ -39,6 +39,18 @@ pub fn check(attempt: &Attempt) -> Report {
     report
 }
 
+/// `attempt`, which is at its start, brought to step `index` by the solutions of those before.
+pub fn solved_up_to(attempt: &Attempt, index: usize) -> Option<Attempt> {
+    let mut solver = Learner::at_step(attempt, 0);
+    for (at, step) in attempt.lesson.steps.get(..index)?.iter().enumerate() {
+        solver.play(&step.solution).ok()?;
+        if solver.attempt.step_index() == at {
+            solver.attempt.skip(solver.player.session(), &mut solver.script);
+        }
+    }
+    Some(solver.attempt).filter(|solved| solved.step_index() == index)
+}
+
 fn do_nothing(attempt: &Attempt) -> Result<(), Problem> {
     let mut idler = Learner::at_step(attempt, 0);
     idler.play(&[Move::WaitForEnd, Move::WaitFor(HOUR)].map(|value| OnLine { line: 1, value }))?;

@@ -19,7 +19,7 @@ use std::fmt;
 
 pub use attempt::{Attempt, Script};
 pub use cheat_sheet::cheat_sheet;
-pub use check::check;
+pub use check::{check, solved_up_to};
 pub use course::{Catalogue, Progress};
 pub use demo::{Block, Demo, FRAMES_IN_A_WAIT};
 pub use moves::{Move, Performance};

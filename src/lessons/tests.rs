@@ -289,3 +289,13 @@ fn each_site_has_a_cheat_sheet_with_its_own_addresses() {
     }
     assert!(cheat_sheet(&Site::aisurrey()).contains("| `3090_risk` | RTX 3090, 24 GB | 3 d, preemptible |"));
 }
+
+#[test]
+fn a_lesson_can_be_resumed_at_any_step() {
+    let attempt = begin(&source("first-job").replace("load = \"quiet\"", "")).unwrap();
+    let steps = attempt.lesson.steps.len();
+    for index in 0..steps {
+        assert_eq!(solved_up_to(&attempt, index).map(|it| it.step_index()), Some(index));
+    }
+    assert!(solved_up_to(&attempt, steps + 1).is_none());
+}

@@ -113,6 +113,15 @@ pub fn stray_word(word: &Word, before: Option<&GivenOption>, script: &str) -> Di
         let diagnostic = diagnostic.with_help("An option's name comes straight after two dashes.");
         return diagnostic.with_fix(format!("Write --{text}"), vec![Edit { span, text: "--".into() }]);
     }
+    if let Some(option) =
+        before.filter(|option| ["time", "mem", "mem-per-cpu", "mem-per-gpu"].contains(&option.name))
+        && option.text().parse::<f64>().is_ok()
+        && option.value_span != option.span
+        && let Some(meant) = meant_value(option.name, &format!("{}{text}", option.text()), Command::Sbatch)
+    {
+        let help = format!("A value is one word: for {} {text}, write {meant}.", option.text());
+        return replace(diagnostic.with_help(help), option.value_span.start..word.span.end, meant);
+    }
     match before {
         Some(option) if option.value.is_none() && matches!(argument, Some(Argument::Optional(_))) => {
             let diagnostic = diagnostic.with_help(format!("--{} takes a value only after `=`.", option.name));

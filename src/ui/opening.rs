@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
+use super::draft::Draft;
 use super::frame::View;
 use super::host::host;
 use super::import::published_snapshot;
 use super::state::{Action, Notice, Settings, State};
 use super::{address, assets, storage, weights};
 use crate::sim::Load;
-use crate::site::{DEFAULT_SITE, SNAPSHOT_FILE, built_in};
+use crate::site::{DEFAULT_SITE, FIRST_SCRIPT, SNAPSHOT_FILE, Site, built_in};
 
 pub async fn opening_state() -> State {
     let (work, mut notice) = storage::saved_work();
@@ -22,7 +23,9 @@ pub async fn opening_state() -> State {
         view == View::Compose && address::fragment().len() <= "compose".len() && embedder.is_none();
     // The first part of the Wasm is enough only for a first estimate.
     let is_usual = settings.site == DEFAULT_SITE && settings.load != Load::Snapshot;
-    if !(is_plain && is_usual && !storage::has_session(&settings)) {
+    let has_moved =
+        embedder.is_none() && settings.site != work.settings.site && work.draft.script != FIRST_SCRIPT;
+    if has_moved || !(is_plain && is_usual && !storage::has_session(&settings)) {
         host().load_rest().await;
     }
     let is_loaded = host().has_rest();
@@ -40,7 +43,7 @@ pub async fn opening_state() -> State {
     };
     let first = &state.site.about.templates[0].script;
     let mut draft = work.draft;
-    if draft.script == crate::site::FIRST_SCRIPT {
+    if draft.script == FIRST_SCRIPT || (has_moved && is_template_of(&work.settings.site, &draft).await) {
         Rc::make_mut(&mut draft).script = first.clone();
     }
     if let Some(script) = embedder.and_then(|embedder| embedder.starting_script()) {
@@ -50,6 +53,11 @@ pub async fn opening_state() -> State {
     let mut state = State { view, route: route.into(), theme, draft, notice, is_loaded, ..state };
     address::link().into_iter().for_each(|link| state.apply(Action::FollowLink(link)));
     state
+}
+
+/// Another site's template is not the user's work, and would only be refused here.
+async fn is_template_of(site: &str, draft: &Draft) -> bool {
+    assets::site(site).await.is_ok_and(|files| draft.is_template(&Site::read(&files, &[]).site))
 }
 
 /// A saved session holds its site, so it opens even when the site can no longer be fetched.

@@ -12,6 +12,9 @@ use crate::shell::files::{Caller, FileError, path};
 use crate::shell::{self, Ending, Input, Launch, Output, Pid, Script, Spawn};
 use crate::site::UserId;
 
+/// Of one file of the user's that Submit replaces.
+const MOST_COPIES: u32 = 1000;
+
 /// A script from the editor. It runs leniently: the files and programs that it names are taken to exist.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ScriptSubmission {
@@ -37,7 +40,25 @@ impl World {
         let (caller, files) =
             (Caller::new(&login.user, &login.cwd, self.now()), &mut self.cluster.system.files);
         files.create_folders(caller, path::folder_name(file))?;
-        files.write(caller, file, text.as_bytes())
+        files.write(caller, file, text.as_bytes())?;
+        self.written.insert((self.cluster.persona, file.to_owned()), text.into());
+        Ok(())
+    }
+
+    /// Copies a file that the editor's script is about to replace, unless the editor itself wrote what is in it.
+    fn keep_own_file(&mut self, file: &str, text: &str) -> Result<(), FileError> {
+        let (login, last) = (self.login(), self.written.get(&(self.persona(), file.to_owned())).cloned());
+        let (caller, files) =
+            (Caller::new(&login.user, &login.cwd, self.now()), &mut self.cluster.system.files);
+        let is_known =
+            |old: &[u8]| old == text.as_bytes() || last.as_ref().is_some_and(|it| old == it.as_bytes());
+        let Some(old) = files.read(caller, file).ok().filter(|old| !is_known(old)) else { return Ok(()) };
+        let mut names = (1..=MOST_COPIES).map(|number| format!("{file}.{number}"));
+        let copy = names.find(|name| files.link_metadata(caller, name).is_err());
+        let copy = copy.unwrap_or_else(|| format!("{file}.{MOST_COPIES}"));
+        files.write(caller, &copy, &old)?;
+        self.show_command(&format!("cp {file} {copy}    # your own, which the editor's script replaces"), "");
+        Ok(())
     }
 
     /// Writes back a file that `user` opened in an editor. `file` is absolute.
@@ -50,7 +71,8 @@ impl World {
     /// `sbatch` would have printed.
     pub fn submit_script(&mut self, script: &ScriptSubmission) -> Result<JobId, String> {
         let name = &script.file_name;
-        self.write_file(name, &script.text).map_err(|error| format!("Cannot save {name}: {error}\n"))?;
+        let saved = self.keep_own_file(name, &script.text).and_then(|()| self.write_file(name, &script.text));
+        saved.map_err(|error| format!("Cannot save {name}: {error}\n"))?;
         let file = if name.starts_with('-') { format!("./{name}") } else { name.clone() };
         let arguments = [&script.options[..], &[file], &script.arguments[..]].concat();
         let process = shell::Context { lenient: true, traced: script.traced, ..self.login() };

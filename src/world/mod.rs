@@ -45,6 +45,8 @@ pub struct World {
     endings: BTreeMap<Pid, Option<Ending>>,
     /// The last of them that [`Self::run_unseen`] started.
     unseen: Option<Pid>,
+    /// What [`Self::write_file`] last put in each file of each persona.
+    written: BTreeMap<(UserId, String), Rc<str>>,
     last_runaway: Option<Rc<Runaway>>,
     effort: u64,
     is_on_laptop: bool,
@@ -73,6 +75,7 @@ impl World {
             terminals,
             endings,
             unseen: None,
+            written: BTreeMap::new(),
             last_runaway: None,
             effort: 0,
             is_on_laptop: false,

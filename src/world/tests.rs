@@ -56,6 +56,29 @@ fn submit(world: &mut World, text: &str) -> Result<JobId, String> {
     world.submit_script(&script)
 }
 
+#[test]
+fn submit_keeps_a_copy_of_a_file_that_the_user_wrote() {
+    let mut world = lab();
+    world.save_edit("/home/alice/job.sh", "alice", "mine\n").unwrap();
+    for script in ["#!/bin/bash\n# first\n", "#!/bin/bash\n# second\n"] {
+        submit(&mut world, script).unwrap();
+    }
+    check_in(
+        world,
+        "grep -v '^#!' job.sh*",
+        expect![[r#"
+        [alice@aisurrey-submit01 ~]$ cp job.sh job.sh.1    # your own, which the editor's script replaces
+        [alice@aisurrey-submit01 ~]$ sbatch job.sh
+        Submitted batch job 1
+        [alice@aisurrey-submit01 ~]$ sbatch job.sh
+        Submitted batch job 2
+        [alice@aisurrey-submit01 ~]$ grep -v '^#!' job.sh*
+        job.sh:# second
+        job.sh.1:mine
+        [alice@aisurrey-submit01 ~]$ |"#]],
+    );
+}
+
 fn state_of(world: &World, job: JobId) -> JobState {
     world.simulation().controller().latest_record(job).unwrap().state
 }

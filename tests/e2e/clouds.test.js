@@ -40,4 +40,8 @@ pageTest("the owner of a DGX cluster adds a user with cmsh", EMPTY, async (page)
   await enter(page, "sudo su - ann -c 'echo $USER in $PWD'", /\nann in \/home\/ann/);
   await field(page, "User").selectOption("ann");
   await enter(page, "id -un; hostname", /\nann\nslogin001/);
+
+  // A link to another site brings that site's script, since this one was never edited.
+  await page.goto(new URL("?site=parallelcluster&user=ec2-user", page.url()).href);
+  await shows(region(page, "Estimate"), /Accepted[\s\S]*USD/);
 });

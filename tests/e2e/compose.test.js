@@ -117,6 +117,12 @@ pageTest(
     await button(findings(page), "Use Unix line endings").click();
     await becomes(page, HEADER + BODY);
     await shows(estimate(page), /Accepted/);
+
+    const handedOn = HEADER.replace("--gpus", "--account=def-kim --qos=high --gpu") + BODY;
+    await pasteScript(page, handedOn.replaceAll("\n", "\r\n"));
+    await shows(page.locator(".findings-summary"), /4 errors/);
+    await button(page, "Apply all fixes").click();
+    await becomes(page, HEADER + BODY);
   },
 );
 

@@ -74,6 +74,8 @@ pageTest(
     await step(page, /Let it finish/);
     await choose(page, button(page, "Skip to its end"));
     await step(page, /Read its output/);
+    await page.reload();
+    await step(page, /Read its output/);
     await type(page, "cat hello.out");
     await choose(page, button(page, "Go to the script"), "Shift+Tab");
     await page.locator(".cm-content:focus").waitFor();

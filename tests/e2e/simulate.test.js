@@ -111,7 +111,7 @@ pageTest("Hold, Release and Cancel show and run their commands", EMPTY, async (p
 pageTest("a job that cannot be preempted says why, and offers one that can", EMPTY, async (page) => {
   await submit(page);
   await shows(job(page), /Jobs in 3090 are never preempted/);
-  assert.ok(await button(page, "Reclaim the node").isDisabled());
+  assert.equal(await button(page, "Reclaim the node").count(), 0);
   await press(page, "Try a borrowed node in 3090_risk");
   await press(page, "Reclaim the node");
   await shows(job(page), /of grace left.*work will be lost/);

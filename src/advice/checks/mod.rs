@@ -5,6 +5,8 @@ mod call;
 mod fixing;
 mod full;
 mod manual;
+mod obstacles;
+mod paths;
 mod placed;
 mod refusals;
 mod rules;
@@ -16,7 +18,7 @@ mod testing;
 #[cfg(test)]
 mod tests;
 
-pub use fixing::with_all_fixes;
+pub use fixing::{with_all_fixes, with_quick_fixes};
 pub use full::FullCheck;
 pub use manual::explanation_of;
 
@@ -40,7 +42,7 @@ fn findings(
 ) -> Vec<Diagnostic> {
     let read = question.read(present.controller());
     let script = Script::new(present, question, &read, observed);
-    found.iter_mut().for_each(|diagnostic| refusals::improve(&script, diagnostic));
+    refusals::complete(&script, &mut found);
     for diagnostic in rules::run(&script).into_iter().chain(site_rules::run(&script)) {
         refusals::merge(&mut found, read.cleaned.in_original(diagnostic));
     }

@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use crate::request::Request;
-use crate::sched::{Allocation, Controller, Job, Share, Submission};
+use crate::sched::{Allocation, Controller, Job, Refusal, Share, Submission};
 use crate::site::Site;
 use crate::units::Seconds;
 
+#[derive(Clone)]
 pub struct Placed {
     pub job: Rc<Job>,
     pub allocation: Allocation,
@@ -14,25 +15,25 @@ pub struct Placed {
 }
 
 impl Placed {
-    /// `None` if it could never run. What only says when to start is left out.
-    pub fn on(idle: &Controller, submission: &Submission, request: Request) -> Option<Self> {
+    /// `None` if it is accepted, and could never run. What only says when to start is left out.
+    pub fn on(idle: &Controller, submission: Submission) -> Result<Option<Self>, Refusal> {
         let request = Request {
             dependency: None,
             reservation: None,
             begin: None,
             deadline: None,
             hold: false,
-            ..request
+            ..submission.request
         };
         let (mut controller, site) = (idle.clone(), idle.site());
-        let id = controller.submit(Submission { request, ..submission.clone() }).ok()?;
-        let job = controller.records_of(id).next()?.clone();
-        job.partitions.iter().find_map(|&id| {
+        let id = controller.submit(Submission { request, ..submission })?;
+        let Some(job) = controller.records_of(id).next() else { return Ok(None) };
+        Ok(job.partitions.iter().find_map(|&id| {
             let partition = site.partition(id);
             let time_limit = job.time_limit.unwrap_or(partition.max_time);
             let allocation = controller.idle_allocation(&job, id, &partition.nodes)?;
             (time_limit <= partition.max_time).then(|| Self { job: job.clone(), allocation, time_limit })
-        })
+        }))
     }
 
     pub fn nodes(&self) -> u32 {

@@ -1,10 +1,14 @@
 //! More help with what Slurm refuses: where the job would fit, and fixes that are tried out first.
 
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
+
+use super::obstacles::{Obstacle, Survey, open_partitions};
 use super::script::{GPU_OPTIONS, Script, is_among};
 use crate::diagnostic::{Diagnostic, Fix, Severity};
 use crate::request::{Memory, Request, remove_option, set_memory, set_option};
-use crate::site::{PartitionKind, Subject};
-use crate::units::{closest, expand_hosts, format_memory_option};
+use crate::site::{AssociationId, Node, PartitionKind, Subject};
+use crate::units::{closest, expand_hosts, format_duration, format_memory_option};
 
 const MISFITS: &str = "unknown-partition account-needed no-access time-over-limit does-not-fit never-starts wrong-node \
                        bad-gpu-request bad-constraint over-usage-limit";
@@ -12,25 +16,73 @@ const MISFITS: &str = "unknown-partition account-needed no-access time-over-limi
 const CAUSES: &str = "variable-in-directive placeholder";
 const MOST_LISTED: usize = 12;
 
-/// `diagnostic` is the estimate's, so its spans are in the original text.
-pub fn improve(script: &Script, diagnostic: &mut Diagnostic) {
-    let code = diagnostic.code.clone();
-    if let Some(doubt) = doubt(script, &code) {
-        (diagnostic.severity, diagnostic.help, diagnostic.fix) =
-            (Severity::Note, Some(doubt.to_owned()), None);
-    } else if is_among(&code, MISFITS) {
-        if let Some(fitting) = fitting_partitions(script) {
-            // The list of every open partition gives way to the better one.
-            diagnostic.help.take_if(|help| help.starts_with("Open to all"));
-            diagnostic.add_help(&fitting);
+/// Adds the refusals that wait behind the one in `found`, and help to them all. `found` is the estimate's, so
+/// its spans are in the original text.
+pub fn complete(script: &Script, found: &mut Vec<Diagnostic>) {
+    let explain = |obstacle: &Obstacle| script.read.explain(&obstacle.refusal);
+    // Nothing can be said of what a partition takes if the description lacks it.
+    let is_undescribed = doubt(script, "unknown-partition").is_some();
+    for obstacle in script.survey.obstacles.iter().filter(|it| !it.option.is_empty() && !is_undescribed) {
+        // sbatch would not get as far as printing it.
+        let next = Diagnostic { slurm_says: None, ..explain(obstacle) };
+        let is_known = |it: &Diagnostic| it.span == next.span && it.severity == Severity::Error;
+        if !found.iter().any(is_known) {
+            found.push(next);
         }
-        let candidates =
-            [own_project, no_partition, meant_partition, untyped_gpus, meant_feature, memory_in_thousands];
-        let mut fixes = candidates.iter().filter_map(|candidate| candidate(script));
-        let fix = fixes.find(|fix| script.runs_after(&fix.edits));
-        diagnostic.fix =
-            fix.map(|fix| Fix { edits: script.read.cleaned.edits_in_original(&fix.edits), ..fix });
     }
+    let fixes = LazyCell::new(|| tried_fixes(script));
+    let mut fitting = None;
+    for diagnostic in found {
+        if let Some(doubt) = doubt(script, &diagnostic.code) {
+            (diagnostic.severity, diagnostic.help, diagnostic.fix) =
+                (Severity::Note, Some(doubt.to_owned()), None);
+        } else if is_among(&diagnostic.code, MISFITS) {
+            if let Some(help) = beyond_every_limit(script).filter(|_| diagnostic.code == "time-over-limit") {
+                diagnostic.help = Some(help);
+            }
+            // It is said once.
+            if let Some(list) = fitting.get_or_insert_with(|| fitting_partitions(script)).take() {
+                // The list of every open partition gives way to the better one.
+                diagnostic.help.take_if(|help| help.starts_with("Open to all"));
+                diagnostic.add_help(&list);
+            }
+            let own = script.survey.obstacles.iter().find(|it| explain(it).span == diagnostic.span);
+            let option = own.map_or("", |obstacle| obstacle.option);
+            let fix = fixes.iter().find(|(after, _)| after.mends(option, &script.survey));
+            diagnostic.fix = fix.map(|(_, fix)| Fix {
+                title: fix.title.clone(),
+                edits: script.read.cleaned.edits_in_original(&fix.edits),
+            });
+        }
+    }
+}
+
+fn tried_fixes(script: &Script) -> Vec<(Survey, Fix)> {
+    let candidates = [
+        own_project,
+        no_partition,
+        meant_partition,
+        untyped_gpus,
+        meant_feature,
+        memory_in_thousands,
+        only_account,
+        only_qos,
+        no_exclusion,
+    ];
+    let fixes =
+        candidates.iter().filter_map(|candidate| candidate(script)).filter(|fix| !fix.edits.is_empty());
+    fixes.map(|fix| (script.survey_after(&fix.edits), fix)).collect()
+}
+
+/// Another partition is no way out when none allows so long.
+fn beyond_every_limit(script: &Script) -> Option<String> {
+    let longest = open_partitions(script.site).map(|partition| partition.max_time).max()?;
+    (script.request.time_limit? > longest).then(|| {
+        format!(
+            "No open partition allows more than {}. Longer work must save checkpoints, and resume in another job.",
+            format_duration(longest)
+        )
+    })
 }
 
 /// Adds a rule's finding. If it is the cause of a refusal at the same place, the two become one.
@@ -81,7 +133,7 @@ fn doubt(script: &Script, code: &str) -> Option<&'static str> {
 /// The partitions that would take the request as it is, each with its cost.
 fn fitting_partitions(script: &Script) -> Option<String> {
     let site = script.site;
-    (script.placed.is_none() && !site.chooses_partitions()).then_some(())?;
+    (!script.survey.runs() && !site.chooses_partitions()).then_some(())?;
     let describe = |id| {
         let name = &site.partition(id).name;
         let placed = script.place(Request { partition: Some(name.clone()), ..script.request.clone() })?;
@@ -99,7 +151,7 @@ fn fitting_partitions(script: &Script) -> Option<String> {
 
 /// Only for a script that names no account: which project should pay for another's is not ours to say.
 fn own_project(script: &Script) -> Option<Fix> {
-    let user = script.site.accounts.user(script.read.submission.as_ref()?.user);
+    let user = script.site.accounts.user(script.user());
     let rules = &script.site.about.submit;
     let is_needed = script.request.account.is_none() && rules.several_accounts.is_some();
     is_needed.then(|| setting(script, "account", rules.project_of(&user.default_account)))
@@ -107,7 +159,34 @@ fn own_project(script: &Script) -> Option<Fix> {
 
 fn no_partition(script: &Script) -> Option<Fix> {
     script.request.partition.as_ref().filter(|_| script.site.chooses_partitions())?;
-    Some(Fix { title: "Leave --partition out".into(), edits: remove_option(script.text, "partition") })
+    Some(leaving_out(script, "partition"))
+}
+
+fn only_account(script: &Script) -> Option<Fix> {
+    let is_only = own_associations(script).count() == 1;
+    (is_only && script.survey.blames("account")).then(|| leaving_out(script, "account"))
+}
+
+fn only_qos(script: &Script) -> Option<Fix> {
+    let is_only = own_associations(script).all(|id| script.site.accounts.allowed_qos(id).len() == 1);
+    (is_only && script.survey.blames("qos")).then(|| leaving_out(script, "qos"))
+}
+
+fn own_associations(script: &Script) -> impl Iterator<Item = AssociationId> {
+    let all = script.site.accounts.associations.iter().enumerate();
+    all.filter(|(_, it)| it.user == Some(script.user()) && !it.deleted).map(|(index, _)| AssociationId(index))
+}
+
+/// Only if no name is even like a node's, so that they are another cluster's.
+fn no_exclusion(script: &Script) -> Option<Fix> {
+    let names = expand_hosts(script.request.exclude.as_ref()?).ok()?;
+    let stem = |name: &'_ str| name.trim_end_matches(char::is_numeric).to_owned();
+    let stems: BTreeSet<String> = names.iter().map(|name| stem(name)).collect();
+    let is_like = |node: &Node| {
+        closest(&stem(&node.name), stems.iter().take(MOST_LISTED).map(String::as_str)).is_some()
+    };
+    (script.survey.blames("exclude") && !script.site.nodes.iter().any(is_like))
+        .then(|| leaving_out(script, "exclude"))
 }
 
 fn meant_partition(script: &Script) -> Option<Fix> {
@@ -153,6 +232,10 @@ fn memory_in_thousands(script: &Script) -> Option<Fix> {
     let title = format!("Ask for {}", format_memory_option(largest));
     (largest < asked && asked - largest <= asked / 20)
         .then(|| Fix { title, edits: set_memory(script.text, largest) })
+}
+
+fn leaving_out(script: &Script, option: &str) -> Fix {
+    Fix { title: format!("Leave --{option} out"), edits: remove_option(script.text, option) }
 }
 
 fn setting(script: &Script, option: &str, value: &str) -> Fix {

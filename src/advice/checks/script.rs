@@ -3,13 +3,14 @@
 use super::body::Body;
 use super::call::Call;
 use super::full::Observed;
+use super::obstacles::Survey;
 use super::placed::Placed;
 use crate::advice::{Question, ReadScript};
 use crate::diagnostic::{Diagnostic, Edit, Span, apply_edits};
 use crate::request::{GivenOption, Line, Request, Sharing, lines};
-use crate::sched::Controller;
+use crate::sched::{Controller, Submission};
 use crate::sim::Simulation;
-use crate::site::{PartitionId, PartitionKind, Site};
+use crate::site::{PartitionId, PartitionKind, Site, UserId};
 
 pub const GPU_OPTIONS: &[&str] = &["gpus", "gres", "gpus-per-node", "gpus-per-task"];
 pub const TASK_OPTIONS: &[&str] = &["ntasks-per-node", "ntasks", "ntasks-per-gpu"];
@@ -20,8 +21,9 @@ pub struct Script<'a> {
     pub site: &'a Site,
     pub read: &'a ReadScript,
     pub request: &'a Request,
-    /// `None` when the job is refused or can never run.
+    /// Of a refused job, what it will get once it is mended. `None` when that cannot be told.
     pub placed: Option<Placed>,
+    pub survey: Survey,
     pub body: Body,
     /// Empty in a quick check.
     pub observed: &'a Observed,
@@ -45,33 +47,46 @@ impl<'a> Script<'a> {
             .filter(|line| line.is_command() && !only_prints(line.text))
             .map(|line| line.text)
             .collect();
-        let mut script = Self {
+        let idle = Controller::new(site.clone(), present.now());
+        let survey = Survey::of(&idle, question.user, &read.reading);
+        Self {
             text,
             lines,
             site,
             read,
             request: &read.reading.request,
-            placed: None,
+            placed: survey.placed.clone(),
+            survey,
             body: Body::read(text, observed),
             observed,
             code: code.join("\n").to_ascii_lowercase(),
             question,
-            idle: Controller::new(site.clone(), present.now()),
-        };
-        script.placed = script.place(script.request.clone());
-        script
+            idle,
+        }
+    }
+
+    pub fn user(&self) -> UserId {
+        self.question.user
+    }
+
+    pub fn user_name(&self) -> &str {
+        &self.site.accounts.user(self.user()).name
     }
 
     /// What the same user would get with another request.
     pub fn place(&self, request: Request) -> Option<Placed> {
-        Placed::on(&self.idle, self.read.submission.as_ref()?, request)
+        Placed::on(&self.idle, Submission { request, ..self.read.submission.clone()? }).ok()?
+    }
+
+    /// What would stand in the job's way once `edits` are made.
+    pub fn survey_after(&self, edits: &[Edit]) -> Survey {
+        let question = Question { script: apply_edits(self.text, edits), ..self.question.clone() };
+        Survey::of(&self.idle, question.user, &question.read(&self.idle).reading)
     }
 
     /// Whether the job can run once `edits` are made.
     pub fn runs_after(&self, edits: &[Edit]) -> bool {
-        let question = Question { script: apply_edits(self.text, edits), ..self.question.clone() };
-        let submission = question.read(&self.idle).submission;
-        submission.is_some_and(|it| Placed::on(&self.idle, &it, it.request.clone()).is_some())
+        self.survey_after(edits).runs()
     }
 
     /// Offers a fix that changes the request, but only if the job can still run after it.

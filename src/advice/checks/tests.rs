@@ -9,7 +9,7 @@ use expect_test::expect;
 use regex_lite::Regex;
 
 use super::testing::{check, describe, findings, question, script_of};
-use super::{quick_check, with_all_fixes};
+use super::{quick_check, with_all_fixes, with_quick_fixes};
 use crate::advice::estimate;
 use crate::diagnostic::{Diagnostic, Severity, line_of};
 use crate::sim::{Load, Simulation};
@@ -242,6 +242,79 @@ fn refusals_say_what_would_work() {
           The features here are fs_nfs, fs_weka.
     "##]],
     );
+}
+
+const HANDED_ON: &str = "#!/bin/bash
+#SBATCH --account=def-kim
+#SBATCH --partition=gpu
+#SBATCH --gres=gpu:v100:1
+#SBATCH --cpus-per-tasks=8
+#SBATCH --mem=32 GB
+#SBATCH --time=7-00:00:00
+#SBATCH --qos=high
+#SBATCH --exclude=node[01-04]
+#SBATCH --output=/home/kim/logs/%x-%j.out
+cd /scratch/kim/resnet
+RATE = 0.1
+python train.py --workers 8 --rate $RATE
+";
+
+#[test]
+fn a_script_from_another_cluster_shows_all_its_faults_at_once() {
+    let (site, script) = (Rc::new(Site::aisurrey()), HANDED_ON.replace('\n', "\r\n"));
+    let fixed = with_quick_fixes(&site, &question(&site, &script));
+    let found: String = quick(&site, &script).iter().map(|it| describe(&script, it)).collect();
+    expect![[r#"
+        1: Error: The file has Windows line endings (CRLF).
+          Convert it with dos2unix, or have your editor save with LF.
+        2: Error: alice is not a member of the account "def-kim".
+          The only account that alice can use is general, so leave --account out.
+        3: Error: The partition "gpu" is not in this cluster description.
+          Open to all: debug, 2080ti, 3090, 3090_risk, a100, rtx8000, rtx5000, rtx_a6000_risk, l40s_risk.
+        4: Error: "v100" is not a GPU type or a count.
+          No partition takes it, and 2080ti comes nearest. Its cards are nvidia_geforce_rtx_2080_ti. The partition already picks the card, so leave the type out.
+        5: Error: sbatch has no option --cpus-per-tasks.
+          Did you mean --cpus-per-task?
+        6: Error: `GB` is not an option.
+          A value is one word: for 32 GB, write 32G.
+        7: Error: 2080ti allows 3 d, and the job asks for 7 d.
+          No open partition allows more than 3-00:00:00. Longer work must save checkpoints, and resume in another job.
+        8: Error: "high" is not a QOS that this user may use.
+          Allowed: normal.
+        9: Error: There is no node named node01 in this cluster description.
+        10: Note: /home/kim belongs to kim, and so does a path on line 11.
+          If that is not you, the job cannot write there. $USER is your own name, or %u in a log's. A job that cannot open its log fails at once, and says nothing.
+        11: Warning: /scratch is not among this cluster's storage, so the job will not find what is there.
+          Your own folder here is /mnt/fast/nobackup/users/$USER. Copy the data, and change the path.
+        12: Error: With spaces round the =, bash runs the name as a command and sets nothing.
+          Write RATE=value, with quotes round a value that has spaces.
+
+        #!/bin/bash
+        #SBATCH --partition=gpu
+        #SBATCH --gres=gpu:v100:1
+        #SBATCH --cpus-per-task=8
+        #SBATCH --mem=32G
+        #SBATCH --time=7-00:00:00
+        #SBATCH --output=/home/kim/logs/%x-%j.out
+        cd /scratch/kim/resnet
+        RATE=0.1
+        python train.py --workers 8 --rate $RATE
+    "#]].assert_eq(&format!("{found}\n{fixed}"));
+}
+
+#[test]
+fn a_refusal_hides_no_other_finding_and_invents_none() {
+    let codes = |site: &str, case: &str| {
+        let site = Rc::new(Site::read(&built_in(site).unwrap(), &[]).site);
+        alarms(quick(&site, &script_of(case))).into_iter().map(|it| it.code).collect::<Vec<_>>()
+    };
+    let launch = "-p a100 --qos=high -t 4-0 -N 1 -n 4 -G 4 | srun torchrun --nproc_per_node=4 a.py";
+    assert_eq!(codes("aisurrey", launch), ["no-access", "time-over-limit", "launcher-per-task"]);
+    // Each of these is too much for the default partition, and suits the one that was meant.
+    assert_eq!(codes("aisurrey", "--partiton=a100 -t 2-0 --mem=400G | date"), ["unknown-option"]);
+    assert_eq!(codes("aisurrey", "-p gpu -t 2-0 --mem=900G -G 8 -N 1 | date"), ["unknown-partition"]);
+    assert_eq!(codes("aisurrey", "-p rtx_pro6000_risk -t 9-0 --gres=gpu:pro6000:1 | date"), [""; 0]);
+    assert_eq!(codes("narval", "-A def-kim -p gpu -t 60 | date"), ["no-access", "unknown-partition"]);
 }
 
 #[test]

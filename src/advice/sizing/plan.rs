@@ -85,9 +85,14 @@ impl Plan {
             if let Some(share) =
                 job.gpu_share.as_ref().ok().filter(|&&share| job.held.gpus > 0 && share < IDLE_GPU_SHARE)
             {
+                let (its, fewer) = if job.held.gpus == 1 {
+                    ("GPU was", "A cheaper one")
+                } else {
+                    ("GPUs were", "Fewer or cheaper ones")
+                };
                 self.notes.push(format!(
-                    "Its GPUs were only {:.0}% busy. Fewer or cheaper ones may do the same work, or larger batches \
-                     may keep these fed; only a trial can tell.",
+                    "Its {its} only {:.0}% busy. {fewer} may do the same work, or larger batches may raise that; \
+                     only a trial can tell.",
                     100.0 * share
                 ));
             }

@@ -33,14 +33,14 @@ impl Answer<'_> {
             let later = share
                 .recovery
                 .iter()
-                .map(|&(after, to)| format!(", {to:.2} {} later", format_duration_words(after)));
+                .map(|&(after, to)| format!(", {to:.2} in {}", format_duration_words(after)));
             let course = format!(
-                "{:.2} now, {:.2} after the job{}",
+                "fair share {:.2} now, {:.2} after the job{}",
                 share.before,
                 share.after,
                 later.collect::<String>()
             );
-            add("Share", vec![course, share.in_words()]);
+            add("Priority", vec![course, share.in_words()]);
         }
         lines
     }

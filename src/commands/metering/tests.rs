@@ -392,3 +392,19 @@ fn a_command_run_aside_changes_nothing_and_always_ends() {
     assert_eq!(world.run_aside("sleep 1h").status, None);
     assert_eq!(world.run_aside("yes").status, None);
 }
+
+#[test]
+fn an_nccl_benchmark_keeps_its_gpus_busy_until_it_ends_or_is_cancelled() {
+    let mut world = world_at(Site::read(&crate::site::built_in("dgx-cloud").unwrap(), &[]).site);
+    let script = "#!/bin/bash\nsrun all_reduce_perf -b 4G -e 4G -g 2 -n 5000\n";
+    let id = submit(&mut world, script, "-G 4 -n 2 -N 1");
+    let whole = finish(&mut world, id).totals();
+    assert!(whole.gpu.percent().unwrap() > 95.0, "{:?}", whole.gpu.percent());
+
+    let id = submit(&mut world, script, "-G 4");
+    pass(&mut world, 30);
+    world.run_command(&format!("scancel {id}"));
+    let cut_short = finish(&mut world, id).totals();
+    assert_eq!(cut_short.gpu.percent().map(|busy| (busy / 10.0).round()), Some(5.0));
+    assert!(cut_short.joules < whole.joules);
+}

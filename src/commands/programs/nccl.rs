@@ -2,15 +2,20 @@
 
 use super::arguments::Arguments;
 use super::place::Card;
+use super::{Demand, Figure, ProgramEnd, ProgramRun, Progress, script};
 use crate::commands::running::pyxis;
 use crate::commands::{Context, Lasting, Notice, Outcome};
+use crate::shell::Signal;
 use crate::site::{Fabric, Link};
-use crate::units::Seconds;
+use crate::units::{Megabytes, Seconds};
 
 /// Each with how many times the data crosses a link, among very many ranks.
 const OPERATIONS: [(&str, f64); 3] = [("all_reduce", 2.0), ("all_gather", 1.0), ("reduce_scatter", 1.0)];
 /// To load CUDA and connect the ranks.
 const START_UP: Seconds = 10;
+/// On each GPU.
+const CUDA_MEMORY: Megabytes = 1024;
+const BUFFERS: u64 = 3;
 const MAX_ROWS: usize = 1000;
 
 const HEADINGS: &str = "#
@@ -40,6 +45,8 @@ struct Member {
 #[derive(Clone)]
 struct Measuring {
     results: String,
+    /// With its place in the job's record.
+    program: Option<(usize, ProgramRun)>,
 }
 
 /// `None` unless the process asks for one of the benchmarks, and is where they are installed.
@@ -71,8 +78,7 @@ fn start(context: &mut Context, fabric: &Fabric, operation: &str, crossings: f64
         return Err(format!("{}: Test CUDA failure common.cu '{fault}'", context.process.host));
     }
     let mut heading = settings.heading() + &devices(&members, each, &cards[0]);
-    // It keeps three buffers on each GPU.
-    let room = cards[0].memory.map_or(u64::MAX, |size| (size.saturating_sub(1024) << 20) / 3);
+    let room = cards[0].memory.map_or(u64::MAX, |size| (size.saturating_sub(CUDA_MEMORY) << 20) / BUFFERS);
     if settings.most > room {
         heading += &format!("#\n# Reducing maxBytes to {room} due to memory limit\n");
         settings.most = room;
@@ -89,8 +95,51 @@ fn start(context: &mut Context, fabric: &Fabric, operation: &str, crossings: f64
     if is_leader {
         context.print(&(heading + HEADINGS));
     }
-    context.wake_at(Some(context.now() + START_UP + seconds.min(1e8).ceil() as Seconds));
-    Ok(Outcome::Stay(Box::new(Measuring { results: if is_leader { results } else { String::new() } })))
+    let length = START_UP + seconds.min(1e8).ceil() as Seconds;
+    context.wake_at(Some(context.now() + length));
+    let program = record_start(context, &settings, &cards, length);
+    Ok(Outcome::Stay(Box::new(Measuring {
+        results: if is_leader { results } else { String::new() },
+        program,
+    })))
+}
+
+/// It keeps its GPUs busy, and a CPU for each of its threads.
+fn record_start(
+    context: &mut Context,
+    settings: &Settings,
+    cards: &[Card],
+    length: Seconds,
+) -> Option<(usize, ProgramRun)> {
+    let (place, now, each) =
+        (context.job_place()?, context.now(), (settings.threads * settings.gpus) as usize);
+    // Tasks that see the same cards take them in turn.
+    let first = (context.number("SLURM_LOCALID").unwrap_or(0) as usize * each).min(cards.len() - each);
+    let program = ProgramRun {
+        name: context.name().to_owned(),
+        arguments: context.arguments[..].into(),
+        line: script::line(&context.positions()),
+        step: place.step,
+        rank: context.number("SLURM_PROCID").unwrap_or(0),
+        node: place.share.node,
+        start: now,
+        end: None,
+        pauses: Vec::new(),
+        progress: Progress::start(length, 0, None, now),
+        demand: Demand {
+            cpus: (settings.threads as u32).min(place.share.cpus),
+            cpu_utilisation: 100,
+            gpus: cards[first..first + each].iter().map(|card| card.index).collect(),
+            gpu_utilisation: 100,
+            gpu_memory: CUDA_MEMORY + (settings.most >> 20) * BUFFERS,
+            ..Demand::default()
+        },
+        assumed: vec![Figure::Memory, Figure::CpuUtilisation, Figure::GpuMemory, Figure::GpuUtilisation],
+    };
+    let usage = context.usage_mut()?;
+    let index = usage.programs.len();
+    usage.record(index, &program);
+    Some((index, program))
 }
 
 /// Those that it works with, itself among them, and whether it speaks for them. Without MPI each task is alone.
@@ -205,9 +254,24 @@ fn parse_size(text: &str) -> Option<u64> {
 }
 
 impl Lasting for Measuring {
-    fn hear(self: Box<Self>, context: &mut Context, notice: Notice) -> Outcome {
-        let Notice::Woken = notice else { return Outcome::unmoved(self, &notice) };
-        context.print(&self.results);
-        Outcome::Exit(0)
+    fn hear(mut self: Box<Self>, context: &mut Context, notice: Notice) -> Outcome {
+        let (end, outcome) = match notice {
+            Notice::Woken => {
+                context.print(&self.results);
+                (ProgramEnd::Finished(0), Outcome::Exit(0))
+            }
+            Notice::Signal(signal) if signal.is_fatal() => {
+                (ProgramEnd::Signalled(signal), Outcome::Die(signal))
+            }
+            Notice::Killed => (ProgramEnd::Signalled(Signal::KILL), Outcome::Die(Signal::KILL)),
+            _ => return Outcome::Stay(self),
+        };
+        let now = context.now();
+        if let (Some((index, program)), Some(usage)) = (&mut self.program, context.usage_mut()) {
+            program.progress.pause(now);
+            program.end = Some((now, end));
+            usage.record(*index, program);
+        }
+        outcome
     }
 }

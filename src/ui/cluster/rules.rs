@@ -87,8 +87,12 @@ pub fn priority_card(site: &Site) -> Html {
 /// The site's own notes, and the assumptions that no table has a place to mark.
 pub fn notes_card(site: &Site) -> Html {
     let about = &site.about;
-    let is_unmarked = |subject| matches!(subject, Subject::Accounts | Subject::Load | Subject::Storage);
-    let assumptions = about.assumptions.iter().filter(|each| is_unmarked(each.subject)).map(|each| &each.why);
+    let assumptions = about.assumptions.iter().filter(|each| match each.subject {
+        // What is assumed of one folder is marked on its card in Usage, and means nothing without it.
+        Subject::Storage => !each.names.iter().any(|name| name.starts_with('/')),
+        subject => matches!(subject, Subject::Accounts | Subject::Load),
+    });
+    let assumptions = assumptions.map(|each| &each.why);
     let notes: Vec<&String> = about
         .notes
         .iter()

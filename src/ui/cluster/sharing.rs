@@ -13,8 +13,12 @@ struct Pool {
     nodes: Vec<NodeId>,
 }
 
+/// Nothing where no node is shared.
 pub fn card(site: &Site) -> Html {
     let pools = pools(site);
+    if pools.iter().all(|pool| pool.partitions.len() < 2) {
+        return Html::default();
+    }
     let has = |kind| site.partition_ids().any(|id| site.partition_kind(id) == kind);
     html! {
         <Card title="Who shares which nodes">

@@ -5,6 +5,7 @@ mod compact;
 mod editor;
 mod estimate;
 mod files;
+mod findings;
 mod forecast;
 mod form;
 mod known;

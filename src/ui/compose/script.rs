@@ -6,14 +6,11 @@ use yew::prelude::*;
 
 use super::editor::{Editor, Findings};
 use super::files::Toolbar;
-use crate::diagnostic::{Diagnostic, Severity, Span, apply_edits, line_of};
-use crate::ui::components::{Button, Card, Look, TextField, Tone, prose};
+use super::findings;
+use crate::diagnostic::Span;
+use crate::ui::components::{Button, Card, Look, TextField};
 use crate::ui::explanation;
 use crate::ui::state::{Action, Store, on, use_store};
-use crate::units::count_of;
-
-/// More than this many findings are counted, not listed.
-const MOST_LISTED: usize = 50;
 
 #[derive(PartialEq, Properties)]
 pub struct ScriptProps {
@@ -28,7 +25,6 @@ pub fn Script(ScriptProps { findings }: &ScriptProps) -> Html {
         let selection = selection.setter();
         Callback::from(move |span| selection.set(Some(Rc::new(span))))
     };
-    let (listed, unlisted) = findings.diagnostics.split_at(findings.diagnostics.len().min(MOST_LISTED));
     html! {
         <Card title="Script" class="script" actions={html! { <Toolbar /> }}>
             { replaced(&store) }
@@ -41,24 +37,11 @@ pub fn Script(ScriptProps { findings }: &ScriptProps) -> Html {
                 findings={findings.clone()}
                 selection={(*selection).clone()}
             />
-            <p class="unseen" aria-live="polite">{ tally(&findings.diagnostics) }</p>
-            if !listed.is_empty() {
-                <ul class="findings" aria-label="Findings" tabindex="0">
-                    for diagnostic in listed { { finding(&store, findings, diagnostic, &select) } }
-                    if !unlisted.is_empty() { <li class="faint">{ format!("and {} more", unlisted.len()) }</li> }
-                </ul>
-            }
+            { findings::list(&store, findings, &select) }
             if store.is_loaded { { explanation::panel(&store) } }
             { command_line(&store) }
         </Card>
     }
-}
-
-/// Read out when it changes. The list itself would be read again at every line that is typed.
-fn tally(diagnostics: &[Diagnostic]) -> String {
-    let count =
-        |severity, noun| count_of(diagnostics.iter().filter(|each| each.severity == severity).count(), noun);
-    format!("{}, {}", count(Severity::Error, "error"), count(Severity::Warning, "warning"))
 }
 
 /// Offers back the user's own script after a file or a template has taken its place.
@@ -75,41 +58,6 @@ fn replaced(store: &Store) -> Html {
             </div>
         }
     }
-}
-
-fn finding(store: &Store, findings: &Rc<Findings>, diagnostic: &Diagnostic, select: &Callback<Span>) -> Html {
-    let (tone, severity) = match diagnostic.severity {
-        Severity::Error => (Tone::Danger, "Error: "),
-        Severity::Warning => (Tone::Warning, "Warning: "),
-        Severity::Note => (Tone::Info, "Note: "),
-    };
-    let span = diagnostic.span.clone();
-    let line = (span != (0..0)).then(|| format!("Line {}", line_of(&findings.text, span.start)));
-    html! {
-        <li data-tone={tone.name()}>
-            { tone.icon().html() }
-            <div class="stack">
-                <strong><span class="unseen">{ severity }</span>{ prose(&diagnostic.message) }</strong>
-                <p>
-                    if let Some(help) = &diagnostic.help { { prose(help) }{ " " } }
-                    { explanation::link(store, &diagnostic.code) }
-                </p>
-                { fix_button(store, findings, diagnostic) }
-            </div>
-            if let Some(label) = line {
-                <Button {label} look={Look::Quiet} onclick={select.reform(move |()| span.clone())} />
-            }
-        </li>
-    }
-}
-
-fn fix_button(store: &Store, findings: &Rc<Findings>, diagnostic: &Diagnostic) -> Option<Html> {
-    let (fix, findings) = (diagnostic.fix.clone()?, findings.clone());
-    let onclick = on(store, move |()| Action::Rewrite {
-        from: findings.text.clone(),
-        to: apply_edits(&findings.text, &fix.edits),
-    });
-    Some(html! { <Button label={fix.title} {onclick} /> })
 }
 
 /// The command that the draft stands for, with the parts around the file's name left to fill in.

@@ -42,7 +42,8 @@ fn card(cluster: &Cluster, area: &StorageArea, folder: &str, usage: Html) -> Htm
         StorageKind::Datasets => "Datasets",
         StorageKind::NodeLocal => "On the node",
     };
-    let backup = area.backed_up.map(|is_backed_up| match is_backed_up {
+    // Nobody can lose work in an area that they cannot write to.
+    let backup = area.backed_up.filter(|_| !area.read_only).map(|is_backed_up| match is_backed_up {
         true => badge(Tone::Good, "Backed up"),
         false => badge(Tone::Warning, "No backup"),
     });

@@ -58,7 +58,7 @@ pub fn site_tools(store: &Store) -> Html {
     let go = |route: &'static str| on(store, move |()| Action::Go(View::Cluster, route.into()));
     html! {
         <div class="row">
-            <Button label="Use today's queue" onclick={go(QUEUE_ROUTE)} />
+            <Button label="Use today's real queue" onclick={go(QUEUE_ROUTE)} />
             <Button label="Import your own site" icon={Icon::OPEN} onclick={go(SITE_ROUTE)} />
             <Button label="Export this site" icon={Icon::DOWNLOAD} onclick={export} title="Its folder, as a tar file" />
             if store.settings.site.starts_with(OWN_SITE) && store.visit.is_none() {

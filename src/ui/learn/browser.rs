@@ -24,6 +24,9 @@ extern "C" {
     #[wasm_bindgen(method, js_name = putInTerminal)]
     pub fn put_in_terminal(this: &Host, command: &str);
 
+    #[wasm_bindgen(method, js_name = shutTerminal)]
+    pub fn shut_terminal(this: &Host);
+
     #[wasm_bindgen(method, js_name = forgetEverything)]
     pub fn forget_everything(this: &Host);
 }

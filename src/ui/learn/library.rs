@@ -5,10 +5,11 @@ use std::rc::Rc;
 use js_sys::{decode_uri_component, encode_uri_component};
 use wasm_bindgen_futures::spawn_local;
 
+use super::bookmark;
 use super::state::Command;
 use crate::assets::names_in;
 use crate::input::limits;
-use crate::lessons::{Attempt, Catalogue, Lesson};
+use crate::lessons::{Attempt, Catalogue, Lesson, solved_up_to};
 use crate::ui::frame::View;
 use crate::ui::host::host;
 use crate::ui::state::{Action, Notice, Store};
@@ -84,9 +85,19 @@ pub fn open(store: &Store, name: String) {
 pub async fn start(store: &Store, name: String, lesson: Result<Rc<Lesson>, String>) {
     match async { begin(store, &name, lesson?).await }.await {
         Ok((site, attempt)) => {
+            let resumed = bookmark::in_lesson(&name)
+                .and_then(|mark| Some((solved_up_to(&attempt, mark.step)?, Some(mark.script))));
+            let (attempt, script) = resumed.unwrap_or((attempt, None));
+            let is_midway = attempt.step_index() > 0;
             // Otherwise Back would lead to the address that opens the lesson, and start it again.
             host().replace_fragment(&super::state::first_view(&attempt).fragment());
             store.dispatch(Action::Learn(Command::Begin { name, site, attempt: Box::new(attempt) }));
+            script.into_iter().for_each(|script| store.dispatch(Action::SetScript(script)));
+            if is_midway {
+                let message =
+                    "You are back where you were. The steps before were replayed from their solutions.";
+                store.dispatch(Action::Notify(Notice::new(message)));
+            }
         }
         Err(message) => {
             host().replace_fragment(&View::Learn.fragment());

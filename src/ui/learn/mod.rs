@@ -1,5 +1,6 @@
 //! Learning: the course, the lesson beside the ordinary views, what to take away, and the demo.
 
+mod bookmark;
 mod browser;
 mod course;
 mod demo;

@@ -3,6 +3,7 @@
 use gloo::timers::callback::Timeout;
 use yew::prelude::*;
 
+use super::bookmark::use_bookmark;
 use super::markdown::markdown;
 use super::state::{Command, Learning, view_of};
 use super::{CHEAT_SHEET, library};
@@ -39,6 +40,7 @@ pub fn Panel() -> Html {
     let (store, help, is_folded) = (use_store(), use_state_eq(Help::default), use_state_eq(|| false));
     let course = use_memo((), |()| library::course());
     use_performance(&store);
+    use_bookmark(&store);
     let index = store.learning.as_ref().map_or(0, |learning| learning.attempt.step_index());
     let point = store.learning.as_ref().and_then(|learning| learning.attempt.step()?.point);
     let has_no_job = own_jobs(store.simulation().controller(), store.user()).is_empty();
@@ -69,6 +71,7 @@ pub fn Panel() -> Html {
     let leave = {
         let store = store.clone();
         move |()| {
+            host().shut_terminal();
             store.dispatch(Action::Leave);
             store.dispatch(Action::Go(View::Learn, String::new()));
         }

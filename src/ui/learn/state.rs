@@ -57,7 +57,10 @@ pub fn view_of(part: Part) -> Option<View> {
 
 /// Behind the terminal, the nodes show what its commands do.
 pub fn first_view(attempt: &Attempt) -> View {
-    attempt.lesson.steps[0].point.map_or(View::Compose, |part| view_of(part).unwrap_or(View::Simulate))
+    attempt
+        .step()
+        .and_then(|step| step.point)
+        .map_or(View::Compose, |part| view_of(part).unwrap_or(View::Simulate))
 }
 
 pub fn draft_of(script: Script) -> Draft {
@@ -69,7 +72,8 @@ impl State {
     #[inline(never)]
     pub(in crate::ui) fn learn(&mut self, command: Command) {
         if let Command::Begin { name, site, mut attempt } = command {
-            let ((player, script), view) = (attempt.restart_step(0), Some(first_view(&attempt)));
+            let ((player, script), view) =
+                (attempt.restart_step(attempt.step_index()), Some(first_view(&attempt)));
             self.visit(Visit { site, player, draft: draft_of(script), view, banner: None });
             let learning =
                 Learning { name, attempt: *attempt, performance: Performance::default(), nudge: None };

@@ -42,13 +42,19 @@ pub fn Trainer(TrainerProps { shelf }: &TrainerProps) -> Html {
     let choices = unchosen.map(|name| Choice::new(name, &title_of(shelf, name)));
     let choices: Vec<Choice> = std::iter::once(Choice::new("", "Choose…")).chain(choices).collect();
     let link = host().course_link(&course.join(","));
+    let copied = use_state_eq(String::new);
     let copy = {
-        let link = link.clone();
+        let (link, copied) = (link.clone(), copied.setter());
         move |()| {
-            let link = link.clone();
-            spawn_local(async move { _ = host().copy(&link).await });
+            let (link, copied) = (link.clone(), copied.clone());
+            spawn_local(async move {
+                if host().copy(&link).await.is_truthy() {
+                    copied.set(link);
+                }
+            });
         }
     };
+    let copy_icon = if *copied == link { Icon::CHECK } else { Icon::COPY };
     html! {
         <Card title="For trainers" class="trainer">
             <div class="card-section stack">
@@ -66,8 +72,15 @@ pub fn Trainer(TrainerProps { shelf }: &TrainerProps) -> Html {
                 if !course.is_empty() {
                     <p>{ "Send your learners this link:" }</p>
                     <a class="verbatim" href={link.clone()}>{ link }</a>
-                    <div><Button label="Copy the link" icon={Icon::COPY} onclick={copy} /></div>
+                    <div><Button label="Copy the link" icon={copy_icon} onclick={copy} /></div>
                 }
+            </Disclosure>
+            <Disclosure title="A room with no wifi">
+                <p>
+                    { "Have everyone open this page beforehand. Over HTTPS, it then works offline with every lesson. Or hand out " }
+                    <code>{ "sandbatch.html" }</code>{ " on a USB stick: " }<code>{ "scripts/package" }</code>
+                    { " builds that one file, with your own course in it." }
+                </p>
             </Disclosure>
         </Card>
     }

@@ -99,7 +99,7 @@ pub fn ShareDialog(props: &ShareDialogProps) -> Html {
                 <div class="row">
                     <Button label="Download session file" icon={Icon::DOWNLOAD} look={look(offer.link.is_err())} onclick={download} />
                     if let Some(link) = &offer.script_link {
-                        <Button label="Copy a short link to the script" look={Look::Quiet} onclick={copy(link)} />
+                        <Button label="Copy a short link to the script" onclick={copy(link)} />
                     }
                 </div>
                 <p class="small-print" role="status">

@@ -34,6 +34,10 @@ pub fn offer(scene: &Scene, job: &Job) -> Option<Html> {
         Err(ReclaimError::Refused(cause)) => (cause.clone(), false),
         Err(_) => ("Once it runs on a project's node.".to_owned(), false),
     };
+    if is_hopeless {
+        let way = alternative(scene, &borrowing);
+        return Some(html! { <div class="reclaim"><p class="small-print">{ words }{ " " }{ way }</p></div> });
+    }
     Some(html! {
         <div class="reclaim">
             <Button
@@ -42,7 +46,7 @@ pub fn offer(scene: &Scene, job: &Job) -> Option<Html> {
                 disabled={outcome.is_err()}
                 onclick={act(scene.store, Action::Reclaim(job.id))}
             />
-            <p class="small-print">{ words }{ " " }{ is_hopeless.then(|| alternative(scene, &borrowing)) }</p>
+            <p class="small-print">{ words }</p>
         </div>
     })
 }

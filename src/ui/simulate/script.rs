@@ -29,7 +29,7 @@ pub fn ScriptRun(ScriptRunProps { progress, onstep }: &ScriptRunProps) -> Html {
         || progress.script.lines().position(|line| !is_comment(line)).map_or(0, |index| index + 1);
     let in_view = if number == 0 && onstep.is_some() { first_command() } else { number };
     // The variables and the output take their room from the listing.
-    use_effect_with((in_view, progress.variables.len(), progress.outputs.len()), {
+    use_effect_with((in_view, progress.variables.len(), progress.outputs.len(), onstep.is_some()), {
         let (listing, current) = (listing.clone(), current.clone());
         move |_| centre(&listing, &current)
     });
@@ -37,11 +37,13 @@ pub fn ScriptRun(ScriptRunProps { progress, onstep }: &ScriptRunProps) -> Html {
         (1..).zip(progress.script.lines()).skip(number.saturating_sub(MOST_LINES / 2)).take(MOST_LINES);
     let place = match progress.line {
         Some(line) if progress.is_running => format!("at line {line}"),
-        Some(line) => format!("stopped at line {line}"),
+        Some(line) => format!("ended at line {line}"),
         None => "not begun".to_owned(),
     };
     html! {
         <>
+            // Once the job is over, what it printed is what there is to read.
+            if onstep.is_none() { <>{ for progress.outputs.iter().map(output) }</> }
             <div class="pane-header">
                 <h3>{ "Script" }</h3><span class="faint">{ place }</span>
                 if let Some(onclick) = onstep { <Button label="Next line" icon={Icon::NEXT_LINE} onclick={onclick.clone()} /> }
@@ -65,7 +67,7 @@ pub fn ScriptRun(ScriptRunProps { progress, onstep }: &ScriptRunProps) -> Html {
                     }
                 </div>
             }
-            <>{ for progress.outputs.iter().map(output) }</>
+            if onstep.is_some() { <>{ for progress.outputs.iter().map(output) }</> }
         </>
     }
 }
@@ -79,7 +81,7 @@ fn output(OutputFile { path, text }: &OutputFile) -> Html {
         <>
             <div class="pane-header"><h3>{ "Output" }</h3><code class="faint">{ with_detail(name, "Where it is", path) }</code></div>
             <div class="output" role="group" aria-label={format!("Output in {name}")} tabindex="0">
-                if text.is_empty() { <p class="faint">{ "Nothing yet." }</p> } else { <pre>{ as_shown(end) }</pre> }
+                if text.is_empty() { <p class="faint">{ "The file is empty." }</p> } else { <pre>{ as_shown(end) }</pre> }
             </div>
         </>
     }

@@ -2,7 +2,7 @@
 
 use crate::advice::checks::call::Call;
 use crate::advice::checks::script::{Script, replace};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::shell::syntax::is_name;
 
 const CODE: &str = "broken-command";
@@ -20,37 +20,54 @@ pub fn check(script: &Script, call: &Call) -> Option<Diagnostic> {
         );
         return Some(found.with_fix("Remove the space", replace(spaces, "")));
     }
-    let (message, help) = if outer.program.starts_with("--") && script.text[span.clone()].starts_with("--") {
-        (
-            "This option is run as a command, and the program above does not get it.",
-            "End the line above with a backslash, with no space, comment or blank line after it.",
-        )
-    } else if is_name(&outer.program)
+    if outer.program.starts_with("--") && script.text[span.clone()].starts_with("--") {
+        let message = "This option is run as a command, and the program above does not get it.";
+        let help = "End the line above with a backslash, with no space, comment or blank line after it.";
+        return Some(Diagnostic::error(CODE, span, message).with_help(help));
+    }
+    let is_assignment = is_name(&outer.program)
         && outer.words.first().is_some_and(|word| word == "=")
-        && !outer.is("echo printf tr")
-    {
-        ("With spaces round the =, bash runs the name as a command and sets nothing.", "Write NAME=value.")
-    } else {
-        return None;
-    };
-    Some(Diagnostic::error(CODE, span, message).with_help(help))
+        && !outer.is("echo printf tr");
+    is_assignment.then(|| spaced_assignment(script, call, span))
+}
+
+fn spaced_assignment(script: &Script, call: &Call, line: Span) -> Diagnostic {
+    let name = &call.outer().program;
+    let value =
+        script.text[line.clone()].strip_prefix(name).and_then(|rest| rest.trim_start().strip_prefix('='));
+    // With more words, the second would be run as a command.
+    let edits = value
+        .filter(|_| call.words().count() <= 3)
+        .map(|value| replace(line.start + name.len()..line.end - value.trim_start().len(), "="));
+    let message = "With spaces round the =, bash runs the name as a command and sets nothing.";
+    Diagnostic::error(CODE, line, message)
+        .with_help(format!("Write {name}=value, with quotes round a value that has spaces."))
+        .with_optional_fix("Remove the spaces", edits)
 }
 
 #[test]
 fn tells_faulty_scripts_from_sound_ones() {
-    let faulty = ["-t 60 | python a.py \\ \n  --fast", "-t 60 | python a.py\n  --fast", "-t 60 | RATE = 0.1"];
+    let faulty = [
+        "-t 60 | python a.py \\ \n  --fast",
+        "-t 60 | python a.py\n  --fast",
+        "-t 60 | RATE = 0.1",
+        "-t 60 | NAME = my run",
+    ];
     let sound = ["-t 60 | python a.py \\\n  --fast", "-t 60 | echo = a", "-t 60 | [ a = b ]"];
     crate::advice::checks::testing::check(
         CODE,
         &faulty,
         &sound,
         expect_test::expect![[r#"
-        3: Error: A space follows this backslash, so the command ends here and loses the lines below.
-          fix: Remove the space: ["python a.py \\"]
-        4: Error: This option is run as a command, and the program above does not get it.
-          End the line above with a backslash, with no space, comment or blank line after it.
-        3: Error: With spaces round the =, bash runs the name as a command and sets nothing.
-          Write NAME=value.
-    "#]],
+            3: Error: A space follows this backslash, so the command ends here and loses the lines below.
+              fix: Remove the space: ["python a.py \\"]
+            4: Error: This option is run as a command, and the program above does not get it.
+              End the line above with a backslash, with no space, comment or blank line after it.
+            3: Error: With spaces round the =, bash runs the name as a command and sets nothing.
+              Write RATE=value, with quotes round a value that has spaces.
+              fix: Remove the spaces: ["RATE=0.1"]
+            3: Error: With spaces round the =, bash runs the name as a command and sets nothing.
+              Write NAME=value, with quotes round a value that has spaces.
+        "#]],
     );
 }

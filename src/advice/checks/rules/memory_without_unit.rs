@@ -9,6 +9,10 @@ const CODE: &str = "memory-without-unit";
 pub fn check(script: &Script) -> Option<Diagnostic> {
     let option = ["mem", "mem-per-cpu", "mem-per-gpu"].iter().find_map(|name| script.option(name))?;
     let size: u32 = option.text().parse().ok()?;
+    // A unit after a space is a stray word, and reported as that.
+    if script.text[option.span.end..].trim_start_matches(' ').starts_with(['G', 'g']) {
+        return None;
+    }
     // Small test jobs do ask for 100 MB or so, but nothing that uses a GPU fits in that.
     let most = if script.asks_for_gpus() && option.name != "mem-per-cpu" { 512 } else { 99 };
     if !((1..=most).contains(&size) || (size == 128 && option.name == "mem")) {

@@ -6,6 +6,7 @@ mod array_range;
 mod array_same_work;
 mod bad_interpreter;
 mod bad_log_name;
+mod borrowed_folder;
 mod broken_command;
 mod chosen_gpus;
 mod conda_not_initialised;
@@ -52,6 +53,7 @@ mod srun_loses_grace;
 mod step_too_large;
 mod thread_count;
 mod trap_never_runs;
+mod unknown_storage;
 mod unset_variable;
 mod variable_in_directive;
 mod worker_count;
@@ -126,6 +128,8 @@ const RULES: &[Rule] = &[
     Rule::Script(no_mpi::check),
     Rule::Script(no_modules::check),
     Rule::Script(missing_on_nodes::check),
+    Rule::Script(unknown_storage::check),
+    Rule::Script(borrowed_folder::check),
     Rule::Call(read_only_storage::check),
     Rule::Script(slow_storage::check),
 ];

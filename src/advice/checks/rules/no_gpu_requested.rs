@@ -15,6 +15,15 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
     {
         return None;
     }
+    if let Some(line) =
+        script.lines.iter().find(|it| it.text.starts_with("#PBS") && it.text.contains("ngpus="))
+    {
+        let count = line.text.split("ngpus=").nth(1)?.split([':', ',', ' ']).next()?.parse().ok();
+        let count: u32 = count.filter(|&count| count > 0)?;
+        let message = "sbatch translates this line but for its ngpus, so the job gets no GPU.";
+        let found = Diagnostic::warning(CODE, line.start..line.end(), message);
+        return Some(found.with_help(format!("Add #SBATCH --gpus-per-node={count}.")));
+    }
     let is_sure = |call: &&Call| !call.setting.is_tested && !call.setting.is_conditional;
     let seen = script.observed.facts.iter().filter(
         |fact| matches!(&fact.kind, FactKind::NoGpu(name) if name != "nvidia-smi" && name != "python"),
@@ -43,6 +52,7 @@ fn tells_faulty_scripts_from_sound_ones() {
         "-p a100 | python a.py --device cuda",
         "-t 60 | apptainer exec --nv a.sif python a.py",
         "-t 60 | #SIM gpu-mem=8G\npython a.py",
+        "#!/bin/bash\n#PBS -l select=1:ncpus=4:ngpus=2\n./solve\n",
     ];
     let sound = [
         "-p a100 | python prepare.py",
@@ -55,15 +65,17 @@ fn tells_faulty_scripts_from_sound_ones() {
         &faulty,
         &sound,
         expect_test::expect![[r##"
-        2: Warning: Line 3 needs a GPU, and the job asks for none: choosing a partition does not allocate one.
-          Add #SBATCH --gpus=1.
-          fix: Add --gpus=1: ["#SBATCH --gpus=1"]
-        3: Warning: Line 3 needs a GPU, and the job asks for none: choosing a partition does not allocate one.
-          Add #SBATCH --gpus=1.
-          fix: Add --gpus=1: ["#SBATCH --gpus=1"]
-        4: Warning: Line 4 needs a GPU, and the job asks for none: choosing a partition does not allocate one.
-          Add #SBATCH --gpus=1.
-          fix: Add --gpus=1: ["#SBATCH --gpus=1"]
-    "##]],
+            2: Warning: Line 3 needs a GPU, and the job asks for none: choosing a partition does not allocate one.
+              Add #SBATCH --gpus=1.
+              fix: Add --gpus=1: ["#SBATCH --gpus=1"]
+            3: Warning: Line 3 needs a GPU, and the job asks for none: choosing a partition does not allocate one.
+              Add #SBATCH --gpus=1.
+              fix: Add --gpus=1: ["#SBATCH --gpus=1"]
+            4: Warning: Line 4 needs a GPU, and the job asks for none: choosing a partition does not allocate one.
+              Add #SBATCH --gpus=1.
+              fix: Add --gpus=1: ["#SBATCH --gpus=1"]
+            2: Warning: sbatch translates this line but for its ngpus, so the job gets no GPU.
+              Add #SBATCH --gpus-per-node=2.
+        "##]],
     );
 }

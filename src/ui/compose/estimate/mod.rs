@@ -58,7 +58,7 @@ pub fn glance(answer: &Answer) -> Html {
     html! {
         <div class="glance card" aria-hidden="true">
             if let Some(figures) = &answer.figures { { cost::figure(figures) }{ start::figure(figures) } }
-            if obstacle(answer).is_some() { { verdict(answer) } }
+            if let Some(error) = obstacle(answer) { <p class="glance-obstacle">{ verdict(answer) }{ " " }{ prose(&error.message) }</p> }
         </div>
     }
 }
@@ -85,12 +85,12 @@ fn obstacle(answer: &Answer) -> Option<&Diagnostic> {
     }
 }
 
+/// What to do about it is under the script.
 fn explain(error: &Diagnostic) -> Html {
     html! {
         <div class="card-section stack obstacle">
-            if let Some(words) = &error.slurm_says { <pre class="verbatim">{ words.trim_end() }</pre> }
             <p><strong>{ prose(&error.message) }</strong></p>
-            if let Some(help) = &error.help { <p class="faint">{ prose(help) }</p> }
+            if let Some(words) = &error.slurm_says { <pre class="verbatim">{ words.trim_end() }</pre> }
         </div>
     }
 }

@@ -51,6 +51,10 @@ pub fn caption(figures: &Figures) -> Html {
 }
 
 pub fn caveat(store: &Store) -> Html {
+    // A lesson sets up a queue of its own, which no real one can replace.
+    if store.learning.is_some() {
+        return Html::default();
+    }
     let (said, offer) = match store.simulation().snapshot_in_words() {
         Some(said) => (said, "Take a new one"),
         None => (made_up_load(store.settings.load), "Use today's real queue"),
@@ -60,7 +64,7 @@ pub fn caveat(store: &Store) -> Html {
 
 fn made_up_load(load: Load) -> String {
     match load {
-        Load::Empty => "The start is on an empty cluster, with no other jobs in the way.".to_owned(),
+        Load::Empty => "The cluster is empty but for the jobs that you submit.".to_owned(),
         _ => format!(
             "The other users' jobs are simulated ({} load), so the start is an illustration.",
             load.name()
