@@ -29,9 +29,8 @@ pub fn Cluster() -> Html {
             { introduction(site) }
             { super::import::site_tools(&store) }
             if !site.about.switches.is_empty() {
-                <Card title="Try another set-up"><div class="card-section">{ super::switches::list(&store) }</div></Card>
+                <Card title="The cluster's set-up"><div class="card-section">{ super::switches::list(&store) }</div></Card>
             }
-            <registration::Portal />
             { partitions::card(site) }
             { instances::card(store.simulation().controller()) }
             if site.partitions.len() > 1 { if !site.chooses_partitions() { { sharing::card(site) } } }
@@ -39,6 +38,7 @@ pub fn Cluster() -> Html {
                 if site.nodes.iter().any(|node| node.instance.is_none()) { { rules::weights_card(store.simulation().site()) } }
                 { rules::priority_card(site) }
             </div>
+            <registration::Portal />
             { nodes::card(site) }
             { rules::notes_card(site) }
             <slips::Slips />
@@ -62,7 +62,7 @@ fn introduction(site: &Site) -> Html {
                 <p class="small-print"><a href={View::Admin.fragment()}>{ "Try a change as its administrator" }</a></p>
             </div>
             <ul class="cluster-totals">
-                for (number, noun) in totals.iter().filter_map(|total| total.split_once(' ')) {
+                for (number, noun) in totals.iter().filter_map(|total| total.split_once(' ').filter(|(number, _)| *number != "0")) {
                     <li><strong>{ number }</strong>{ " " }{ noun }</li>
                 }
             </ul>

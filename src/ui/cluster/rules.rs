@@ -74,7 +74,7 @@ pub fn priority_card(site: &Site) -> Html {
             <div class="card-section stack">
                 <h3>{ "Other settings" }</h3>
                 <dl class="facts">
-                    { setting("Usage halves in".into(), "PriorityDecayHalfLife", format_duration_words(priority.half_life)) }
+                    if priority.multifactor { { setting("Usage halves in".into(), "PriorityDecayHalfLife", format_duration_words(priority.half_life)) } }
                     { setting("Default memory".into(), "DefMemPerCPU", default_memory) }
                     { setting("Highest array index".into(), "MaxArraySize", config.max_array_size.saturating_sub(1).to_string()) }
                     { fact(term(Jargon::BACKFILL, "Backfill"), if config.backfill.is_some() { "On" } else { "Off" }) }

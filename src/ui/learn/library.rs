@@ -88,16 +88,10 @@ pub async fn start(store: &Store, name: String, lesson: Result<Rc<Lesson>, Strin
             let resumed = bookmark::in_lesson(&name)
                 .and_then(|mark| Some((solved_up_to(&attempt, mark.step)?, Some(mark.script))));
             let (attempt, script) = resumed.unwrap_or((attempt, None));
-            let is_midway = attempt.step_index() > 0;
             // Otherwise Back would lead to the address that opens the lesson, and start it again.
             host().replace_fragment(&super::state::first_view(&attempt).fragment());
             store.dispatch(Action::Learn(Command::Begin { name, site, attempt: Box::new(attempt) }));
             script.into_iter().for_each(|script| store.dispatch(Action::SetScript(script)));
-            if is_midway {
-                let message =
-                    "You are back where you were. The steps before were replayed from their solutions.";
-                store.dispatch(Action::Notify(Notice::new(message)));
-            }
         }
         Err(message) => {
             host().replace_fragment(&View::Learn.fragment());

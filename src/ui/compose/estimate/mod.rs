@@ -89,8 +89,8 @@ fn obstacle(answer: &Answer) -> Option<&Diagnostic> {
 fn explain(error: &Diagnostic) -> Html {
     html! {
         <div class="card-section stack obstacle">
-            <p><strong>{ prose(&error.message) }</strong></p>
             if let Some(words) = &error.slurm_says { <pre class="verbatim">{ words.trim_end() }</pre> }
+            <p><strong>{ prose(&error.message) }</strong></p>
         </div>
     }
 }
