@@ -4,7 +4,9 @@
 
 root=$PWD
 work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+# Cargo keeps a clone of each git source for ever, in folders named after the URL's last part.
+repository=sandbatch-test-$(basename "$work" | tr -cd '[:alnum:]')
+trap 'rm -rf "$work" "${CARGO_HOME:-$HOME/.cargo}"/git/{db,checkouts}/"$repository"-*' EXIT
 # The checkout's own target folder has the dependencies compiled, so only this crate is built.
 target=${CARGO_TARGET_DIR:-$root/target}
 
@@ -29,15 +31,15 @@ try() {
 
 cargo package --quiet --locked --no-verify --allow-dirty --target-dir "$work/packaged"
 # A repository of the files as they are now, whether or not they have been committed.
-git init --quiet --bare "$work/source/sandbatch.git"
-git=(git --git-dir "$work/source/sandbatch.git" --work-tree "$root" -c user.name=test -c user.email=test@example.org)
+git init --quiet --bare "$work/source/$repository.git"
+git=(git --git-dir "$work/source/$repository.git" --work-tree "$root" -c user.name=test -c user.email=test@example.org)
 "${git[@]}" add --all
 "${git[@]}" commit --quiet --no-gpg-sign --no-verify --message "The checkout"
 
 cd "$work"
 tar -xzf packaged/package/sandbatch-*.crate -C source
-install_from crate --path source/sandbatch-*/
-install_from repository --git "file://$work/source/sandbatch.git"
+install_from crate --path source/sandbatch-[0-9]*/
+install_from repository --git "file://$work/source/$repository.git"
 rm -rf source
 try crate
 try repository
