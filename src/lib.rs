@@ -15,17 +15,22 @@
 //! ```
 //!
 //! Nothing here reads a file, the clock or the network, so the same question always gets the same answer.
+//! Every later release keeps this API, though its figures may improve. The default feature `cli` builds the
+//! command line, and `ui` the page; neither adds to the API, so a library needs no feature.
 
-// Each module uses only those listed before it; `docs/architecture.md` says what each is for.
-
+#![deny(missing_docs)]
 // Part of the core serves only one front end, so unused code shows only when both are built.
 #![cfg_attr(not(all(feature = "cli", feature = "ui")), allow(dead_code, unused_imports))]
+
+// Each module uses only those listed before it; `docs/architecture.md` says what each is for.
 
 mod assets;
 
 mod diagnostic;
 
 mod input;
+
+mod format;
 
 mod units;
 
@@ -58,10 +63,9 @@ mod lessons;
 
 mod api;
 
-pub use api::{Cluster, Diagnostic, Error, Estimate, Script};
-pub use diagnostic::Severity;
-pub use sim::Load;
+pub use api::{Cluster, Diagnostic, Error, Estimate, Load, Script, Severity};
 
+/// Only for `src/bin/sandbatch.rs`.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

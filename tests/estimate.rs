@@ -2,8 +2,9 @@
 
 #![cfg(feature = "cli")]
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+mod common;
+
+use std::process::Command;
 
 use serde_json::{Value, json};
 
@@ -11,13 +12,9 @@ const ONE_GPU: &str = "--partition=3090 --gpus=1 --cpus-per-task=4 --mem=32G --t
 
 /// The exit status and the output for a script with these directives.
 fn estimate(directives: &str, arguments: &[&str]) -> (i32, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_sandbatch"));
-    let command =
-        command.args(["estimate", "-"]).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
-    let mut child = command.spawn().unwrap();
-    write!(child.stdin.take().unwrap(), "#!/bin/bash\n#SBATCH {directives}\npython train.py\n").unwrap();
-    let output = child.wait_with_output().unwrap();
-    (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
+    let script = format!("#!/bin/bash\n#SBATCH {directives}\npython train.py\n");
+    let ran = common::sandbatch(&[&["estimate", "-"], arguments].concat(), &script);
+    (ran.status, ran.stdout)
 }
 
 fn check(directives: &str, overrides: &[&str], status: i32, expected: Value) {
@@ -82,7 +79,8 @@ fn the_readable_form_says_that_the_queue_is_simulated() {
 
 #[test]
 fn forecasts_are_given_as_asked() {
-    let options = "--json --load empty --compare --gpu-memory 48 --due 9h --tasks -- --array=1-4%1 -o %a.log";
+    let options =
+        "--json --load empty --compare --gpu-memory 48 --due 9h --array-tasks -- --array=1-4%1 -o %a.log";
     let (status, text) = estimate(ONE_GPU, &options.split(' ').collect::<Vec<_>>());
     let answer: Value = serde_json::from_str(&text).unwrap();
     let expected = json!({

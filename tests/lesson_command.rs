@@ -2,20 +2,14 @@
 
 #![cfg(all(feature = "cli", not(target_arch = "wasm32")))]
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+mod common;
 
 const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/lesson-1.toml");
 
 /// The exit status and all that is printed, with `input` as the file `-`.
 fn check(arguments: &[&str], input: &str) -> (i32, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_sandbatch"));
-    command.args(["lesson", "check"]).args(arguments);
-    let mut child =
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    let ran = common::sandbatch(&[&["lesson", "check"], arguments].concat(), input);
+    (ran.status, ran.stdout + &ran.stderr)
 }
 
 #[test]

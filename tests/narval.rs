@@ -2,8 +2,7 @@
 
 #![cfg(all(feature = "cli", not(target_arch = "wasm32")))]
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+mod common;
 
 use expect_test::expect;
 use serde_json::Value;
@@ -11,18 +10,8 @@ use serde_json::Value;
 /// Standard output, then standard error.
 fn sandbatch(arguments: &[&str], input: &str) -> String {
     let load: &[&str] = if arguments.contains(&"--load") { &[] } else { &["--load", "empty"] };
-    let mut child = Command::new(env!("CARGO_BIN_EXE_sandbatch"))
-        .args(arguments)
-        .args(["--site", "narval"])
-        .args(load)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    let ran = common::sandbatch(&[arguments, &["--site", "narval"], load].concat(), input);
+    ran.stdout + &ran.stderr
 }
 
 fn shell(user: &str, lines: &str) -> String {

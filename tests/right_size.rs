@@ -37,7 +37,7 @@ fn a_real_report_resizes_its_script() {
     // Each of the two tasks kept 1.2 CPUs busy.
     let answer: Value = serde_json::from_slice(&run("seff.txt --script job.sh --fix --json").stdout).unwrap();
     let job = &answer["jobs"][0];
-    assert_eq!(json!([job["job"], job["cost"], job["wasted_cost"]]), json!(["4242", 243.2, 206.85]));
+    assert_eq!(json!([job["job_id"], job["cost"], job["wasted_cost"]]), json!(["4242", 243.2, 206.85]));
     let fixed = SCRIPT.replace("-c 8", "-c 2").replace("64G", "12G").replace("3-0", "12:30:00");
     assert_eq!(fs::read_to_string(file("job.sh")).unwrap(), fixed);
 }

@@ -2,24 +2,13 @@
 
 #![cfg(all(feature = "cli", not(target_arch = "wasm32")))]
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+mod common;
 
 use expect_test::{Expect, expect};
 
 fn check(options: &[&str], input: &str, expected: Expect) {
-    let mut child = Command::new(env!("CARGO_BIN_EXE_sandbatch"))
-        .args(["shell", "--load", "empty"])
-        .args(options)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    let (stdout, stderr) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
-    expected.assert_eq(&format!("{stdout}--- stderr\n{stderr}--- status {}", output.status.code().unwrap()));
+    let ran = common::sandbatch(&[&["shell", "--load", "empty"], options].concat(), input);
+    expected.assert_eq(&format!("{}--- stderr\n{}--- status {}", ran.stdout, ran.stderr, ran.status));
 }
 
 #[test]

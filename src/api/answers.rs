@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::advice::forecast::{Forecast, Inquiry, forecast};
 use crate::advice::{self, Figures, Question, quick_check};
-use crate::diagnostic::{self, Severity, line_of};
+use crate::diagnostic::{self, line_of};
 use crate::sim::{Load, Simulation};
 use crate::units::{Seconds, UNLIMITED};
 
@@ -26,6 +26,19 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// What real Slurm prints here.
     pub slurm_says: Option<String>,
+}
+
+/// How much a finding matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Severity {
+    /// The job is refused, or cannot do what was meant.
+    Error,
+    /// It is probably a mistake.
+    Warning,
+    /// It is worth knowing.
+    Note,
 }
 
 /// What happens if a script is submitted now. Costs are in the site's units, to two decimals. A refused
@@ -88,7 +101,11 @@ impl Diagnostic {
         let place = |found: &diagnostic::Diagnostic| Self {
             file: file_name.to_owned(),
             line: line_of(script, found.span.start),
-            severity: found.severity,
+            severity: match found.severity {
+                diagnostic::Severity::Error => Severity::Error,
+                diagnostic::Severity::Warning => Severity::Warning,
+                diagnostic::Severity::Note => Severity::Note,
+            },
             code: found.code.clone(),
             message: found.message.clone(),
             help: found.help.clone(),

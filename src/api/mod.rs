@@ -1,6 +1,7 @@
 //! The library's public face. The command line's JSON and the JavaScript API are these types, written out.
 //!
-//! Whatever is `pub` here is kept for ever.
+//! Whatever `lib.rs` exports from here is kept for ever. So no type of another folder may show in it, and the two
+//! enums have twins inside, which are free to change.
 
 mod answers;
 #[cfg(test)]
@@ -10,26 +11,43 @@ use std::cell::OnceCell;
 use std::fmt;
 use std::rc::Rc;
 
-pub use answers::{Diagnostic, Estimate};
+pub use answers::{Diagnostic, Estimate, Severity};
 pub(crate) use answers::{answer, assumptions, to_hundredths, to_kilowatt_hours};
 
 use crate::advice::{FullCheck, Question};
 use crate::request::decode;
-use crate::sim::Load;
+use crate::sim;
 use crate::site::{Site, SiteFiles, UserId, built_in, built_in_names};
 use crate::units::closest;
 use crate::world::World;
 
-const DEFAULT_USER: &str = "alice";
-
 /// A simulated cluster at one moment, and the user who asks about it. No question changes it.
+///
+/// It is neither `Send` nor `Sync`, so each thread makes its own.
 pub struct Cluster {
     site: Rc<Site>,
     user: UserId,
-    load: Load,
+    load: sim::Load,
     seed: u64,
     /// Filling the queue takes a moment, and only an estimate needs it.
     world: OnceCell<World>,
+}
+
+/// How busy other users keep a cluster.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Load {
+    /// There are no other jobs.
+    Empty,
+    /// Half the usual demand.
+    Quiet,
+    /// The demand that the site gives as usual.
+    #[default]
+    Typical,
+    /// Half as much again.
+    Busy,
+    /// The real queue in the site's `snapshot.txt`. Without that file it is as `Typical`.
+    Snapshot,
 }
 
 /// A job script, and how it is handed to `sbatch`.
@@ -49,7 +67,7 @@ impl Cluster {
     pub fn built_in(name: &str) -> Result<Self, Error> {
         let names = || built_in_names().collect::<Vec<_>>().join(", ");
         let unknown = || Error(format!("{name} is not a built-in site ({})", names()));
-        Self::read(&built_in(name).ok_or_else(unknown)?, &[])
+        Self::read(&built_in(name).ok_or_else(unknown)?)
     }
 
     /// A site from the name and the text of each file in its folder. Only `slurm.conf` is needed.
@@ -57,21 +75,37 @@ impl Cluster {
         files: impl IntoIterator<Item = (Name, Text)>,
     ) -> Result<Self, Error> {
         let files = files.into_iter().map(|(name, text)| (name.into(), text.into()));
-        Self::read(&SiteFiles(files.collect()), &[])
+        Self::read(&SiteFiles(files.collect()))
     }
 
-    pub(crate) fn read(files: &SiteFiles, overrides: &[String]) -> Result<Self, Error> {
-        let reading = Site::read(files, overrides);
+    fn read(files: &SiteFiles) -> Result<Self, Error> {
+        let reading = Site::read(files, &[]);
         if let Some(errors) = reading.errors_in_words() {
             return Err(Error(format!("cannot use the site:\n{errors}")));
         }
         let user = choose_user(&reading.site, None).map_err(Error)?;
-        Ok(Self { site: reading.site.into(), user, load: Load::default(), seed: 1, world: OnceCell::new() })
+        Ok(Self {
+            site: reading.site.into(),
+            user,
+            load: sim::Load::default(),
+            seed: 1,
+            world: OnceCell::new(),
+        })
     }
 
     /// How busy other users keep it. The default is [`Load::Typical`].
     #[must_use]
     pub fn with_load(self, load: Load) -> Self {
+        self.under(match load {
+            Load::Empty => sim::Load::Empty,
+            Load::Quiet => sim::Load::Quiet,
+            Load::Typical => sim::Load::Typical,
+            Load::Busy => sim::Load::Busy,
+            Load::Snapshot => sim::Load::Snapshot,
+        })
+    }
+
+    pub(crate) fn under(self, load: sim::Load) -> Self {
         Self { load, world: OnceCell::new(), ..self }
     }
 
@@ -147,16 +181,7 @@ impl std::error::Error for Error {}
 /// The user called `name`, or the one to be when nobody is named.
 pub(crate) fn choose_user(site: &Site, name: Option<&str>) -> Result<UserId, String> {
     let accounts = &site.accounts;
-    let Some(name) = name else {
-        let first = || accounts.user_named(&site.about.personas.first()?.user);
-        // On an imported site the name may be a stranger's.
-        let is_playable = site.about.personas.iter().any(|persona| persona.user == DEFAULT_USER);
-        return accounts
-            .user_named(DEFAULT_USER)
-            .filter(|_| is_playable)
-            .or_else(first)
-            .ok_or("the site has no users".to_owned());
-    };
+    let name = name.or(site.usual_user()).ok_or("the site has no users")?;
     accounts.user_named(name).ok_or_else(|| {
         let names = accounts.users.iter().map(|user| user.name.as_str());
         let hint = closest(name, names).map(|known| format!("; did you mean {known}?"));

@@ -132,8 +132,8 @@ fn in_words(checked: &[Checked]) -> String {
     if text.is_empty() {
         return format!("Nothing to report in {files}.\n");
     }
-    let kinds = [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Note, "note")];
-    let counts = kinds.map(|(severity, noun)| count_of(with_severity(severity), noun));
+    let kinds = [Severity::Error, Severity::Warning, Severity::Note];
+    let counts = kinds.map(|severity| count_of(with_severity(severity), severity.name()));
     text += &format!("\n{} in {files}.", counts.join(", "));
     match all_diagnostics(checked).filter(|it| it.fix.is_some()).count() {
         0 => {}

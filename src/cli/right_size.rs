@@ -89,7 +89,7 @@ pub fn in_json(sizing: &Sizing) -> Value {
         })
     };
     json!({
-        "job": sizing.job.id,
+        "job_id": sizing.job.id,
         "partition": sizing.job.partition,
         "cost": sizing.cost.map(to_hundredths),
         "wasted_cost": sizing.waste_cost().map(to_hundredths),

@@ -57,6 +57,8 @@ fn refusal(script: &Script, diagnostics: &[Diagnostic], as_json: bool) -> String
     }
     let answer = json!({
         "state": "REFUSED", "exit_code": null, "elapsed_seconds": 0, "restarts": 0, "cost": 0.0, "output": "",
+        "lost_seconds": 0, "total_cost": 0.0, "tasks": 0, "wait_seconds": null, "partition": null, "nodes": [],
+        "error_output": null, "assumed": [], "abandoned_because": null, "energy_kwh": 0.0, "co2_grams": 0.0, "right_size": null,
         "diagnostics": script.diagnostics_in_json(diagnostics),
     });
     format!("{answer:#}\n")
@@ -81,7 +83,7 @@ fn in_json(report: &RunReport, site: &Site, diagnostics: Value) -> Value {
         "output": task.outputs.first().map_or("", |file| &file.text),
         "error_output": task.outputs.get(1).map(|file| &file.text),
         "assumed": task.assumptions(site),
-        "abandoned": report.abandoned,
+        "abandoned_because": report.abandoned,
         "diagnostics": diagnostics,
     })
 }

@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use super::files::read_file;
 use crate::advice::Question;
 use crate::api;
-use crate::diagnostic::{Diagnostic, Severity, line_of};
 use crate::input::limits;
 use crate::request::decode;
+use crate::diagnostic::{Diagnostic, line_of};
 use crate::site::UserId;
 
 #[derive(Args)]
@@ -46,11 +46,7 @@ impl Script {
     pub fn diagnostics_in_words(&self, diagnostics: &[Diagnostic]) -> String {
         let mut text = String::new();
         for diagnostic in self.encoding.iter().chain(diagnostics) {
-            let severity = match diagnostic.severity {
-                Severity::Error => "error",
-                Severity::Warning => "warning",
-                Severity::Note => "note",
-            };
+            let severity = diagnostic.severity.name();
             let (file, line) = (&self.question.file_name, self.line_of(diagnostic));
             text += &format!("{file}:{line}: {severity}: {} [{}]\n", diagnostic.message, diagnostic.code);
             let details =

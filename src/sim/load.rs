@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 /// How busy other users keep the cluster.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Load {
     Empty,
     Quiet,

@@ -34,7 +34,7 @@ pub struct Arguments {
     recent_usage: f64,
     /// List each array task's values and log
     #[arg(long)]
-    tasks: bool,
+    array_tasks: bool,
 }
 
 /// The options, once they are known to make sense.
@@ -124,7 +124,7 @@ impl Asked<'_> {
             why: figures.and_then(Figures::why_it_waits),
             comparison,
             by_load: waits.unwrap_or_default(),
-            sweep: self.arguments.tasks.then(|| sweep(present.site(), question).finish()).flatten(),
+            sweep: self.arguments.array_tasks.then(|| sweep(present.site(), question).finish()).flatten(),
         })
     }
 }
