@@ -28,7 +28,7 @@ const LAYERS: &[&[&str]] = &[
 ];
 
 /// What the shell may use. It knows nothing of Slurm.
-const UNDER_THE_SHELL: [&str; 3] = ["diagnostic", "units", "shell"];
+const UNDER_THE_SHELL: [&str; 4] = ["diagnostic", "input", "units", "shell"];
 
 /// With any of these, one site, seed and list of actions would no longer give one history.
 const NOT_IN_THE_CORE: [&str; 9] = [

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-const FORMAT: u32 = 1;
+use crate::format::{JSON_FORMAT, Unreadable, read_json};
 
 /// `static/course.toml`. Lessons go by the names of their files, without the ending.
 #[derive(Debug, PartialEq, Deserialize)]
@@ -43,14 +43,10 @@ impl Catalogue {
 
 impl Progress {
     pub fn read(text: &str) -> Result<Self, &'static str> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u32,
-        }
-        match serde_json::from_str(text) {
-            Ok(Version { format }) if format > FORMAT => Err("it comes from a newer version of Sandbatch"),
-            _ => serde_json::from_str(text).map_err(|_| "it is not a Sandbatch progress file"),
-        }
+        read_json(text).map_err(|problem| match problem {
+            Unreadable::Newer => "it comes from a newer version of Sandbatch",
+            Unreadable::Damaged => "it is not a Sandbatch progress file",
+        })
     }
 
     pub fn to_json(&self) -> String {
@@ -66,6 +62,6 @@ impl Progress {
 
 impl Default for Progress {
     fn default() -> Self {
-        Self { format: FORMAT, completed: BTreeSet::new(), script: None }
+        Self { format: JSON_FORMAT, completed: BTreeSet::new(), script: None }
     }
 }

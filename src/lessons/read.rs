@@ -8,10 +8,9 @@ use toml::Spanned;
 use super::condition::Condition;
 use super::{Lesson, Move, Nudge, OnLine, Part, Problem, Step, words};
 use crate::diagnostic::line_of;
-use crate::input::{limits, toml_fault, unix_text};
+use crate::format::read_toml;
+use crate::input::{limits, unix_text};
 use crate::sim::Load;
-
-const FORMAT: u32 = 1;
 
 type Text = Spanned<String>;
 
@@ -112,23 +111,7 @@ impl Lesson {
 }
 
 fn parse(source: &str) -> Result<LessonFile, Problem> {
-    #[derive(Deserialize)]
-    struct Version {
-        format: Option<Spanned<u32>>,
-    }
-    let from_toml = |error| {
-        let (span, cause) = toml_fault(source, &error);
-        Problem::new(line_of(source, span.start), cause)
-    };
-    // The version comes first, because a later format may differ in everything else.
-    match toml::from_str::<Version>(source).map_err(from_toml)?.format {
-        None => Err(Problem::new(1, format!("a lesson begins with `format = {FORMAT}`"))),
-        Some(format) if *format.get_ref() != FORMAT => Err(Problem::new(
-            line_of(source, format.span().start),
-            format!("this version of Sandbatch reads `format = {FORMAT}`; a later format needs a later one"),
-        )),
-        Some(_) => toml::from_str(source).map_err(from_toml),
-    }
+    read_toml(source).map_err(|(span, cause)| Problem::new(line_of(source, span.start), cause))
 }
 
 impl Reader<'_> {

@@ -225,8 +225,8 @@ fn a_bad_lesson_gets_its_line_and_cause() {
         ("sbatch -G 1 --wrap true", "sleep infinity"),
     ];
     expect![[r#"
-        line 1: a lesson begins with `format = 1`
-        line 1: this version of Sandbatch reads `format = 1`; a later format needs a later one
+        line 1: the file must begin with `format = 1`
+        line 1: this needs a newer Sandbatch; this one reads `format = 1`
         line 3: unknown field `colour`
         line 3: There is no user named nobody here. Choose one of alice, bob, carol, dave, erin, frank, admin.
         line 3: `prepare` failed with status 1. sbatch: error: Unable to open file missing.sh

@@ -68,7 +68,7 @@ impl Action {
                 return world.submit_script(script).map_or_else(Reply::Failed, Reply::Submitted);
             }
             Self::Command(line) => world.run_command(line),
-            Self::RunUnseen(script) => world.run_unseen(world.persona(), script),
+            Self::RunUnseen(script) => world.run_unseen(script),
             Self::Type(text) => world.type_text(text),
             Self::Interrupt => world.interrupt(),
             Self::EndInput => world.end_input(),

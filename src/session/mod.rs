@@ -108,7 +108,7 @@ impl Session {
             return Reply::Failed(format!("That is too long: {refusal}."));
         }
         self.forget_what_follows();
-        self.log.push(Logged { at: self.position, action, digest: save::digest(&self.world) });
+        self.log.push(Logged { at: self.position, action, digest: 0 });
         self.take_logged_action()
     }
 
@@ -227,7 +227,10 @@ impl Session {
 
     fn take_logged_action(&mut self) -> Reply {
         let events_before = self.event_count();
-        let reply = self.log[self.position.actions].action.apply(&mut self.world);
+        let logged = &mut self.log[self.position.actions];
+        // It may come from a release that scheduled differently, and belongs to this history from now on.
+        logged.digest = save::digest(&self.world);
+        let reply = logged.action.apply(&mut self.world);
         self.position.actions += 1;
         self.note_progress(events_before, true);
         reply

@@ -28,6 +28,8 @@ pub struct Player {
     pub focus: Focus,
     /// Why the last motion stopped short.
     pub setback: Option<Setback>,
+    /// Why the replay stopped, until the user moves on.
+    divergence: Option<Divergence>,
     /// What `nano` has asked to open.
     pub file_to_edit: Option<EditRequest>,
     /// The serial of the last request when a line was typed. Replaying an old `nano` opens nothing.
@@ -71,6 +73,7 @@ impl Player {
             speed: 10 * MINUTE,
             focus: Focus::Mine,
             setback,
+            divergence: None,
             file_to_edit,
             edit_serial,
             gestures,
@@ -92,7 +95,18 @@ impl Player {
     pub fn save(&self) -> Save {
         match &self.motion {
             Some(Motion::Restoring(restoring)) => restoring.save(),
-            _ => self.session.save(),
+            _ => self.divergence.map_or_else(|| self.session.save(), |stop| stop.save(&self.session)),
+        }
+    }
+
+    pub fn has_diverged(&self) -> bool {
+        self.divergence.is_some()
+    }
+
+    /// Replays what a divergence left.
+    pub fn carry_on(&mut self) {
+        if let Some(divergence) = self.divergence {
+            self.begin(Some(Motion::Restoring(Box::new(Restoring::past(divergence, self.session.clone())))));
         }
     }
 
@@ -239,6 +253,7 @@ impl Player {
         if let Some(Motion::Restoring(restoring)) = std::mem::replace(&mut self.motion, motion) {
             self.restore(restoring, &|| true);
         }
+        self.divergence = None;
     }
 
     fn restore(&mut self, mut restoring: Box<Restoring>, has_time: &dyn Fn() -> bool) -> Option<Motion> {
@@ -249,6 +264,7 @@ impl Player {
         }
         let (session, divergence) = restoring.finish();
         (self.session, self.setback) = (session, divergence.map(Setback::Diverged));
+        self.divergence = divergence;
         None
     }
 

@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Logged, Position, Session};
+use super::{Logged, Position, Session};
+use crate::format::JSON_FORMAT;
 use crate::sim::Load;
 use crate::site::{Site, SiteFiles};
+use crate::snapshot::without_strangers;
 use crate::units::Time;
 use crate::world::World;
-
-const FORMAT: u32 = 1;
 
 /// How a session begins.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,15 +37,20 @@ pub struct Save {
 pub struct Restoring {
     session: Session,
     target: Position,
+    /// False once the user has chosen to carry on in a history that differs.
+    stops_at_divergence: bool,
     divergence: Option<Divergence>,
 }
 
-/// The replay stopped, because this release's history differs from the one that was saved.
-#[derive(Clone, Debug, PartialEq)]
+/// The replay stopped, because this release's history differs from the one that was saved. The actions
+/// that are left stay in the session, as if they had been rewound.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Divergence {
     pub time: Time,
     /// The first action that met a different history, and all after it.
-    pub not_replayed: Vec<Action>,
+    pub actions_left: usize,
+    /// Where the save was left.
+    target: Position,
 }
 
 impl Setup {
@@ -70,7 +75,7 @@ impl Setup {
 impl Session {
     pub fn save(&self) -> Save {
         Save {
-            format: FORMAT,
+            format: JSON_FORMAT,
             setup: Setup::clone(&self.setup),
             log: self.log.clone(),
             position: self.position,
@@ -81,6 +86,12 @@ impl Session {
 impl Save {
     pub fn setup(&self) -> &Setup {
         &self.setup
+    }
+
+    /// Fit to hand on, if it began with a real queue: see [`without_strangers`].
+    pub fn without_strangers(mut self) -> Self {
+        self.setup.site = without_strangers(self.setup.site);
+        self
     }
 
     pub fn time(&self) -> Time {
@@ -95,7 +106,7 @@ impl Save {
 
 impl Restoring {
     pub fn new(save: Save) -> Result<Self, String> {
-        if save.format > FORMAT {
+        if save.format > JSON_FORMAT {
             return Err("This was saved by a newer Sandbatch. Update this one to open it.".into());
         }
         let is_in_order = save.log.iter().enumerate().all(|(index, logged)| logged.at.actions == index);
@@ -103,7 +114,7 @@ impl Restoring {
             return Err("The saved actions are out of order, so the save is damaged.".into());
         }
         let session = Session { log: save.log, ..Session::new(save.setup)? };
-        Ok(Self { session, target: save.position, divergence: None })
+        Ok(Self::towards(session, save.position))
     }
 
     /// As [`Self::new`], but it keeps all that `earlier` has worked out and the save shares.
@@ -115,7 +126,16 @@ impl Restoring {
         let first_unshared = [&earlier.log, &save.log].into_iter().filter_map(|log| log.get(shared));
         earlier.restore_before(first_unshared.map(|logged| logged.at).fold(save.position, Position::min));
         earlier.forget_what_follows();
-        Ok(Self { session: Session { log: save.log, ..earlier }, target: save.position, divergence: None })
+        Ok(Self::towards(Session { log: save.log, ..earlier }, save.position))
+    }
+
+    /// Takes the actions that are left at their times, whatever history they now meet.
+    pub fn past(divergence: Divergence, session: Session) -> Self {
+        Self { stops_at_divergence: false, ..Self::towards(session, divergence.target) }
+    }
+
+    fn towards(session: Session, target: Position) -> Self {
+        Self { session, target, stops_at_divergence: true, divergence: None }
     }
 
     /// What is being replayed.
@@ -137,12 +157,13 @@ impl Restoring {
             if session.world.effort() >= spent_at {
                 return false;
             }
-            let index = session.position.actions;
-            if let Some(logged) = session.rewound_action_due().filter(|logged| logged.at < self.target)
+            if self.stops_at_divergence
+                && let Some(logged) = session.rewound_action_due().filter(|logged| logged.at < self.target)
                 && logged.digest != digest(&session.world)
             {
-                let not_replayed = session.log.drain(index..).map(|logged| logged.action).collect();
-                self.divergence = Some(Divergence { time: session.world.now(), not_replayed });
+                let actions_left = self.target.actions.saturating_sub(session.position.actions);
+                self.divergence =
+                    Some(Divergence { time: session.world.now(), actions_left, target: self.target });
             } else if !session.tick(self.target.time) {
                 session.advance_clock(self.target.time);
                 break;
@@ -153,6 +174,13 @@ impl Restoring {
 
     pub fn finish(self) -> (Session, Option<Divergence>) {
         (self.session, self.divergence)
+    }
+}
+
+impl Divergence {
+    /// The save that `session` was being replayed from.
+    pub fn save(&self, session: &Session) -> Save {
+        Save { position: self.target, ..session.save() }
     }
 }
 
@@ -167,3 +195,6 @@ pub(super) fn digest(world: &World) -> u32 {
     let bytes = facts.into_iter().flat_map(u64::to_le_bytes);
     bytes.fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
+
+#[cfg(test)]
+mod tests;

@@ -192,7 +192,6 @@ fn a_copy_that_follows_saves_keeps_up_through_rewinds_and_new_actions() {
 fn a_replay_stops_at_the_first_action_that_meets_another_history() {
     let json = serde_json::to_string(&play_a_preemption(Load::Empty, 0).save()).unwrap();
     let (session, divergence) = restore(&json.replace("sleep 7200", "sleep 72"));
-    let not_replayed = divergence.unwrap().not_replayed;
-    assert!(matches!(not_replayed[..], [Action::Reclaim(_), Action::Type(_)]));
+    assert_eq!(divergence.unwrap().actions_left, 2);
     assert!(observe(&session).contains("completes after 1 min 12 s"));
 }

@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use crate::diagnostic::Diagnostic;
-use crate::input::toml_fault;
+use crate::format::{TOML_FORMAT, read_toml, toml_string};
 
 pub const TABS_TOML: &str = "tabs.toml";
 
-const FORMAT: u32 = 1;
 const MOST_TABS: usize = 12;
 const LONGEST_LABEL: usize = 40;
 
@@ -50,12 +49,7 @@ struct WrittenTab {
 impl JobTabs {
     pub fn parse(text: &str) -> Result<Self, Box<Diagnostic>> {
         let problem = |span, message: &str| Box::new(Diagnostic::error("bad-tabs-toml", span, message));
-        let file: Self = toml::from_str(text)
-            .map_err(|error| toml_fault(text, &error))
-            .map_err(|(span, cause)| problem(span, &cause))?;
-        if file.format != FORMAT {
-            return Err(problem(0..0, &format!("this version of Sandbatch reads `format = {FORMAT}`")));
-        }
+        let file: Self = read_toml(text).map_err(|(span, message)| problem(span, &message))?;
         if let Some(name) =
             file.scripts.keys().find(|name| name.contains('/') || name.trim_matches('.').is_empty())
         {
@@ -78,17 +72,20 @@ impl JobTabs {
     }
 
     pub fn in_toml(&self) -> String {
-        // A JSON string is a TOML string too, but for this one character.
-        let quoted = |text: &str| serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f");
-        let mut text = format!("format = {FORMAT}\n");
+        let mut text = format!("format = {TOML_FORMAT}\n");
         for JobTab { label, kind, source } in &self.tabs {
-            text += &format!("\n[[tab]]\nlabel = {}\n{} = {}\n", quoted(label), kind.name(), quoted(source));
+            text += &format!(
+                "\n[[tab]]\nlabel = {}\n{} = {}\n",
+                toml_string(label),
+                kind.name(),
+                toml_string(source)
+            );
         }
         text.extend((!self.scripts.is_empty()).then_some("\n[scripts]\n"));
         for (name, script) in &self.scripts {
             let is_plain = !script.contains("'''") && script.chars().all(|it| it == '\n' || !it.is_control());
-            let script = if is_plain { format!("'''\n{script}'''") } else { quoted(script) };
-            text += &format!("{} = {script}\n", quoted(name));
+            let script = if is_plain { format!("'''\n{script}'''") } else { toml_string(script) };
+            text += &format!("{} = {script}\n", toml_string(name));
         }
         text
     }

@@ -30,6 +30,7 @@ pub struct Module {
     pub name: String,
     pub description: String,
     pub section: String,
+    #[serde(rename = "default")]
     pub is_default: bool,
     /// Alternatives, each a list of modules with spaces between.
     pub needs: Vec<String>,

@@ -36,10 +36,6 @@ pub struct StorageArea {
     pub read_speed: Option<Size>,
     pub quota: Option<QuotaRule>,
     pub purge: Option<Purge>,
-    /// Short forms of `quota` and `purge`.
-    quota_gb: Option<u32>,
-    purge_days: Option<u32>,
-    warn_days: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -155,13 +151,6 @@ impl StorageArea {
 
     /// Spells out the short forms. `Err` holds the key at fault and what it must be.
     pub(super) fn settle(&mut self) -> Result<(), (&'static str, &'static str)> {
-        if let Some(gigabytes) = self.quota_gb {
-            self.quota.get_or_insert_default().size =
-                Some(Size { bytes: u64::from(gigabytes) << 30, base: 1024 });
-        }
-        if let Some(days) = self.purge_days {
-            self.purge.get_or_insert(Purge { days, warn_days: self.warn_days, ..Purge::default() });
-        }
         self.path.truncate(self.path.trim_end_matches('/').len());
         let bare =
             ["{user}", "{group}", "{job}"].iter().fold(self.path.clone(), |path, it| path.replace(it, ""));

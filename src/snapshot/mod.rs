@@ -12,6 +12,7 @@ use std::collections::BTreeSet;
 pub use job::{SnapshotJob, resource};
 pub use output::{Fault, Output, Place, Record, without_brackets};
 pub use shares::ShareRow;
+pub use write::without_strangers;
 
 use crate::input::limits;
 use crate::site::SNAPSHOT_FILE;
@@ -90,11 +91,6 @@ impl<'a> Snapshot<'a> {
             jobs,
         }))
     }
-}
-
-/// False for a `snapshot.txt` whose names have been removed.
-pub fn names_its_taker(text: &str) -> bool {
-    text.lines().next().is_some_and(|header| header.contains(" User="))
 }
 
 /// `14:05 UTC on 13 Jan 2026`.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Snapshot, SnapshotJob};
-use crate::site::Site;
+use crate::site::{ACCOUNTS_CFG, SNAPSHOT_FILE, Site, SiteFiles};
 use crate::units::format_moment;
 
 /// The fields of a job that are copied. After `=` stands the value that goes without saying.
@@ -19,30 +19,54 @@ enum Named {
     Qos,
     Reservation,
     Job,
+    /// That of a user whom one can play.
+    OwnJob,
 }
 
 /// Hands out `user1`, `user2` and so on in order of first use.
+#[derive(Default)]
 struct Names<'a> {
     are_removed: bool,
+    /// Then only strangers and their jobs lose theirs: the session's actions may name all else.
+    is_for_session: bool,
     /// The accounts and QOS that it names are public anyway.
     site: Option<&'a Site>,
     given: BTreeMap<Named, BTreeMap<String, usize>>,
 }
 
+/// A site's files, in which the snapshot's users who cannot be played, and their jobs, are numbered.
+pub fn without_strangers(mut files: SiteFiles) -> SiteFiles {
+    let Some(text) = files.0.get(SNAPSHOT_FILE).cloned() else { return files };
+    let Ok(snapshot) = Snapshot::read(&text) else { return files };
+    let site = Site::read(&files, &[]).site;
+    let mut names = Names { are_removed: true, is_for_session: true, site: Some(&site), ..Names::default() };
+    files.0.insert(SNAPSHOT_FILE.into(), snapshot.write_with(&mut names));
+    if let Some(accounts) = files.0.get_mut(ACCOUNTS_CFG) {
+        let renamed = |line: &str| match line.strip_prefix("User - '").and_then(|rest| rest.split_once('\''))
+        {
+            Some((user, rest)) => format!("User - '{}'{rest}", names.of(Named::User, user)),
+            None => line.to_owned(),
+        };
+        *accounts = accounts.split_inclusive('\n').map(renamed).collect();
+    }
+    files
+}
+
 impl Snapshot<'_> {
     /// Without commands, folders, comments and all else that does not bear on scheduling.
     pub fn write(&self) -> String {
-        self.write_with(&mut Names { are_removed: false, site: None, given: BTreeMap::new() })
+        self.write_with(&mut Names::default())
     }
 
     /// Fit to publish: users, jobs and reservations are numbered, and so are the accounts and QOS
     /// that `site` does not name.
     pub fn write_without_names(&self, site: Option<&Site>) -> String {
-        self.write_with(&mut Names { are_removed: true, site, given: BTreeMap::new() })
+        self.write_with(&mut Names { are_removed: true, site, ..Names::default() })
     }
 
     fn write_with(&self, names: &mut Names) -> String {
-        let user = self.user.filter(|_| !names.are_removed).map(|user| format!(" User={user}"));
+        let user = self.user.filter(|_| !names.are_removed || names.is_for_session);
+        let user = user.map(|user| format!(" User={}", names.of(Named::User, user)));
         let mut text =
             format!("Snapshot=1 Taken={}{}\n", format_moment(self.taken), user.unwrap_or_default());
         // Jobs come first, so that the numbers do not follow the alphabet of the real names.
@@ -91,7 +115,8 @@ fn job_line(job: &SnapshotJob, names: &mut Names) -> String {
     let (record, request) = (&job.record, &job.request);
     let mut line = format!("JobId={}", job.id);
     let mut add = |key: &str, value: &str| line.extend([" ", key, "=", value]);
-    add("JobName", &names.of(Named::Job, request.name.as_deref().unwrap_or_default()));
+    let kind = if names.is_playable(job.user) { Named::OwnJob } else { Named::Job };
+    add("JobName", &names.of(kind, request.name.as_deref().unwrap_or_default()));
     add("UserId", &names.of(Named::User, job.user));
     let named = [("Account", Named::Account), ("QOS", Named::Qos), ("Reservation", Named::Reservation)];
     for (key, kind) in named {
@@ -129,23 +154,37 @@ fn job_line(job: &SnapshotJob, names: &mut Names) -> String {
 }
 
 impl Names<'_> {
-    fn of(&mut self, kind: Named, name: &str) -> String {
+    fn is_playable(&self, user: &str) -> bool {
+        self.is_for_session
+            && self.site.is_some_and(|site| site.about.personas.iter().any(|it| it.user == user))
+    }
+
+    fn is_kept(&self, kind: Named, name: &str) -> bool {
         let accounts = self.site.map(|site| &site.accounts);
-        let (word, is_public) = match kind {
-            Named::User => ("user", name == "root"),
-            Named::Account => (
-                "account",
-                name == "root" || accounts.is_some_and(|all| all.find_association(name, None).is_some()),
-            ),
-            Named::Qos => {
-                ("qos", name == "normal" || accounts.is_some_and(|all| all.qos_named(name).is_some()))
+        match kind {
+            _ if !self.are_removed => true,
+            Named::User => name == "root" || self.is_playable(name),
+            Named::Job => false,
+            _ if self.is_for_session => true,
+            Named::Account => {
+                name == "root" || accounts.is_some_and(|all| all.find_association(name, None).is_some())
             }
-            Named::Reservation => ("reservation", false),
-            Named::Job => ("job", false),
-        };
-        if is_public || !self.are_removed {
+            Named::Qos => name == "normal" || accounts.is_some_and(|all| all.qos_named(name).is_some()),
+            Named::Reservation | Named::OwnJob => false,
+        }
+    }
+
+    fn of(&mut self, kind: Named, name: &str) -> String {
+        if self.is_kept(kind, name) {
             return name.replace(" UserId=", " ");
         }
+        let word = match kind {
+            Named::User => "user",
+            Named::Account => "account",
+            Named::Qos => "qos",
+            Named::Reservation => "reservation",
+            Named::Job | Named::OwnJob => "job",
+        };
         let given = self.given.entry(kind).or_default();
         let next = given.len() + 1;
         format!("{word}{}", given.entry(name.to_owned()).or_insert(next))

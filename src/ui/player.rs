@@ -37,6 +37,8 @@ pub enum Control {
     Submit(Vec<String>),
     Act(session::Action),
     StartOver,
+    /// After a replay has met another history.
+    CarryOn,
     SetSpeed(Seconds),
     SetFocus(Focus),
     SetScope(Scope),
@@ -119,6 +121,10 @@ impl State {
                     self.site = site.clone();
                 }
                 (self.followed, self.scope) = Default::default();
+            }
+            Control::CarryOn => {
+                player.carry_on();
+                self.notice = None;
             }
             Control::SetSpeed(speed) => player.speed = speed,
             Control::SetFocus(focus) => player.focus = focus,

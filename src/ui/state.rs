@@ -17,7 +17,7 @@ use crate::diagnostic::apply_edits;
 use crate::sched::JobId;
 use crate::session::{Player, Setup};
 use crate::sim::{Load, Simulation};
-use crate::site::{DEFAULT_SITE, Site, SiteFiles, UserId};
+use crate::site::{DEFAULT_SITE, DEFAULT_USER, Site, SiteFiles, UserId};
 use crate::world::{Change, World};
 
 pub type Store = UseReducerHandle<State>;
@@ -144,12 +144,14 @@ pub struct Notice {
     pub rescue: Option<Rescue>,
 }
 
-/// Work that could be lost, offered as a download.
+/// Work that could be lost, and is offered back.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Rescue {
     /// The script, as it is when the user asks.
     Script,
     UnreadableSave(String),
+    /// Those that a replay stopped short of. They are offered to carry on with.
+    RemainingActions,
 }
 
 #[hook]
@@ -319,7 +321,7 @@ impl PartialEq for State {
 
 impl Default for Settings {
     fn default() -> Self {
-        let (site, user) = (DEFAULT_SITE.to_owned(), "alice".to_owned());
+        let (site, user) = (DEFAULT_SITE.to_owned(), DEFAULT_USER.to_owned());
         Self { site, load: Load::default(), user, seed: 1, overrides: Vec::new() }
     }
 }

@@ -4,8 +4,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import {
+  assertAccessible,
   button,
   DIST,
+  downloaded,
   enter,
   eventually,
   field,
@@ -19,10 +21,18 @@ import {
   serve,
   shows,
   showView,
+  stored,
 } from "./harness.js";
 
 const FORMATS = join(ROOT, "tests/formats");
 const fixture = (name) => readFileSync(join(FORMATS, name), "utf8");
+
+async function openWithStorage(t, values) {
+  const { origin } = await serve(t, { folders: { "/": DIST } });
+  const localStorage = Object.entries(values).map(([name, value]) => ({ name, value }));
+  const profile = await newProfile(t, { storageState: { cookies: [], origins: [{ origin, localStorage }] } });
+  return openTab(profile, origin);
+}
 
 /** All three fixtures hold this session on the site of `site-1`, in which two users submit, type and edit. */
 async function assertWhole(page) {
@@ -49,17 +59,30 @@ test("a link and a session file of format 1 open whole", async (t) => {
 });
 
 test("browser storage of format 1 opens whole", async (t) => {
-  const { origin } = await serve(t, { folders: { "/": DIST } });
-  const localStorage = Object.entries(JSON.parse(fixture("storage-1.json"))).map(([name, value]) => ({
-    name,
-    value,
-  }));
-  const profile = await newProfile(t, { storageState: { cookies: [], origins: [{ origin, localStorage }] } });
-  const page = await openTab(profile, origin);
+  const page = await openWithStorage(t, JSON.parse(fixture("storage-1.json")));
   await assertWhole(page);
   assert.equal(await page.locator("html").getAttribute("data-theme"), "dark");
   assert.equal(await field(page, "Site").inputValue(), "own:Harbour");
   await shows(await openShare(page), /Set aside in this browser\s+Script job\.sh, 2 lines/);
+});
+
+test("work from a release that scheduled differently is kept as it is, and can carry on", async (t) => {
+  const saved = JSON.parse(fixture("storage-1-every-key.json"));
+  const page = await openWithStorage(t, saved);
+  await shows(page.getByRole("alert"), /schedules differently.*with 16 actions to come/);
+  await assertAccessible(page);
+  const { draft, session } = JSON.parse(fixture("session-1-every-action.sandbatch.json"));
+  const shared = { format: 1, site: "own:Harbour", view: "compose", followed: null, draft, session };
+  assert.deepEqual(JSON.parse((await downloaded(page, "Download the session")).text), shared);
+  const now = await stored(page);
+  for (const key in saved) assert.equal(now[key], saved[key], key);
+
+  await button(page, "Carry on").click();
+  await enter(page, "hostname", /laptop/);
+  await page.reload();
+  await shows(page.getByRole("log"), /laptop/);
+  assert.equal(await page.getByRole("alert").count(), 0);
+  await shows(await openShare(page), /Set aside in this browser\s+Simulation on own:Harbour, 16 actions/);
 });
 
 test("a site folder of format 1 opens whole from a URL, and a newer or missing one says so", async (t) => {

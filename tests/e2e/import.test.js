@@ -64,7 +64,7 @@ pageTest(
     await shows(region(page, "Estimate"), TAKEN);
 
     const dialog = await openShare(page);
-    await shows(dialog, /with the names of other users/);
+    await shows(dialog, /numbers for the names of other users/);
     const shared = await page.context().newPage();
     await shared.goto(await linkIn(dialog));
     await region(shared, "Visit").waitFor();

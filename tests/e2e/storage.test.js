@@ -11,6 +11,7 @@ import {
   scriptText,
   shows,
   showView,
+  stored,
 } from "./harness.js";
 
 const SCRIPT = "#!/bin/bash\n#SBATCH -p 3090 -G 1 -c 4 --mem=32G\n# mine\n";
@@ -37,18 +38,23 @@ pageTest("the script, the settings, the theme and the view survive a reload", EM
   assert.equal(await field(page, "User").inputValue(), "bob");
 });
 
-for (const [saved, message] of [
-  ['{"format":1,"draft":{"script":"#!/bin/ba', /is damaged/],
-  ['{"format":999,"anything":true}', /newer version/],
+for (const [saved, message, place] of [
+  ['{"format":1,"draft":{"script":"#!/bin/ba', /is damaged/, /^sandbatch\.aside\./],
+  ['{"format":999,"anything":true}', /newer version/, /^sandbatch\.work$/],
 ]) {
   pageTest(
     `saved work that cannot be read is kept and offered back: ${saved}`,
-    { before: (page) => page.addInitScript((text) => localStorage.setItem("sandbatch.work", text), saved) },
+    { before: (page) => page.addInitScript((text) => (localStorage["sandbatch.work"] ??= text), saved) },
     async (page) => {
       await shows(page.getByRole("alert"), message);
       await shows(region(page, "Estimate"), /411\.24/);
       assert.equal((await downloaded(page, "Download what was saved")).text, saved);
-      assert.equal(await page.evaluate(() => localStorage["sandbatch.work.unreadable"]), saved);
+      await pasteScript(page, SCRIPT);
+      await eventually(async () => Object.values(await stored(page)).join(), /# mine/);
+      await page.reload();
+      await eventually(() => scriptText(page), SCRIPT);
+      const keys = Object.entries(await stored(page)).flatMap(([key, text]) => (text === saved ? [key] : []));
+      assert.match(keys.join(), place);
     },
   );
 }

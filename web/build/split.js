@@ -6,7 +6,7 @@ import { readFileSync } from "node:fs";
 
 /** The paths of our own code that may run before the second part has come. All else is late. */
 const EARLY = [
-  "assets|diagnostic|input|units|request|sched",
+  "assets|diagnostic|input|format|units|request|sched",
   "site::(?!parallelcluster|dump|cloud|gpu_software|access::Access|modules::Module|submit::Registration)",
   "sim::(?!reclaim|real_queue)",
   // Enough to make the files, and to bring the login shell to its prompt.

@@ -1,14 +1,11 @@
 //! `site.toml`, and what stands in for it where it is silent.
 
 use regex_lite::RegexBuilder;
-use serde::Deserialize;
 
 use super::Report;
 use crate::diagnostic::Diagnostic;
-use crate::input::toml_fault;
+use crate::format::read_toml;
 use crate::site::{About, AdminLevel, FIRST_UID, Login, Monitoring, Persona, Role, Site, Subject};
-
-const FORMAT: u32 = 1;
 
 pub fn read(site: &mut Site, file: Option<(&str, &str)>, report: &mut Report) {
     if let Some((name, text)) = file {
@@ -23,20 +20,8 @@ pub fn read(site: &mut Site, file: Option<(&str, &str)>, report: &mut Report) {
 }
 
 fn parse(text: &str) -> Result<About, Box<Diagnostic>> {
-    #[derive(Deserialize)]
-    struct Version {
-        format: Option<u32>,
-    }
     let problem = |span, message: &str| Box::new(Diagnostic::error("bad-site-toml", span, message));
-    let from_toml = |error| {
-        let (span, cause) = toml_fault(text, &error);
-        problem(span, &cause)
-    };
-    // The version comes first, because a later format may differ in everything else.
-    if toml::from_str::<Version>(text).map_err(from_toml)?.format != Some(FORMAT) {
-        return Err(problem(0..0, &format!("this version of Sandbatch reads `format = {FORMAT}`")));
-    }
-    let mut about: About = toml::from_str(text).map_err(from_toml)?;
+    let mut about: About = read_toml(text).map_err(|(span, message)| problem(span, &message))?;
     // Each is matched against the whole script at every keystroke, in a time that grows with its size.
     let compile = |pattern: &str| RegexBuilder::new(pattern).size_limit(32 << 10).build();
     for rule in &about.checks.rules {

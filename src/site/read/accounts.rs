@@ -32,7 +32,7 @@ pub fn read(file: &str, text: &str, report: &mut Report) -> Accounts {
 pub fn stand_in(slurm_conf: &[Line], report: &mut Report) -> Accounts {
     let mut reader = AccountReader::new(report);
     reader.parent = reader.account("general");
-    reader.member("alice");
+    reader.member(crate::site::DEFAULT_USER);
     reader.member("bob");
     reader.parent = Accounts::ROOT;
     reader.member("admin");

@@ -25,10 +25,10 @@ use super::{JobTabs, SettingError, Site, TABS_TOML};
 use crate::diagnostic::{Diagnostic, Severity, line_of};
 use crate::input::{SizeLimit, limits, plain_settings, plain_text, unix_text};
 
-const SLURM_CONF: &str = "slurm.conf";
-const GRES_CONF: &str = "gres.conf";
-const ACCOUNTS_CFG: &str = "accounts.cfg";
-const SITE_TOML: &str = "site.toml";
+pub const SLURM_CONF: &str = "slurm.conf";
+pub const GRES_CONF: &str = "gres.conf";
+pub const ACCOUNTS_CFG: &str = "accounts.cfg";
+pub const SITE_TOML: &str = "site.toml";
 pub const WEIGHTS_TOML: &str = "weights.toml";
 pub const SNAPSHOT_FILE: &str = "snapshot.txt";
 /// Stands for a file's name in findings about overrides.
@@ -155,11 +155,7 @@ impl SiteReading {
 
 impl std::fmt::Display for SiteFinding {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let severity = match self.diagnostic.severity {
-            Severity::Error => "error",
-            Severity::Warning => "warning",
-            Severity::Note => "note",
-        };
+        let severity = self.diagnostic.severity.name();
         write!(formatter, "{}:{}: {severity}: {}", self.file, self.line, self.diagnostic.message)
     }
 }

@@ -4,14 +4,11 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{Line, OVERRIDES, Report, SiteFiles, WEIGHTS_TOML, excerpt, lines_about};
-use crate::diagnostic::{Diagnostic, Span, line_of};
-use crate::input::{limits, toml_fault, unix_text};
+use crate::diagnostic::{Diagnostic, line_of};
+use crate::format::{TomlFault, toml_table};
+use crate::input::{limits, unix_text};
 use crate::site::{Site, Weights, built_in_names, values};
 use crate::units::closest;
-
-const FORMAT: &str = "1";
-
-type Problem = (Span, String);
 
 impl SiteFiles {
     /// With a `weights.toml` that serves many sites, if it names this one. `Err` says what is wrong with it.
@@ -57,13 +54,8 @@ pub fn read(site: &mut Site, (name, text): (&str, &str), lines: &[Line], report:
 }
 
 /// `None` if the file is only about other clusters.
-fn parse(site: &Site, text: &str) -> Result<Option<Weights>, Problem> {
-    let file = DeTable::parse(text).map_err(|error| toml_fault(text, &error))?;
-    let file = file.get_ref();
-    let format = file.get("format").and_then(|format| format.get_ref().as_integer());
-    if format.is_none_or(|format| format.as_str() != FORMAT) {
-        return Err((0..0, format!("this version of Sandbatch reads `format = {FORMAT}`")));
-    }
+fn parse(site: &Site, text: &str) -> Result<Option<Weights>, TomlFault> {
+    let file = toml_table(text)?.into_inner();
     let (own_name, mut own) = (&site.config.cluster_name, None);
     let mut misspelt = None;
     for (name, value) in file.iter().filter(|(name, _)| name.get_ref() != "format") {
@@ -87,7 +79,7 @@ fn is_misspelling(name: &str, own_name: &str) -> bool {
         && closest(name, [own_name]).is_some()
 }
 
-fn for_cluster(site: &Site, section: &Spanned<DeValue>) -> Result<Weights, Problem> {
+fn for_cluster(site: &Site, section: &Spanned<DeValue>) -> Result<Weights, TomlFault> {
     let mut weights = Weights { date: None, ..site.weights() };
     for (key, value) in table(section)? {
         match &**key.get_ref() {
@@ -128,11 +120,11 @@ fn known_partition<'a>(site: &Site, name: &'a str) -> Result<&'a str, String> {
     })
 }
 
-fn table<'a>(value: &'a Spanned<DeValue<'a>>) -> Result<&'a DeTable<'a>, Problem> {
+fn table<'a>(value: &'a Spanned<DeValue<'a>>) -> Result<&'a DeTable<'a>, TomlFault> {
     value.get_ref().as_table().ok_or_else(|| (value.span(), "expected weights.PARTITION = \"...\"".into()))
 }
 
-fn string<'a>(value: &'a Spanned<DeValue>, example: &str) -> Result<&'a str, Problem> {
+fn string<'a>(value: &'a Spanned<DeValue>, example: &str) -> Result<&'a str, TomlFault> {
     value
         .get_ref()
         .as_str()
@@ -191,7 +183,7 @@ mod tests {
     #[test]
     fn a_fault_is_named_and_changes_nothing() {
         let faults = [
-            ("format = 2".to_owned(), "1: error: this version of Sandbatch reads `format = 1`"),
+            ("format = 2".to_owned(), "1: error: this needs a newer Sandbatch; this one reads `format = 1`"),
             ("format = 1\nweights.a100 = 'CPU=1'".into(), "2: error: this belongs under a cluster's name"),
             ("format = 1\n[aisurrey]\nweights.a100 = 'CPU=1'".into(), "2: error: new weights need a `date`"),
             (format!("{HEAD}weights.a10 = 'CPU=1'"), "4: error: the site has no partition named a10; did"),

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::prelude::*;
 
 use crate::advice::assist::{self, Utf16};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::format::json;
 use crate::site::Site;
 use crate::ui::host::{CodeMirror, host};
 
@@ -110,8 +110,4 @@ impl Assistant {
     pub fn hover(&self, text: &str, position: usize) -> String {
         json(&assist::hover(&self.site, text, position))
     }
-}
-
-fn json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("plain data is always valid JSON")
 }

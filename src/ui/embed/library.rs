@@ -3,10 +3,11 @@
 use std::cell::RefCell;
 
 use js_sys::Uint8Array;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
 use crate::api::{Cluster, Script};
+use crate::format::json;
 use crate::input::limits;
 use crate::sim::Load;
 use crate::site::{DEFAULT_SITE, SNAPSHOT_FILE, SiteFiles, WEIGHTS_TOML};
@@ -79,7 +80,7 @@ impl Setting {
             if load == Load::Snapshot && !self.site.0.contains_key(SNAPSHOT_FILE) {
                 return Err(format!("This site publishes no {SNAPSHOT_FILE} of its queue."));
             }
-            cluster = cluster.with_load(load);
+            cluster = cluster.under(load);
         }
         if let Some(seed) = self.seed {
             cluster = cluster.with_seed(seed);
@@ -89,8 +90,4 @@ impl Setting {
             None => Ok(cluster),
         }
     }
-}
-
-pub fn json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("plain data is always valid JSON")
 }

@@ -16,6 +16,7 @@ use super::player::Control;
 use super::state::{Action, Notice, Store, Theme, use_store};
 use super::terminal::Terminal;
 use crate::input::limits;
+use crate::format::json;
 use crate::{api, session};
 
 #[wasm_bindgen]
@@ -125,5 +126,5 @@ fn in_json(store: &Store, answer: &Answer) -> String {
     let diagnostics = api::Diagnostic::all(&store.draft.file_name, &findings.text, &findings.diagnostics);
     let estimate =
         api::Estimate::of(answer.accepted, diagnostics, answer.figures.as_ref(), store.settings.load);
-    library::json(&estimate)
+    json(&estimate)
 }

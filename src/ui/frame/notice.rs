@@ -4,6 +4,7 @@ use yew::prelude::*;
 
 use crate::ui::components::{Button, Icon, Look};
 use crate::ui::host::host;
+use crate::ui::player::{Control, control};
 use crate::ui::share::download_session;
 use crate::ui::state::{Action, Rescue, Store, on};
 
@@ -14,7 +15,7 @@ pub fn notice(store: &Store) -> Html {
                 <div class="callout" data-tone="warning">
                     { Icon::WARNING.html() }
                     <p>{ &notice.message }</p>
-                    { notice.rescue.clone().map(|rescue| rescue_button(store, rescue)) }
+                    { notice.rescue.as_ref().map(|rescue| rescue_buttons(store, rescue)) }
                     <Button
                         label="Dismiss"
                         icon={Icon::CLOSE}
@@ -28,18 +29,23 @@ pub fn notice(store: &Store) -> Html {
     }
 }
 
-fn rescue_button(store: &Store, rescue: Rescue) -> Html {
-    let session = (rescue == Rescue::Script).then(|| store.clone());
-    let (label, name, text) = match rescue {
-        Rescue::Script => ("Download the script", store.draft.file_name.clone(), store.draft.script.clone()),
-        Rescue::UnreadableSave(text) => ("Download what was saved", "sandbatch-saved.json".to_owned(), text),
+fn rescue_buttons(store: &Store, rescue: &Rescue) -> Html {
+    let download = |label: &'static str, name: &str, text: &str| {
+        let (name, text) = (name.to_owned(), text.to_owned());
+        html! { <Button {label} onclick={move |()| host().download(&name, &text)} /> }
     };
-    html! {
-        <>
-            <Button {label} onclick={move |()| host().download(&name, &text)} />
-            if let Some(store) = session {
-                <Button label="Download the session" onclick={move |()| download_session(&store)} />
-            }
-        </>
+    let session = {
+        let store = store.clone();
+        html! { <Button label="Download the session" onclick={move |()| download_session(&store)} /> }
+    };
+    match rescue {
+        Rescue::Script => {
+            html! { <>{ download("Download the script", &store.draft.file_name, &store.draft.script) }{ session }</> }
+        }
+        Rescue::UnreadableSave(text) => download("Download what was saved", "sandbatch-saved.json", text),
+        Rescue::RemainingActions if store.player.borrow().has_diverged() => html! {
+            <><Button label="Carry on" look={Look::Primary} onclick={control(store, |()| Control::CarryOn)} />{ session }</>
+        },
+        Rescue::RemainingActions => Html::default(),
     }
 }

@@ -144,8 +144,7 @@ fn progress_card(store: &Store, progress: &Progress, redraw: UseForceUpdateHandl
     let store = store.clone();
     let import = move |(name, text): (String, String)| {
         let notice = match Progress::read(&text).map(progress::add) {
-            Ok(true) => None,
-            Ok(false) => Some(storage::full_notice()),
+            Ok(saved) => saved.err(),
             Err(cause) => Some(Notice::new(format!("{name} was not imported: {cause}."))),
         };
         store.dispatch(notice.map_or(Action::DismissNotice, Action::Notify));

@@ -3,7 +3,9 @@
 use std::cell::RefCell;
 
 use super::library;
+use crate::format::is_newer_json;
 use crate::lessons::{Attempt, Progress, Script};
+use crate::ui::state::Notice;
 use crate::ui::storage;
 
 pub const KEY: &str = "sandbatch.progress";
@@ -22,22 +24,24 @@ pub fn current() -> Progress {
     progress
 }
 
-/// False if it could not be saved.
-pub fn add(mut more: Progress) -> bool {
+/// `Err` says why it could not be saved.
+pub fn add(mut more: Progress) -> Result<(), Notice> {
     let before = current();
     more.add(before.clone());
     if more == before {
-        return true;
-    }
-    if let Some(unreadable) = storage::read(KEY).filter(|text| Progress::read(text).is_err()) {
-        storage::write(&format!("{KEY}.unreadable"), &unreadable);
+        return Ok(());
     }
     IN_MEMORY.set(more.clone());
-    storage::write(KEY, &more.to_json())
+    match storage::read(KEY) {
+        Some(text) if is_newer_json(&text) => return Err(storage::newer_notice("Your progress")),
+        Some(text) if Progress::read(&text).is_err() => _ = storage::set_aside(KEY),
+        _ => {}
+    }
+    if storage::write(KEY, &more.to_json()) { Ok(()) } else { Err(storage::full_notice()) }
 }
 
 /// The script that completes a course's last lesson is the learner's to take away.
-pub fn complete(name: &str, attempt: &Attempt, script: &Script) -> bool {
+pub fn complete(name: &str, attempt: &Attempt, script: &Script) -> Result<(), Notice> {
     let mut done = Progress::default();
     done.completed.insert(name.to_owned());
     let has_script = attempt.lesson.steps.iter().any(|step| step.open.is_some());

@@ -159,8 +159,8 @@ impl State {
     }
 
     fn record_lesson(&mut self, learning: &Learning, script: &Script) {
-        if !progress::complete(&learning.name, &learning.attempt, script) {
-            self.notify(storage::full_notice());
+        if let Err(notice) = progress::complete(&learning.name, &learning.attempt, script) {
+            self.notify(notice);
         }
     }
 

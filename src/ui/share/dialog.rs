@@ -8,12 +8,12 @@ use yew::prelude::*;
 use super::opening::open_file;
 use super::set_aside::SetAside;
 use super::shared::{Shared, script_link};
+use crate::format::json;
 use crate::session::{Secret, pack, remove_secrets};
 use crate::site::SNAPSHOT_FILE;
 use crate::ui::components::{Button, Icon, Look, Tone, callout, use_id};
 use crate::ui::host::host;
 use crate::ui::state::{State, use_store};
-use crate::ui::storage::json;
 use crate::units::{count_of, format_moment_brief, format_number};
 
 /// Browsers take more, but chat programs and ticket systems begin to refuse or cut a link around here.
@@ -83,9 +83,6 @@ pub fn ShareDialog(props: &ShareDialogProps) -> Html {
             </div>
             <div class="card-section stack">
                 <p>{ &offer.summary }</p>
-                if store.site.snapshot.as_ref().is_some_and(|text| crate::snapshot::names_its_taker(text)) {
-                    { callout(Tone::Warning, html! { <p>{ "It holds your snapshot, with the names of other users and their jobs." }</p> }) }
-                }
                 if !offer.secrets.is_empty() { { warning(&offer.secrets, *is_cleaned, set_cleaned) } }
                 { match &offer.link {
                     Ok(link) => html! {
@@ -116,7 +113,8 @@ pub fn ShareDialog(props: &ShareDialogProps) -> Html {
 
 impl Offer {
     fn of(state: &State, is_cleaned: bool) -> Self {
-        let shared = Shared::of(state);
+        let mut shared = Shared::of(state);
+        shared.session = shared.session.without_strangers();
         let mut cleaned = serde_json::to_value(&shared).expect("plain data is always valid JSON");
         let secrets = remove_secrets(&mut cleaned);
         let (file, script) = match cleaned["draft"]["script"].as_str().filter(|_| is_cleaned) {
@@ -129,7 +127,9 @@ impl Offer {
             count => format!(", after {}", count_of(count, "action")),
         };
         let queue = match shared.session.setup().site.0.contains_key(SNAPSHOT_FILE) {
-            true => " It also holds the real queue that you gave, with the names of its users and jobs.",
+            true => {
+                " It also holds the real queue, with numbers for the names of other users and their jobs. Accounts may keep theirs."
+            }
             false => "",
         };
         let summary = format!(

@@ -7,13 +7,14 @@ use web_sys::File;
 
 use super::shared::Shared;
 use crate::input::{limits, text_of, unix_text};
+use crate::format::{Unreadable, read_json};
 use crate::session::{BadLink, Player, Restoring, unpack};
 use crate::ui::address;
 use crate::ui::draft::Draft;
 use crate::ui::place::{Visit, Visiting};
 use crate::ui::reading::bytes_of;
 use crate::ui::state::{Action, Notice, State, Store};
-use crate::ui::storage::{self, Unreadable};
+use crate::ui::storage;
 
 pub const FILE_ENDING: &str = ".sandbatch.json";
 
@@ -58,7 +59,7 @@ impl State {
 
     /// `source` is what an error calls the text.
     fn visit_shared(&mut self, text: &str, source: &str, banner: String) -> Result<(), String> {
-        let shared: Shared = storage::parse(text).map_err(|problem| match problem {
+        let shared: Shared = read_json(text).map_err(|problem| match problem {
             Unreadable::Damaged => format!("{source} is damaged, or is not a Sandbatch session."),
             Unreadable::Newer => newer(source),
         })?;

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::format::{JSON_FORMAT, json};
 use crate::sched::JobId;
 use crate::session::Save;
 use crate::site::built_in_title;
@@ -10,9 +11,6 @@ use crate::ui::draft::Draft;
 use crate::ui::frame::View;
 use crate::ui::host::host;
 use crate::ui::state::{Settings, State};
-use crate::ui::storage::json;
-
-const FORMAT: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 pub struct Shared {
@@ -34,7 +32,7 @@ impl Shared {
             view => address::name_of(view, &state.route),
         };
         Self {
-            format: FORMAT,
+            format: JSON_FORMAT,
             site: state.settings.site.clone(),
             view,
             followed: state.followed,

@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::tabs::ASIDE;
-use super::{KEY, Work, keys_after, parse, read, remove, session};
+use super::{KEY, Work, keys_after, read, remove, session};
+use crate::format::read_json;
 use crate::session::Save;
 use crate::ui::draft::Draft;
 
@@ -40,8 +41,8 @@ impl Aside {
 
 fn held(key: &str, text: &str) -> Option<Held> {
     if key == KEY {
-        return Some(Held::Script(parse::<Work>(text).ok()?.draft));
+        return Some(Held::Script(read_json::<Work>(text).ok()?.draft));
     }
-    let save: Box<Save> = parse(text).ok()?;
+    let save: Box<Save> = read_json(text).ok()?;
     Some(Held::Session { site: session::site_in_key(key, save.setup().load)?.to_owned(), save })
 }

@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::{full_notice, read, write};
+use super::{full_notice, newer_notice, read, write};
 use crate::commands::tabs_in_toml;
+use crate::format::is_newer_toml;
 use crate::site::{JobTabs, SiteFiles, TABS_TOML};
-use crate::ui::state::{Action, Settings, Store};
+use crate::ui::state::{Action, Notice, Settings, Store};
 
 const PREFIX: &str = "sandbatch.job-tabs.";
 
@@ -32,11 +33,21 @@ pub fn use_job_tab_saving(store: &Store) {
         let (session, text) = (Rc::as_ptr(&store.player), tabs_in_toml(store.world.cluster()));
         let before = last_seen.replace(Some((session, text.clone())));
         let has_changed = before.is_some_and(|(same, before)| same == session && before != text);
-        if has_changed && !player.session().has_rewound_actions() && !write(&key(&store.settings), &text) {
+        if has_changed
+            && !player.session().has_rewound_actions()
+            && let Err(notice) = save(&key(&store.settings), &text)
+        {
             drop(player);
-            store.dispatch(Action::Notify(full_notice()));
+            store.dispatch(Action::Notify(notice));
         }
     });
+}
+
+fn save(key: &str, text: &str) -> Result<(), Notice> {
+    if read(key).is_some_and(|kept| is_newer_toml(&kept)) {
+        return Err(newer_notice("The site's job tabs"));
+    }
+    if write(key, text) { Ok(()) } else { Err(full_notice()) }
 }
 
 fn key(settings: &Settings) -> String {

@@ -10,10 +10,10 @@ use std::rc::Rc;
 
 pub use aside::*;
 pub use job_tabs::use_job_tab_saving;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 pub use session::*;
 pub use sites::*;
+pub use tabs::set_aside;
 use web_sys::Storage;
 use yew::prelude::*;
 
@@ -22,12 +22,9 @@ use super::address;
 use super::draft::Draft;
 use super::host::host;
 use super::state::{Action, Notice, Rescue, Settings, Store, Theme};
+use crate::format::{JSON_FORMAT, json, read_json};
 
-/// Raise it when an older page could misread what a newer one saves.
-const FORMAT: u32 = 1;
 const KEY: &str = "sandbatch.work";
-/// What could not be read moves here, so that the next save does not destroy it.
-const UNREADABLE_KEY: &str = "sandbatch.work.unreadable";
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Work {
@@ -38,20 +35,14 @@ pub struct Work {
     pub settings: Rc<Settings>,
 }
 
-#[derive(Debug, PartialEq)]
-pub enum Unreadable {
-    Damaged,
-    Newer,
-}
-
 /// The work that was saved, or a fresh start and why.
 pub fn saved_work() -> (Work, Option<Notice>) {
     let Some(text) = tabs::read(KEY) else { return Default::default() };
-    match parse(&text) {
+    match read_json(&text) {
         Ok(work) => (work, None),
         Err(problem) => {
             // If there is no room for the copy, the notice still offers it as a download.
-            write(UNREADABLE_KEY, &text);
+            set_aside(KEY);
             let message =
                 format!("The work saved in this browser {problem}, so the page has started afresh.");
             (Work::default(), Some(Notice { message, rescue: Some(Rescue::UnreadableSave(text)) }))
@@ -67,7 +58,7 @@ pub fn use_saving(store: &Store) {
     let dispatcher = store.dispatcher();
     use_effect_with(store.draft.clone(), |draft| host().remember_script(&draft.file_name, &draft.script));
     let (draft, settings) = (store.home().draft.clone(), store.home().settings.clone());
-    use_effect_with(Work { format: FORMAT, theme: store.theme, draft, settings }, move |work| {
+    use_effect_with(Work { format: JSON_FORMAT, theme: store.theme, draft, settings }, move |work| {
         let written = tabs::write(KEY, Some(json(work)));
         let is_saved = written != Written::Failed;
         if was_saved.replace(is_saved) && !is_saved {
@@ -75,7 +66,7 @@ pub fn use_saving(store: &Store) {
         }
         let known = [last_draft.replace(work.draft.clone()), work.draft.clone()];
         if let Written::Displacing(text) = written
-            && parse::<Work>(&text).is_ok_and(|theirs| !known.contains(&theirs.draft))
+            && read_json::<Work>(&text).is_ok_and(|theirs| !known.contains(&theirs.draft))
         {
             let message =
                 "Another tab has a different script. Each tab keeps its own, and Share lists the other's.";
@@ -86,12 +77,19 @@ pub fn use_saving(store: &Store) {
 
 /// For a script that another is about to replace. False if there is no room.
 pub fn set_work_aside() -> bool {
-    tabs::set_aside(KEY)
+    set_aside(KEY)
 }
 
 pub fn full_notice() -> Notice {
     let message = "This browser's storage is blocked or full, so your work will not survive a reload.";
     Notice { message: message.into(), rescue: Some(Rescue::Script) }
+}
+
+/// `what` is, for one, "Your progress".
+pub fn newer_notice(what: &str) -> Notice {
+    Notice::new(format!(
+        "{what} will not survive a reload: what a newer version of Sandbatch saved here is left as it is."
+    ))
 }
 
 /// A key starts with `sandbatch.`, and its text has a format version.
@@ -123,29 +121,4 @@ fn is_embedded() -> bool {
 
 fn storage() -> Option<Storage> {
     gloo::utils::window().local_storage().ok()?.filter(|_| !is_embedded())
-}
-
-pub fn json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("plain data is always valid JSON")
-}
-
-/// Reads JSON that has a format version.
-pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Unreadable> {
-    #[derive(Deserialize)]
-    struct Header {
-        format: u32,
-    }
-    match serde_json::from_str(text) {
-        Ok(Header { format }) if format > FORMAT => Err(Unreadable::Newer),
-        _ => serde_json::from_str(text).map_err(|_| Unreadable::Damaged),
-    }
-}
-
-impl std::fmt::Display for Unreadable {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str(match self {
-            Self::Damaged => "is damaged",
-            Self::Newer => "comes from a newer version of Sandbatch",
-        })
-    }
 }

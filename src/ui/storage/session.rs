@@ -7,12 +7,13 @@ use yew::prelude::*;
 
 use super::job_tabs::with_job_tabs;
 use super::tabs::{self, Written};
-use super::{OWN_SITE, UNREADABLE_KEY, full_notice, json, parse};
+use super::{OWN_SITE, full_notice};
+use crate::format::{json, read_json};
 use crate::session::{Divergence, Player, Restoring, Save, Session, Setup};
 use crate::sim::Load;
 use crate::site::{Site, SiteFiles, TABS_TOML};
 use crate::ui::state::{Action, Notice, Rescue, Settings, State, Store};
-use crate::units::format_moment_brief;
+use crate::units::{count_of, format_moment_brief};
 
 const PREFIX: &str = "sandbatch.session.";
 pub const NO_ROOM_TO_SET_ASIDE: &str = "This browser's storage has no room to keep the simulation that this would \
@@ -21,7 +22,7 @@ pub const NO_ROOM_TO_SET_ASIDE: &str = "This browser's storage has no room to ke
 /// The session that was saved, or a fresh one and why. `Err` says what is wrong with the site.
 pub fn saved_player(settings: &Settings, files: &SiteFiles) -> Result<(Player, Option<Notice>), String> {
     let Some(text) = saved_text(settings) else { return Ok((fresh_player(settings, files)?, None)) };
-    let save = parse::<Save>(&text).map_err(|problem| format!("It {problem}."));
+    let save = read_json::<Save>(&text).map_err(|problem| format!("It {problem}."));
     // The user has imported the site again, and expects to see the new one.
     if settings.site.starts_with(OWN_SITE) && save.as_ref().is_ok_and(|save| is_of_other_site(save, files)) {
         if !set_session_aside(settings) {
@@ -34,7 +35,9 @@ pub fn saved_player(settings: &Settings, files: &SiteFiles) -> Result<(Player, O
         Err(cause) => {
             let message =
                 format!("The saved simulation cannot be opened, so this one starts afresh. {cause}");
-            Ok((fresh_player(settings, files)?, Some(set_aside(message, text))))
+            set_session_aside(settings);
+            let notice = Notice { message, rescue: Some(Rescue::UnreadableSave(text)) };
+            Ok((fresh_player(settings, files)?, Some(notice)))
         }
     }
 }
@@ -61,7 +64,7 @@ pub fn has_session(settings: &Settings) -> bool {
 }
 
 pub fn site_of_session(settings: &Settings) -> Option<SiteFiles> {
-    Some(parse::<Save>(&saved_text(settings)?).ok()?.setup().site.clone())
+    Some(read_json::<Save>(&saved_text(settings)?).ok()?.setup().site.clone())
 }
 
 /// For a session that another is about to replace. False if there is no room.
@@ -74,17 +77,18 @@ pub fn retire_session(settings: &Settings) -> bool {
     set_session_aside(settings) && tabs::write(&key(settings), None) != Written::Failed
 }
 
+/// The next action would replace those that are left, so the user's own simulation is also set aside, whole.
 pub fn divergence_notice(state: &State, divergence: &Divergence) -> Notice {
-    let message = format!(
-        "This version of Sandbatch schedules differently from the one that saved this simulation, so the \
-         replay stopped at {} with {} of its actions left.",
-        format_moment_brief(divergence.time),
-        divergence.not_replayed.len()
-    );
-    match state.visit {
-        Some(_) => Notice::new(message),
-        None => set_aside(message, saved_text(&state.settings).unwrap_or_default()),
+    if state.visit.is_none() {
+        set_session_aside(&state.settings);
     }
+    let message = format!(
+        "This version of Sandbatch schedules differently from the one that saved this simulation, so the replay \
+         stopped at {}, with {} to come. Nothing is lost: it can carry on, but jobs may start at other times.",
+        format_moment_brief(divergence.time),
+        count_of(divergence.actions_left, "action"),
+    );
+    Notice { message, rescue: Some(Rescue::RemainingActions) }
 }
 
 /// A save holds the whole site, so while the clock runs there is one only for an action, or on leaving.
@@ -119,13 +123,7 @@ fn write(state: &State) -> Written {
     let is_touched = session.can_step_back()
         || session.has_rewound_actions()
         || session.setup().site != with_job_tabs(&state.settings, &state.files);
-    tabs::write(&key(&state.settings), is_touched.then(|| json(&session.save())))
-}
-
-/// Keeps `text` from the next save, and offers it as a download.
-fn set_aside(message: String, text: String) -> Notice {
-    super::write(&format!("{UNREADABLE_KEY}.session"), &text);
-    Notice { message, rescue: Some(Rescue::UnreadableSave(text)) }
+    tabs::write(&key(&state.settings), is_touched.then(|| json(&player.save())))
 }
 
 fn saved_text(settings: &Settings) -> Option<String> {

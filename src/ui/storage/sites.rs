@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{FORMAT, json, keys_after, parse, read, write};
+use super::{keys_after, read, write};
+use crate::format::{JSON_FORMAT, json, read_json};
 use crate::site::SiteFiles;
 
 /// The name of an imported site starts with this, so that it is never that of a built-in one.
@@ -21,7 +22,7 @@ pub fn own_site_names() -> Vec<String> {
 }
 
 pub fn own_site(name: &str) -> Option<Result<SiteFiles, String>> {
-    let kept = parse::<Kept>(&read(&format!("{PREFIX}{name}"))?);
+    let kept = read_json::<Kept>(&read(&format!("{PREFIX}{name}"))?);
     Some(kept.map(|kept| kept.files).map_err(|problem| format!("The site {name} {problem}.")))
 }
 
@@ -35,7 +36,7 @@ pub fn name_for_own_site(title: &str, files: &SiteFiles) -> String {
 /// False if it is an imported site and there is no room for it.
 pub fn keep_own_site(name: &str, files: &SiteFiles) -> bool {
     !name.starts_with(OWN_SITE)
-        || write(&format!("{PREFIX}{name}"), &json(&Kept { format: FORMAT, files: files.clone() }))
+        || write(&format!("{PREFIX}{name}"), &json(&Kept { format: JSON_FORMAT, files: files.clone() }))
 }
 
 /// With its sessions, also those that were set aside, since a snapshot holds people's names.

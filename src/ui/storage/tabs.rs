@@ -3,6 +3,8 @@
 //! The last tab to change something has the plain key, which is what the next visit opens. Before it
 //! writes over what another tab put there, it sets that aside under the other tab's name. That tab finds
 //! it again on a reload, and any tab can open it.
+//!
+//! What a newer release wrote keeps the plain key, and this tab's work is set aside instead.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -10,7 +12,8 @@ use std::collections::BTreeMap;
 use js_sys::{Date, Math};
 use web_sys::Storage;
 
-use super::remove;
+use super::{keys_after, remove};
+use crate::format::is_newer_json;
 
 pub const ASIDE: &str = "sandbatch.aside.";
 /// Before a key, names the tab that last wrote it.
@@ -45,7 +48,11 @@ pub fn write(key: &str, text: Option<String>) -> Written {
     if seen == text {
         return Written::Done;
     }
-    let theirs = super::read(key).filter(|now| Some(now) != seen.as_ref() && Some(now) != text.as_ref());
+    let now = super::read(key);
+    if now.as_deref().is_some_and(is_newer_json) {
+        return write_aside(key, text);
+    }
+    let theirs = now.filter(|now| Some(now) != seen.as_ref() && Some(now) != text.as_ref());
     let writer_key = format!("{WRITER}{key}");
     if let Some(theirs) = &theirs {
         let writer = super::read(&writer_key).unwrap_or_else(new_name);
@@ -69,7 +76,23 @@ pub fn write(key: &str, text: Option<String>) -> Written {
 
 /// Copies what `key` holds to where nothing writes over it. False if there is no room.
 pub fn set_aside(key: &str) -> bool {
-    read(key).is_none_or(|text| super::write(&aside(&new_name(), key), &text))
+    let Some(text) = read(key).filter(|text| !is_newer_json(text)) else { return true };
+    let own = aside(&name(), key);
+    let copies = keys_after(ASIDE).into_iter().map(|end| format!("{ASIDE}{end}"));
+    let mut copies = copies.filter(|copy| copy.ends_with(key) && *copy != own);
+    copies.any(|copy| super::read(&copy).as_ref() == Some(&text))
+        || super::write(&aside(&new_name(), key), &text)
+}
+
+fn write_aside(key: &str, text: Option<String>) -> Written {
+    let own = aside(&name(), key);
+    match &text {
+        Some(text) if !super::write(&own, text) => return Written::Failed,
+        Some(_) => {}
+        None => remove(&own),
+    }
+    note(key, text);
+    Written::Done
 }
 
 fn note(key: &str, text: Option<String>) {

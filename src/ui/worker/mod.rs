@@ -16,6 +16,7 @@ pub use task::Task;
 use yew::prelude::*;
 
 use super::state::use_store;
+use crate::format::json;
 use crate::session::Save;
 
 /// What has been heard of a task.
@@ -101,8 +102,4 @@ impl Reply {
     fn failed(id: u32, cause: impl Into<String>) -> Self {
         Self { id, report: None, is_done: true, failure: Some(cause.into()) }
     }
-}
-
-fn json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("plain data is always valid JSON")
 }

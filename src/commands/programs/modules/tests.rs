@@ -7,7 +7,7 @@ const TREE: &str = r#"
 default = ["base"]
 module = [
     { name = "base/1", sticky = true, loads = ["gcc/12", "mpi"] },
-    { name = "gcc/12.3", family = "compiler", is_default = true },
+    { name = "gcc/12.3", family = "compiler", default = true },
     { name = "gcc/13.3", family = "compiler" },
     { name = "intel/2023", family = "compiler" },
     { name = "mpi/4", needs = ["gcc/12", "intel"] },
