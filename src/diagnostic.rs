@@ -48,6 +48,16 @@ pub struct Edit {
     pub text: String,
 }
 
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        }
+    }
+}
+
 impl Diagnostic {
     pub fn new(severity: Severity, code: &str, span: Span, message: impl Into<String>) -> Self {
         let (code, message) = (code.to_owned(), message.into());

@@ -9,7 +9,7 @@ use rpds::RedBlackTreeMap;
 use crate::sched::{Controller, Exit, Job, JobId, JobState, Resources, Share};
 use crate::shell::{Ending, Pid, Tag};
 use crate::site::{Site, UserId};
-use crate::units::{Seconds, Time, compress_hosts_sorted};
+use crate::units::{Seconds, Time};
 
 /// Jobs of the background load are not here.
 #[derive(Clone, Default)]
@@ -256,7 +256,7 @@ impl Step {
     }
 
     pub fn host_list(&self, site: &Site) -> String {
-        compress_hosts_sorted(self.shares.iter().map(|share| &site.node(share.node).name))
+        site.host_list(self.shares.iter().map(|share| share.node))
     }
 }
 

@@ -19,9 +19,9 @@ const COMMANDS: &[(&str, Command)] = &[
     ("scancel", Command::Simple(super::queue::scancel)),
     ("scontrol", Command::Report(super::scontrol::run)),
     ("seff", Command::Report(super::metering::seff)),
-    ("sinfo", Command::Report(super::sinfo::run)),
-    ("sprio", Command::Report(super::sprio::run)),
-    ("squeue", Command::Lasting(super::queue::squeue)),
+    ("sinfo", Command::Survey(&Command::Report(super::sinfo::run))),
+    ("sprio", Command::Survey(&Command::Report(super::sprio::run))),
+    ("squeue", Command::Survey(&Command::Lasting(super::queue::squeue))),
     ("sreport", Command::Report(super::sreport::run)),
     ("srun", Command::Lasting(super::srun::run)),
     ("sshare", Command::Report(super::sshare::run)),
@@ -31,6 +31,10 @@ const COMMANDS: &[(&str, Command)] = &[
     ("vi", Command::Simple(super::editor::run)),
     ("vim", Command::Simple(super::editor::run)),
 ];
+
+const WORK_PER_JOB: u32 = 25;
+/// However long the queue, a line may still look at it a few times.
+const MOST_WORK: u32 = 100_000;
 
 const PROGRAM_FOLDERS: [&str; 3] = ["/bin", "/usr/bin", "/usr/local/bin"];
 
@@ -42,6 +46,8 @@ pub enum Command {
     Report(fn(&mut Context) -> Result<(), Stop>),
     /// It may stay, to wait for something.
     Lasting(fn(&mut Context) -> Outcome),
+    /// It looks at every job, so on a busy cluster a loop over it must be stopped sooner.
+    Survey(&'static Command),
 }
 
 pub fn names() -> impl Iterator<Item = &'static str> {
@@ -50,14 +56,6 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 
 /// Runs the program that a process has asked for.
 pub fn run(context: &mut Context) -> Outcome {
-    if matches!(context.name(), "squeue" | "sinfo") {
-        // They look at every job, so on a busy cluster a loop over them must be stopped sooner.
-        const WORK_PER_JOB: u32 = 25;
-        // However long the queue, a line may still look at it a few times.
-        const MOST_WORK: u32 = 100_000;
-        let jobs = context.controller().active_jobs().count() as u32;
-        context.cluster.system.charge(context.pid, jobs.saturating_mul(WORK_PER_JOB).min(MOST_WORK));
-    }
     let name = if is_installed(&context.program) { context.name() } else { &context.program };
     match COMMANDS.iter().find(|(known, _)| *known == name) {
         _ if programs::laptop_lacks(context) || programs::needs_module(context) => Outcome::NotFound,
@@ -78,6 +76,11 @@ impl Command {
             Self::Simple(run) => Outcome::Exit(run(context)),
             Self::Report(run) => Outcome::Exit(run(context).map_or_else(|stop| context.stop(stop), |()| 0)),
             Self::Lasting(start) => start(context),
+            Self::Survey(command) => {
+                let jobs = context.controller().active_jobs().count() as u32;
+                context.cluster.system.charge(context.pid, jobs.saturating_mul(WORK_PER_JOB).min(MOST_WORK));
+                command.run(context)
+            }
         }
     }
 }

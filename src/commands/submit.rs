@@ -7,7 +7,7 @@ use crate::sched::{JobId, Origin, Refusal, SlurmError, Submission};
 use crate::shell;
 use crate::shell::files::{Caller, ROOT, path};
 use crate::site::UserId;
-use crate::units::{compress_hosts_sorted, format_moment};
+use crate::units::format_moment;
 
 /// The playground has no sessions of processes, so all jobs seem to come from one.
 const LOGIN_SESSION: u32 = 4100;
@@ -25,8 +25,7 @@ impl Submitter<'_> {
         let (environment, now) = (Environment::new(&self.process.environment), cluster.simulation.now());
         let read_file = |path: &str| {
             let caller = Caller::new(&self.process.user, &self.process.cwd, now);
-            let bytes = cluster.system.files.clone().read(caller, path).ok()?;
-            Some(String::from_utf8_lossy(&bytes).into_owned())
+            cluster.system.files.peek(caller, path).ok()
         };
         request::read(&Invocation {
             command: self.command,
@@ -92,7 +91,7 @@ impl Submitter<'_> {
             self.command,
             plan.job,
             format_moment(plan.start),
-            compress_hosts_sorted(plan.nodes.iter().map(|&node| &site.node(node).name)),
+            site.host_list(plan.nodes.iter().copied()),
             site.partition(plan.partition).name,
         ))
     }

@@ -85,7 +85,7 @@ pub fn with_running_cluster(site: &Site, running: &Site, report: &mut Report) {
         say(format!("scontrol and slurm.conf differ in the CPUs, memory or GPUs of {nodes}"));
     }
     let terms = |site: &Site, partition: &Partition| {
-        let nodes = compress_hosts_sorted(partition.nodes.iter().map(|&node| &site.node(node).name));
+        let nodes = site.host_list(partition.nodes.iter().copied());
         [("Nodes", nodes), ("MaxTime", format_duration(partition.max_time))]
     };
     for theirs in &running.partitions {

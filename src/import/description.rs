@@ -2,6 +2,7 @@
 
 use super::accounts::ADMINISTRATOR;
 use super::{ACCOUNTS_CFG, Kind, Report, SITE_TOML};
+use crate::format::toml_string;
 use crate::site::{PreemptType, Site, SiteFiles, Subject};
 use crate::units::count_of;
 
@@ -68,8 +69,8 @@ pub fn add(
     for (user, description) in
         taker.into_iter().flat_map(|user| [(user, "You"), (ADMINISTRATOR, "An administrator")])
     {
-        if site.accounts.user_named(user).is_some() && !own.contains(&quoted(user)) {
-            own += &format!("\n[[persona]]\nuser = {}\ndescription = \"{description}\"\n", quoted(user));
+        if site.accounts.user_named(user).is_some() && !own.contains(&toml_string(user)) {
+            own += &format!("\n[[persona]]\nuser = {}\ndescription = \"{description}\"\n", toml_string(user));
         }
     }
     for (subject, why) in &report.assumptions {
@@ -78,7 +79,7 @@ pub fn add(
             Subject::DefaultPartition => "default-partition",
             _ => "setting",
         };
-        own += &format!("\n[[assumed]]\nsubject = \"{subject}\"\nwhy = {}\n", quoted(why));
+        own += &format!("\n[[assumed]]\nsubject = \"{subject}\"\nwhy = {}\n", toml_string(why));
     }
     if let Some(inherited) = current.and_then(|current| inherit(files, site, current, &own)) {
         report.add(
@@ -117,9 +118,4 @@ fn inherit(files: &SiteFiles, site: &Site, current: &SiteFiles, own: &str) -> Op
     merged.0.extend(templates.map(|template| (template.file, template.script)));
     merged.0.insert(SITE_TOML.into(), format!("{}\n{own}", tables.join("\n[")));
     (!Site::read(&merged, &[]).has_errors()).then_some(merged)
-}
-
-/// TOML's basic strings are JSON's.
-fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
 }

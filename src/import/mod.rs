@@ -20,12 +20,8 @@ pub use sorting::included_paths;
 use self::sorting::Sorted;
 use crate::diagnostic::Severity;
 use crate::input::{limits, plain_text};
-use crate::site::{SNAPSHOT_FILE, Site, SiteFiles, SiteFinding, Subject};
+use crate::site::{ACCOUNTS_CFG, SITE_TOML, SLURM_CONF, SNAPSHOT_FILE, Site, SiteFiles, SiteFinding, Subject};
 use crate::snapshot::{Fault, Output, Place, Snapshot};
-
-const SLURM_CONF: &str = "slurm.conf";
-const ACCOUNTS_CFG: &str = "accounts.cfg";
-const SITE_TOML: &str = "site.toml";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Input {

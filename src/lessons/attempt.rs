@@ -13,7 +13,6 @@ use crate::site::{Site, SiteFiles, UserId};
 use crate::units::{DAY, Seconds, Time};
 use crate::world::World;
 
-const DEFAULT_USER: &str = "alice";
 const DEFAULT_SCRIPT: &str = "job.sh";
 /// `prepare` runs while the page waits, so it gets about a second.
 const PREPARATION_EFFORT: u64 = 3_000_000;
@@ -182,7 +181,7 @@ impl Attempt {
             session: session.clone(),
             script: script.clone(),
             next_job: world.simulation().controller().next_job_id(),
-            next_entry: world.transcript().entries().next_back().map_or(0, |(number, _)| number + 1),
+            next_entry: world.transcript().next_number(),
         }));
         self.follow_file(session, script);
     }
@@ -212,15 +211,10 @@ fn all_hold(conditions: &[Condition], scene: &Scene) -> bool {
 
 fn open(lesson: &Lesson, site: SiteFiles) -> Result<Session, Problem> {
     let (overrides, load, seed) = (lesson.overrides.clone(), lesson.load, lesson.seed);
-    let user = lesson.user.as_ref().map_or_else(|| usual_user(&site), |user| user.value.clone());
+    let usual = || Site::read(&site, &[]).site.usual_user().unwrap_or_default().to_owned();
+    let user = lesson.user.as_ref().map_or_else(usual, |user| user.value.clone());
     let line = lesson.user.as_ref().or(lesson.site.as_ref()).map_or(1, |written| written.line);
     Session::new(Setup { site, overrides, load, seed, user }).map_err(|cause| Problem::new(line, cause))
-}
-
-fn usual_user(files: &SiteFiles) -> String {
-    let personas = Site::read(files, &[]).site.about.personas;
-    let usual = personas.iter().find(|persona| persona.user == DEFAULT_USER).or(personas.first());
-    usual.map(|persona| persona.user.clone()).unwrap_or_default()
 }
 
 fn prepare(session: &mut Session, script: &OnLine<String>) -> Result<(), Problem> {
@@ -269,7 +263,5 @@ pub(super) fn read_file(world: &World, user: UserId, name: &str) -> Option<Strin
     let site = world.simulation().site();
     let user = &site.accounts.user(user).name;
     let home = crate::commands::home_of(site, user);
-    // A copy, so that looking does not count as an access.
-    let bytes = world.cluster().system.files.clone().read(Caller::new(user, &home, world.now()), name);
-    Some(String::from_utf8_lossy(&bytes.ok()?).into_owned())
+    world.cluster().system.files.peek(Caller::new(user, &home, world.now()), name).ok()
 }

@@ -107,7 +107,7 @@ impl Learner {
     fn play(&mut self, moves: &[OnLine<Move>]) -> Result<String, Problem> {
         let transcript = |player: &Player| player.session().world().transcript().clone();
         let persona = self.player.session().world().persona();
-        let first = transcript(&self.player).entries().next_back().map_or(0, |(number, _)| number + 1);
+        let first = transcript(&self.player).next_number();
         let mut performance = Performance::of(moves);
         self.attempt.judge(self.player.session(), &mut self.script);
         while let Some(line) = performance.next_move().map(|next| next.line) {

@@ -10,7 +10,7 @@ use super::unknown;
 use crate::advice::scene::{JobReport, own_jobs};
 use crate::sched::{Job, JobState};
 use crate::site::Site;
-use crate::units::{MINUTE, parse_plain_duration, parse_plain_memory};
+use crate::units::{parse_plain_duration, parse_plain_memory};
 use crate::world::{TranscriptEntry, World, as_shown};
 
 const SUBJECTS: [&str; 6] = ["job", "jobs", "latest", "now", "shown", "shell"];
@@ -163,15 +163,7 @@ impl Scene<'_> {
     }
 
     fn shell_succeeds(&self, command: &str) -> bool {
-        let mut copy = self.world.clone();
-        copy.run_unseen(self.attempt.learner(), command);
-        let (spent_at, deadline) = (copy.effort() + SHELL_EFFORT, copy.now() + MINUTE);
-        while copy.unseen_ending().is_none()
-            && copy.effort() < spent_at
-            && copy.now() < deadline
-            && copy.step()
-        {}
-        copy.unseen_ending().is_some_and(|ending| ending.status() == 0)
+        self.world.run_aside_as(self.attempt.learner(), command, SHELL_EFFORT).status == Some(0)
     }
 }
 

@@ -43,6 +43,8 @@ pub struct Login {
     pub groups: Vec<String>,
 }
 
+pub const DEFAULT_USER: &str = "alice";
+
 impl Site {
     pub fn role_of(&self, id: UserId) -> Role {
         let user = self.accounts.user(id);
@@ -53,6 +55,12 @@ impl Site {
             _ if has_admin_profile || !user.deleted && self.accounts.is_operator(id) => Role::Admin,
             _ => Role::User,
         }
+    }
+
+    /// Whom to be when nobody is named. On an imported site the default name may be a stranger's.
+    pub fn usual_user(&self) -> Option<&str> {
+        let mut names = self.about.personas.iter().map(|persona| persona.user.as_str());
+        names.clone().find(|name| *name == DEFAULT_USER).or(names.next())
     }
 
     /// The least mighty persona that has the rights of `role`. Every site has one for `Admin`.

@@ -74,6 +74,11 @@ impl Site {
         &self.nodes[id.0]
     }
 
+    /// Such as `gpu[1-4,7]`, sorted.
+    pub fn host_list(&self, nodes: impl IntoIterator<Item = NodeId>) -> String {
+        crate::units::compress_hosts_sorted(nodes.into_iter().map(|node| &self.node(node).name))
+    }
+
     pub fn partition(&self, id: PartitionId) -> &Partition {
         &self.partitions[id.0]
     }

@@ -120,9 +120,9 @@ impl World {
         shell::Context { environment: environment.to_list(), ..login }
     }
 
-    /// Runs a script as `user` on the login node. What it prints is captured, and not shown.
-    pub fn run_unseen(&mut self, user: UserId, text: &str) {
-        self.unseen = Some(self.start_captured(user, text));
+    /// Runs a script as the persona on the login node. What it prints is captured, and not shown.
+    pub fn run_unseen(&mut self, text: &str) {
+        self.unseen = Some(self.start_captured(self.persona(), text));
     }
 
     pub(super) fn start_captured(&mut self, user: UserId, text: &str) -> Pid {

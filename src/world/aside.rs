@@ -1,6 +1,7 @@
 //! Running a command on a copy of the world, to see what it prints.
 
 use super::World;
+use crate::site::UserId;
 use crate::units::MINUTE;
 
 /// Enough for any report, and little enough that the page does not stall.
@@ -18,12 +19,16 @@ pub struct Printed {
 impl World {
     /// As the persona, on the login node. Nothing that it does lasts.
     pub fn run_aside(&self, line: &str) -> Printed {
+        self.run_aside_as(self.persona(), line, MOST_EFFORT)
+    }
+
+    pub fn run_aside_as(&self, user: UserId, line: &str, most_effort: u64) -> Printed {
         let mut world = self.clone();
         world.cluster.system.take_captured();
-        let shell = world.start_captured(self.persona(), line);
+        let shell = world.start_captured(user, line);
         let mut bytes = Vec::new();
         while world.ending(shell).is_none()
-            && world.effort < self.effort + MOST_EFFORT
+            && world.effort() < self.effort() + most_effort
             && bytes.len() <= MOST_BYTES
             && world.next_time().is_some_and(|time| time <= self.now() + MINUTE)
         {

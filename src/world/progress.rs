@@ -59,9 +59,7 @@ impl World {
     }
 
     fn output_file(&self, path: &str) -> OutputFile {
-        // A copy, so that looking does not count as an access.
-        let bytes =
-            self.cluster.system.files.clone().read(Caller::root(self.now()), path).unwrap_or_default();
-        OutputFile { path: path.to_owned(), text: String::from_utf8_lossy(&bytes).into_owned() }
+        let text = self.cluster.system.files.peek(Caller::root(self.now()), path).unwrap_or_default();
+        OutputFile { path: path.to_owned(), text }
     }
 }

@@ -36,6 +36,11 @@ impl Transcript {
         self.entries.iter().enumerate().map(|(index, entry)| (self.dropped + index as u64, &**entry))
     }
 
+    /// The number that the next entry will have.
+    pub fn next_number(&self) -> u64 {
+        self.entries().next_back().map_or(0, |(number, _)| number + 1)
+    }
+
     /// Those with this number or a later one.
     pub fn entries_from(&self, first: u64) -> impl Iterator<Item = (u64, &TranscriptEntry)> {
         self.entries().skip(first.saturating_sub(self.dropped) as usize)

@@ -1,10 +1,11 @@
 /** `<sandbatch-playground>`: its own text until the reader comes near, and then the playground in a frame. */
 import type { Estimate, PlaygroundElement, PlaygroundEvents } from "../api/types";
+import { element } from "../elements";
 import { codeIn } from "./code";
 import css from "./element.css";
 import { receive, send, type Theme, TO_ELEMENT, type ToElement, type ToFrame, VIEWS } from "./messages";
 import { home, setting } from "./options";
-import { create, styledShadow, whenParsed } from "./shadow";
+import { styledShadow, whenParsed } from "./shadow";
 import { themeAround, watchTheme } from "./theme";
 
 const PAGE = new URL("index.html", home);
@@ -17,9 +18,9 @@ const GREETING_MILLISECONDS = 3000;
 export class Playground extends HTMLElement implements PlaygroundElement {
   static observedAttributes = [...PASSED_ON, "view", "theme"];
 
-  readonly #box = create("div", { className: "box" });
-  readonly #text = create("div", { className: "text" });
-  readonly #status = create("p", { className: "status", role: "status" });
+  readonly #box = element("div", { className: "box" });
+  readonly #text = element("div", { className: "text" });
+  readonly #status = element("p", { className: "status", role: "status" });
   #connection?: AbortController;
   #frame?: HTMLIFrameElement;
   #state: "asked" | "loading" | "ready" = "asked";
@@ -30,8 +31,8 @@ export class Playground extends HTMLElement implements PlaygroundElement {
 
   constructor() {
     super();
-    this.#text.append(create("slot"));
-    this.#box.append(this.#text, this.#status, create("slot", { name: "frame", className: "frame" }));
+    this.#text.append(element("slot"));
+    this.#box.append(this.#text, this.#status, element("slot", { name: "frame", className: "frame" }));
     styledShadow(this, css).append(this.#box);
   }
 
@@ -98,7 +99,7 @@ export class Playground extends HTMLElement implements PlaygroundElement {
     const isLong = this.script.length > LONGEST_IN_ADDRESS;
     if (isLong) this.#script = this.script;
     this.#known = { script: isLong ? undefined : this.script, theme: this.#theme() };
-    const frame = create("iframe", { slot: "frame", title: this.title || title, allow: "clipboard-write" });
+    const frame = element("iframe", { slot: "frame", title: this.title || title, allow: "clipboard-write" });
     frame.src = this.#address(view);
     frame.addEventListener("load", () =>
       setTimeout(() => this.#expectGreeting(frame), GREETING_MILLISECONDS),

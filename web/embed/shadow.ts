@@ -7,13 +7,6 @@ export function styledShadow(host: Element, css: string): ShadowRoot {
   return root;
 }
 
-export function create<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  properties: Partial<HTMLElementTagNameMap[Tag]> = {},
-): HTMLElementTagNameMap[Tag] {
-  return Object.assign(document.createElement(tag), properties);
-}
-
 /** Runs `then` once the whole document has been read. */
 export function whenParsed(then: () => void): void {
   if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", then);

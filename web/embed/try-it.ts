@@ -1,6 +1,8 @@
 /** Puts a button under each code block that holds a job script. It swaps the block for a playground. */
+
+import { element } from "../elements";
 import { jobScriptIn } from "./code";
-import { create, styledShadow } from "./shadow";
+import { styledShadow } from "./shadow";
 import css from "./try-it.css";
 
 /** What Pygments and the themes over it wrap a block in. */
@@ -31,10 +33,10 @@ function wholeBlock(pre: HTMLElement): HTMLElement {
 }
 
 function offer(block: HTMLElement, script: string): void {
-  const holder = create("div");
-  const button = create("button", { type: "button", textContent: "Try it", ariaExpanded: "false" });
+  const holder = element("div");
+  const button = element("button", { type: "button", textContent: "Try it", ariaExpanded: "false" });
   const playground = document.createElement("sandbatch-playground");
-  playground.append(create("pre", { textContent: script }));
+  playground.append(element("pre", { textContent: script }));
   button.addEventListener("click", () => {
     const isOpen = button.ariaExpanded === "false";
     if (!playground.isConnected) holder.before(playground);
@@ -48,6 +50,6 @@ function offer(block: HTMLElement, script: string): void {
   block.after(holder);
 }
 
-function show(element: HTMLElement, isShown: boolean): void {
-  element.style.setProperty("display", isShown ? "" : "none", "important");
+function show(part: HTMLElement, isShown: boolean): void {
+  part.style.setProperty("display", isShown ? "" : "none", "important");
 }

@@ -2,7 +2,7 @@
 
 use crate::commands::metering::{Curve, GpuUsage, JobUsage, NodeUsage, RunUsage};
 use crate::site::{Availability, NodeId, Site};
-use crate::units::{Megabytes, compress_hosts_sorted};
+use crate::units::Megabytes;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Panel {
@@ -68,7 +68,7 @@ impl Panel {
 
     /// The job's nodes that the panel knows nothing of, as a host list.
     pub fn uncovered_nodes(self, site: &Site, usage: &JobUsage) -> String {
-        hosts(site, nodes_of(usage).filter(|&node| !self.rule(site).covers_node(site, node)))
+        site.host_list(nodes_of(usage).filter(|&node| !self.rule(site).covers_node(site, node)))
     }
 
     fn is_offered(self, site: &Site, run: &RunUsage) -> bool {
@@ -97,7 +97,7 @@ impl Panel {
         let card = usage.runs.iter().flat_map(|run| &run.gpus).next().filter(|_| !gpus.is_empty());
         let with = card.map(|gpu| format!(" ({})", site.gpu_label(gpu.kind))).unwrap_or_default();
         let place = place.into_iter().flatten().collect::<Vec<_>>().join(", in ");
-        format!("{subject} only on {place}. This job ran on {}{with}.", hosts(site, nodes_of(usage)))
+        format!("{subject} only on {place}. This job ran on {}{with}.", site.host_list(nodes_of(usage)))
     }
 }
 
@@ -140,7 +140,8 @@ pub fn gpu_groups(site: &Site, usage: &JobUsage) -> Vec<GpuGroup> {
         indices.sort_unstable();
         indices.dedup();
         let indices: Vec<String> = indices.iter().map(u32::to_string).collect();
-        let name = format!("{} GPU {}", hosts(site, members.iter().map(|gpu| gpu.node)), indices.join(", "));
+        let name =
+            format!("{} GPU {}", site.host_list(members.iter().map(|gpu| gpu.node)), indices.join(", "));
         GpuGroup { name, count: members.len(), ..group }
     };
     groups.into_iter().map(named).collect()
@@ -148,8 +149,4 @@ pub fn gpu_groups(site: &Site, usage: &JobUsage) -> Vec<GpuGroup> {
 
 fn nodes_of(usage: &JobUsage) -> impl Iterator<Item = NodeId> {
     usage.runs.iter().flat_map(|run| run.allocation.nodes())
-}
-
-fn hosts(site: &Site, nodes: impl Iterator<Item = NodeId>) -> String {
-    compress_hosts_sorted(nodes.map(|node| &site.node(node).name))
 }

@@ -160,8 +160,7 @@ impl<'a> JobView<'a> {
     }
 
     pub fn planned_nodes(&self) -> Option<String> {
-        let nodes = self.scene.plan(self)?.nodes.iter();
-        Some(compress_hosts_sorted(nodes.map(|&node| &self.scene.site.node(node).name)))
+        Some(self.scene.site.host_list(self.scene.plan(self)?.nodes.iter().copied()))
     }
 
     pub fn required_nodes(&self) -> Option<String> {

@@ -69,6 +69,11 @@ impl FileSystem {
         Ok(self.read_from(&mut file, usize::MAX))
     }
 
+    /// A file's text. Looking does not count as an access.
+    pub fn peek(&self, caller: Caller, path: &str) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.clone().read(caller, path)?).into_owned())
+    }
+
     /// Creates or replaces a file. When the new bytes do not fit, the old ones stay.
     pub fn write(&mut self, caller: Caller, path: &str, bytes: &[u8]) -> Result<()> {
         let mut changed = self.clone();

@@ -4,6 +4,7 @@ mod button;
 mod data;
 mod explain;
 mod fields;
+mod file_drop;
 mod icon;
 mod kept;
 mod long_list;
@@ -17,6 +18,7 @@ pub use button::*;
 pub use data::*;
 pub use explain::*;
 pub use fields::*;
+pub use file_drop::*;
 pub use icon::*;
 pub use kept::*;
 pub use long_list::*;
@@ -28,7 +30,6 @@ use yew::prelude::*;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
     Neutral,
-
     Good,
     Info,
     Warning,
@@ -40,7 +41,6 @@ impl Tone {
     pub fn name(self) -> &'static str {
         match self {
             Self::Neutral => "neutral",
-
             Self::Good => "good",
             Self::Info => "info",
             Self::Warning => "warning",

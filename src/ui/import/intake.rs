@@ -3,9 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::Timeout;
-use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{File, FileList, HtmlElement, HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
@@ -13,7 +11,7 @@ use yew::prelude::*;
 use super::report;
 use crate::import::{Input, import, unpack};
 use crate::input::limits;
-use crate::ui::components::{Button, Card, Icon, Look, use_id};
+use crate::ui::components::{Button, Card, Icon, Look, use_file_drop, use_id};
 use crate::ui::reading::{bytes_of, not_opened};
 use crate::ui::state::{Action, Store, use_store};
 
@@ -115,24 +113,6 @@ pub fn Intake(&IntakeProps { wants_queue }: &IntakeProps) -> Html {
             <div aria-live="polite">{ (*result).as_ref().map(|result| report::card(&store, result, wants_queue)) }</div>
         </>
     }
-}
-
-/// Takes files that are dropped anywhere on the page. Left alone, the browser would leave the page for them.
-#[hook]
-fn use_file_drop(take: Callback<Option<FileList>>) {
-    use_effect_with((), move |()| {
-        let listeners = ["dragover", "drop"].map(|name| {
-            let (take, options) = (take.clone(), EventListenerOptions::enable_prevent_default());
-            EventListener::new_with_options(&gloo::utils::window(), name, options, move |event| {
-                let data = event.dyn_ref::<DragEvent>().and_then(DragEvent::data_transfer);
-                if let Some(data) = data.filter(|data| data.types().includes(&"Files".into(), 0)) {
-                    event.prevent_default();
-                    take.emit(data.files().filter(|_| name == "drop"));
-                }
-            })
-        });
-        move || drop(listeners)
-    });
 }
 
 /// The list itself lasts only as long as its event.

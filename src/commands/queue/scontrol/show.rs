@@ -9,9 +9,7 @@ use crate::commands::queue::step_view::StepView;
 use crate::request::Memory;
 use crate::sched::{JobState, Share, SlurmError, Tasks};
 use crate::site::{PreemptMode, Site};
-use crate::units::{
-    compress_hosts_sorted, format_duration, format_memory, format_ranges, format_tres, format_tres_sorted,
-};
+use crate::units::{format_duration, format_memory, format_ranges, format_tres, format_tres_sorted};
 
 pub fn show_job(context: &mut Context, id: Option<&str>, options: &Options) -> u8 {
     let mut scene = Scene::of(context);
@@ -234,7 +232,7 @@ fn holdings(job: &JobView) -> Option<String> {
         .map(|&(kind, count)| gres_text(&site.gpu_types[kind.0], count as usize));
     let mut text = format!("JOB_GRES={}", or_null(totals.reduce(|all, next| all + "," + &next).as_deref()));
     for alike in held.shares.chunk_by(|left, right| share_text(site, left) == share_text(site, right)) {
-        let nodes = compress_hosts_sorted(alike.iter().map(|share| &site.node(share.node).name));
+        let nodes = site.host_list(alike.iter().map(|share| share.node));
         text += &format!("\n  Nodes={nodes} {}", share_text(site, &alike[0]));
     }
     Some(text)
