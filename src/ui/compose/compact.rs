@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::answer::use_answer;
 use super::script::Script;
-use super::{estimate, form, use_file_drop};
+use super::{estimate, form, use_script_drop};
 use crate::ui::embed::use_answer_reports;
 use crate::ui::share::script_link;
 use crate::ui::state::use_store;
@@ -14,7 +14,7 @@ use crate::ui::state::use_store;
 #[component]
 pub fn Estimator() -> Html {
     let store = use_store();
-    use_file_drop(&store);
+    use_script_drop(&store);
     let answer = use_answer(&store, &Rc::default());
     use_answer_reports(&store, &answer);
     let announcement = estimate::use_announcement(&answer);

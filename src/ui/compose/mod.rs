@@ -19,13 +19,12 @@ use yew::prelude::*;
 use self::answer::use_answer;
 use self::script::Script;
 use super::components::use_file_drop;
-use super::state::use_store;
+use super::state::{Store, use_store};
 
 #[component]
 pub fn Compose() -> Html {
     let store = use_store();
-    let opener = store.clone();
-    use_file_drop(Callback::from(move |dropped| files::open_first(&opener, dropped)));
+    use_script_drop(&store);
     let (known, tell) = known::use_known(&store);
     let answer = use_answer(&store, &known);
     super::embed::use_answer_reports(&store, &answer);
@@ -41,4 +40,10 @@ pub fn Compose() -> Html {
             { announcement }
         </div>
     }
+}
+
+#[hook]
+fn use_script_drop(store: &Store) {
+    let store = store.clone();
+    use_file_drop(Callback::from(move |dropped| files::open_first(&store, dropped)));
 }

@@ -9,10 +9,10 @@ use yew::prelude::*;
 use super::trainer::{FileButton, Trainer};
 use super::{CHEAT_SHEET, DEMO, library, progress};
 use crate::lessons::{Catalogue, Lesson, Progress};
+use crate::ui::assets;
 use crate::ui::components::{Button, Card, Icon, meter};
 use crate::ui::host::host;
 use crate::ui::state::{Action, Notice, Store, use_store};
-use crate::ui::{assets, storage};
 use crate::units::count_of;
 
 /// By name or URL. `Err` says why one cannot be opened.

@@ -10,7 +10,6 @@ use crate::ui::frame::View;
 use crate::ui::place::Visit;
 use crate::ui::player::Control;
 use crate::ui::state::{Notice, State};
-use crate::ui::storage;
 
 #[derive(Clone)]
 pub struct Learning {
