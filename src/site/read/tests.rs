@@ -166,7 +166,7 @@ fn faults_in_the_other_files_are_reported() {
     check(
         &[("slurm.conf", SMALL), ("site.toml", "format = 2\nnew = 1")],
         expect![[r#"
-        site.toml:1: error: this needs a newer Sandbatch; this one reads `format = 1` []
+        site.toml:1: error: this needs a newer Sandbatch; this one reads `format = 1` [2]
     "#]],
     );
     check(
