@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use super::files::read_file;
 use crate::advice::Question;
 use crate::api;
+use crate::diagnostic::{Diagnostic, line_of};
 use crate::input::limits;
 use crate::request::decode;
-use crate::diagnostic::{Diagnostic, line_of};
 use crate::site::UserId;
 
 #[derive(Args)]

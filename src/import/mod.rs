@@ -20,7 +20,9 @@ pub use sorting::included_paths;
 use self::sorting::Sorted;
 use crate::diagnostic::Severity;
 use crate::input::{limits, plain_text};
-use crate::site::{ACCOUNTS_CFG, SITE_TOML, SLURM_CONF, SNAPSHOT_FILE, Site, SiteFiles, SiteFinding, Subject};
+use crate::site::{
+    ACCOUNTS_CFG, SITE_TOML, SLURM_CONF, SNAPSHOT_FILE, Site, SiteFiles, SiteFinding, Subject,
+};
 use crate::snapshot::{Fault, Output, Place, Snapshot};
 
 #[derive(Clone, Debug, PartialEq)]

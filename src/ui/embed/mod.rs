@@ -15,8 +15,8 @@ use super::host::host;
 use super::player::Control;
 use super::state::{Action, Notice, Store, Theme, use_store};
 use super::terminal::Terminal;
-use crate::input::limits;
 use crate::format::json;
+use crate::input::limits;
 use crate::{api, session};
 
 #[wasm_bindgen]

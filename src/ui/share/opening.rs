@@ -6,8 +6,8 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::File;
 
 use super::shared::Shared;
-use crate::input::{limits, text_of, unix_text};
 use crate::format::{Unreadable, read_json};
+use crate::input::{limits, text_of, unix_text};
 use crate::session::{BadLink, Player, Restoring, unpack};
 use crate::ui::address;
 use crate::ui::draft::Draft;
