@@ -36,6 +36,13 @@ fn the_fixture_has_every_action_and_is_written_back_as_it_is() {
 }
 
 #[test]
+fn a_packed_file_of_format_1_opens() {
+    let mut packed = fixture();
+    packed["setup"]["site"]["nodes.conf"] = json!({ "zlib": "eJzzy09J9UvMTbVNLkrMS4021DWKVXAOCC22NTRTCEpNzPFNzc0vqrQ1MzEwMFBwL0ottk0vKLUy4gIADO0RuQ" });
+    assert_eq!(json!(serde_json::from_value::<Save>(packed).unwrap()), fixture());
+}
+
+#[test]
 fn a_save_from_another_scheduler_stays_whole_and_can_carry_on() {
     let save: Save = serde_json::from_value(fixture()).unwrap();
     let mut player = replayed(save.clone());
