@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// The two front ends share the last place, so neither may use the other.
+/// The two front ends share a place, so neither may use the other.
 const LAYERS: &[&[&str]] = &[
     &["assets"],
     &["diagnostic"],
@@ -92,7 +92,7 @@ fn faults_in(file: &Path, text: &str) -> Vec<String> {
         "shell" => UNDER_THE_SHELL.contains(&used),
         _ => used == folder || place(used).is_some_and(|place| place < own),
     };
-    let is_core = own + 1 < LAYERS.len();
+    let is_core = Some(own) < place("cli");
     let impure = NOT_IN_THE_CORE.into_iter().filter(|name| is_core && code.contains(name));
     used.filter(|used| !is_allowed(used)).chain(impure).map(|used| format!("uses {used}")).collect()
 }

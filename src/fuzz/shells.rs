@@ -110,7 +110,7 @@ pub fn prepared(site: &'static str, user: &'static str) -> World {
         let site = Site::read(&built_in(site).unwrap_or_else(SiteFiles::lab), &[]).site;
         let user = choose_user(&site, Some(user)).or_else(|_| choose_user(&site, None)).unwrap();
         let mut world = World::new(Rc::new(site), Load::Empty, 1, user);
-        world.run_unseen(world.persona(), &format!("{FILES}\n{JOBS}"));
+        world.run_unseen(&format!("{FILES}\n{JOBS}"));
         while world.unseen_ending().is_none() && world.step() {}
         world
     };
