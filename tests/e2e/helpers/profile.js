@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after } from "node:test";
 import { chromium } from "playwright-core";
-import { ports } from "./server.js";
+import { finishedPorts, ports } from "./server.js";
 import { PATIENCE } from "./waiting.js";
 
 export const browser = await chromium.launch({
@@ -32,7 +32,10 @@ export async function newProfile(t, { expected, ...options } = {}) {
   };
   const onError = (text) => expected?.test(text) || report(text);
   profile.on("weberror", (error) => onError(error.error().stack));
-  profile.on("console", (message) => message.type() === "error" && onError(message.text()));
+  profile.on("console", (message) => {
+    const isOver = finishedPorts.has(Number(message.location().url.match(/:(\d+)\//)?.[1]));
+    if (message.type() === "error" && !isOver) onError(message.text());
+  });
   profile.on("request", (request) => {
     const { protocol, port } = new URL(request.url());
     if (protocol.startsWith("http") && !ports.has(Number(port))) report(`A request to ${request.url()}`);

@@ -21,6 +21,8 @@ export const hostPolicy = (playground = "") =>
 
 /** The ports of the sites that were started here. A page may ask no other. */
 export const ports = new Set();
+/** Those whose test is over. Its pages may outlive them by a moment, and what they then miss is no fault. */
+export const finishedPorts = new Set();
 
 /**
  * `folders` maps the start of a path to a folder, the longest first, and `files` maps a whole path to its text.
@@ -46,6 +48,7 @@ export async function startSite({ folders = {}, files = {}, policy, name = "127.
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address();
   ports.add(port);
+  finishedPorts.delete(port);
   const close = () => server.close().closeAllConnections();
   return Object.assign(site, { port, origin: `http://${name}:${port}`, close });
 }
@@ -53,7 +56,10 @@ export async function startSite({ folders = {}, files = {}, policy, name = "127.
 /** A site that lasts as long as the test `t`. */
 export async function serve(t, options) {
   const site = await startSite(options);
-  t.after(site.close);
+  t.after(() => {
+    finishedPorts.add(site.port);
+    site.close();
+  });
   return site;
 }
 
