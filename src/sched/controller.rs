@@ -30,6 +30,8 @@ pub struct Controller {
     /// When each of `finished` is forgotten, soonest first.
     pub(super) to_forget: VecDeque<(Time, JobId)>,
     pub(super) history: rpds::Vector<Rc<Job>>,
+    /// The places in it of the few runs that are not simulated users'.
+    own_runs: rpds::Vector<usize>,
     pub(super) nodes: Vec<NodeStatus>,
     pub(super) in_use: Occupancy,
     /// The nodes that take new jobs.
@@ -63,6 +65,7 @@ impl Controller {
             finished: BTreeMap::new(),
             to_forget: VecDeque::new(),
             history: rpds::Vector::new(),
+            own_runs: rpds::Vector::new(),
             nodes: vec![NodeStatus::default(); site.nodes.len()],
             in_use: Occupancy::idle(&site),
             in_service: NodeSet::all(&site),
@@ -120,6 +123,18 @@ impl Controller {
         self.history.iter()
     }
 
+    /// The same without simulated users' jobs.
+    pub fn own_history(&self) -> impl DoubleEndedIterator<Item = &Rc<Job>> {
+        self.own_runs.iter().map(|&place| &self.history[place])
+    }
+
+    pub(super) fn add_to_history(&mut self, job: Rc<Job>) {
+        if job.origin != super::Origin::Background {
+            self.own_runs.push_back_mut(self.history.len());
+        }
+        self.history.push_back_mut(job);
+    }
+
     pub fn node(&self, id: NodeId) -> &NodeStatus {
         &self.nodes[id.0]
     }
@@ -153,7 +168,9 @@ impl Controller {
 
     /// Keeps only those entries of the history that `keep` accepts. It is asked of each in order.
     pub fn prune_history(&mut self, mut keep: impl FnMut(&Job) -> bool) {
-        self.history = self.history.iter().filter(|job| keep(job)).cloned().collect();
+        self.own_runs = rpds::Vector::new();
+        let all = std::mem::take(&mut self.history);
+        all.iter().filter(|job| keep(job)).for_each(|job| self.add_to_history(job.clone()));
     }
 
     pub(super) fn partition_nodes(&self, partition: PartitionId) -> &NodeSet {

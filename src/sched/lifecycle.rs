@@ -141,7 +141,7 @@ impl Controller {
             end_time: now,
             ..job
         });
-        self.history.push_back_mut(job.clone());
+        self.add_to_history(job.clone());
         self.remember_for_a_while(job);
     }
 
@@ -177,7 +177,7 @@ impl Controller {
 
     fn finish(&mut self, id: JobId) {
         let job = self.active[&id].clone();
-        self.history.push_back_mut(job.clone());
+        self.add_to_history(job.clone());
         self.report(id, EventKind::Ended);
         self.reschedule_around(id);
         if job.will_requeue {

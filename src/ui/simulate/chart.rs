@@ -1,5 +1,6 @@
 //! Charts over time. Plotters draws them as SVG, and the style sheet colours them.
 
+use std::fmt::Write;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -79,15 +80,18 @@ impl Plot {
             return None;
         }
         let mut svg = String::new();
-        self.draw(&mut svg, (width, height), left)?;
-        Some(Ink::ALL.into_iter().fold(svg, |svg, ink| {
+        let mut paths = self.draw(&mut svg, (width, height), left)?.into_iter();
+        let svg = Ink::ALL.into_iter().fold(svg, |svg, ink| {
             let (colour, name) = (format!("#0000{:02X}", ink as u8), ink.name());
             svg.replace(&format!("fill=\"{colour}\""), &format!("class=\"filled\" data-ink=\"{name}\""))
                 .replace(&format!("stroke=\"{colour}\""), &format!("class=\"stroked\" data-ink=\"{name}\""))
-        }))
+        });
+        svg.lines().map(|line| if line.starts_with("<circle") { paths.next() } else { Some(format!("{line}\n")) }).collect()
     }
 
-    fn draw(&self, svg: &mut String, (width, height): (i32, i32), left: i32) -> Option<()> {
+    /// A browser is slow with a thousand rectangles, and Plotters has no paths. So it draws a circle in
+    /// the place of each run of blocks, and this gives the paths to exchange them for.
+    fn draw(&self, svg: &mut String, (width, height): (i32, i32), left: i32) -> Option<Vec<String>> {
         let units = |pixels: i32| pixels * UNITS_PER_PIXEL;
         let root =
             SVGBackend::with_string(svg, (units(width) as u32, units(height) as u32)).into_drawing_area();
@@ -113,16 +117,21 @@ impl Plot {
             let at = chart.backend_coord(&place((self.times.start, *value)));
             write(text, Ink::Label, HPos::Right, at, (-LABEL_GAP, 0))?;
         }
-        for (ink, mark) in &self.marks {
+        let mut paths = Vec::new();
+        let are_like_blocks = |(ink, mark): &(Ink, Mark), (next_ink, next): &(Ink, Mark)| {
+            ink == next_ink && mark.block().is_some() && next.block().is_some()
+        };
+        for run in self.marks.chunk_by(are_like_blocks) {
+            let (ink, mark) = &run[0];
             let placed = |points: &[Point]| points.iter().copied().map(place).collect::<Vec<_>>();
-            let rectangle =
-                |corners: &[Point; 2], style: ShapeStyle| [Rectangle::new(corners.map(place), style)];
             match mark {
-                Mark::Block(corners) => {
-                    _ = chart.draw_series(rectangle(corners, colour(*ink).filled())).ok()?
+                Mark::Block(_) => {
+                    let blocks = run.iter().filter_map(|(_, mark)| mark.block());
+                    paths.push(path(*ink, blocks.map(|corners| corners.map(|at| chart.backend_coord(&place(at))))));
+                    root.draw(&Circle::new((0, 0), 1, colour(*ink))).ok()?
                 }
                 Mark::Frame(corners) => {
-                    _ = chart.draw_series(rectangle(corners, colour(*ink).into())).ok()?
+                    _ = chart.draw_series([Rectangle::new(corners.map(place), colour(*ink))]).ok()?
                 }
                 Mark::Line(points) => {
                     _ = chart.draw_series(LineSeries::new(placed(points), colour(*ink))).ok()?
@@ -135,8 +144,24 @@ impl Plot {
                 }
             }
         }
-        root.present().ok()
+        root.present().ok().and(Some(paths))
     }
+}
+
+impl Mark {
+    fn block(&self) -> Option<[Point; 2]> {
+        if let Self::Block(corners) = self { Some(*corners) } else { None }
+    }
+}
+
+/// One element for all of `blocks`. Each is traced clockwise, so that two that overlap leave no hole.
+fn path(ink: Ink, blocks: impl Iterator<Item = [(i32, i32); 2]>) -> String {
+    let mut outline = String::new();
+    for [(x, y), (other_x, other_y)] in blocks.filter(|[one, other]| one.0 != other.0) {
+        let (left, top, right, bottom) = (x.min(other_x), y.min(other_y), x.max(other_x), y.max(other_y));
+        _ = write!(outline, "M{left} {top}H{right}V{bottom}H{left}Z");
+    }
+    format!("<path class=\"filled\" data-ink=\"{}\" d=\"{outline}\"/>", ink.name())
 }
 
 /// A stand-in, which `Plot::svg` exchanges for the ink's name.
@@ -176,10 +201,11 @@ mod tests {
             times: 0..HOUR,
             values: 0.0..1.0,
             labels: vec![(0.5, "<b>".into())],
-            marks: vec![(Ink::Mine, Mark::Block([(0, 0.0), (60, 1.0)]))],
+            marks: [0, 600].map(|start| (Ink::Mine, Mark::Block([(start, 0.0), (start + 60, 1.0)]))).into(),
         };
         let svg = plot.svg((300, 100)).unwrap();
         assert!(svg.contains("class=\"filled\" data-ink=\"mine\"") && !svg.contains('#'), "{svg}");
+        assert_eq!(["<path", "Z", "<circle"].map(|part| svg.matches(part).count()), [1, 2, 0], "{svg}");
         assert!(svg.contains("&lt;b&gt;"), "{svg}");
         assert_eq!(plot.svg((0, 0)), None);
     }
