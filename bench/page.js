@@ -201,6 +201,7 @@ async function goToEndOf(/** @type {Page} */ page, /** @type {string} */ text) {
   await page.keyboard.press(index < 50 ? "ControlOrMeta+Home" : "ControlOrMeta+End");
   await page.locator(".cm-line", { hasText: text }).click();
   await page.keyboard.press("End");
+  await page.waitForTimeout(KEY_GAP);
 }
 
 async function submit(/** @type {Page} */ page) {

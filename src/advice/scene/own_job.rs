@@ -25,7 +25,8 @@ pub struct JobReport {
 /// those that wait, then the rest; within each, the newest submission first.
 pub fn own_jobs(controller: &Controller, user: UserId) -> Vec<Rc<Job>> {
     let mut seen = std::collections::BTreeSet::new();
-    let records = controller.active_jobs().chain(controller.own_history().rev().filter(|job| !job.was_refused()));
+    let records =
+        controller.active_jobs().chain(controller.own_history().rev().filter(|job| !job.was_refused()));
     let own =
         records.filter(|job| job.user == user && job.origin != Origin::Background && seen.insert(job.id));
     let mut jobs: Vec<Rc<Job>> = own.cloned().collect();
@@ -39,8 +40,7 @@ impl JobReport {
     pub fn of(world: &World, job: &Rc<Job>) -> Self {
         let (controller, now) = (world.simulation().controller(), world.now());
         let is_earlier = |run: &&Rc<Job>| run.id == job.id && run.restarts < job.restarts;
-        let earlier: Vec<&Rc<Job>> =
-            controller.own_history().filter(is_earlier).collect();
+        let earlier: Vec<&Rc<Job>> = controller.own_history().filter(is_earlier).collect();
         let usages = || (0..=job.restarts).filter_map(|restarts| usage(world, job.id, restarts));
         let leader = |usage: &Usage| usage.programs.iter().rev().find(|program| program.rank == 0).cloned();
         Self {

@@ -15,8 +15,8 @@ use crate::ui::draft::Draft;
 use crate::ui::state::{State, Store};
 use crate::ui::worker::{Task, use_task};
 
-/// Longer than the gap between two keystrokes, and shorter than anyone notices.
-const PAUSE_MILLISECONDS: u32 = 120;
+/// Longer than the usual gap between two keystrokes.
+const PAUSE_MILLISECONDS: u32 = 200;
 /// Where answers take longer, as for a huge script or queue, they too wait for a pause.
 const SLOW_MILLISECONDS: f64 = 50.0;
 

@@ -86,7 +86,9 @@ impl Plot {
             svg.replace(&format!("fill=\"{colour}\""), &format!("class=\"filled\" data-ink=\"{name}\""))
                 .replace(&format!("stroke=\"{colour}\""), &format!("class=\"stroked\" data-ink=\"{name}\""))
         });
-        svg.lines().map(|line| if line.starts_with("<circle") { paths.next() } else { Some(format!("{line}\n")) }).collect()
+        svg.lines()
+            .map(|line| if line.starts_with("<circle") { paths.next() } else { Some(format!("{line}\n")) })
+            .collect()
     }
 
     /// A browser is slow with a thousand rectangles, and Plotters has no paths. So it draws a circle in
@@ -127,7 +129,10 @@ impl Plot {
             match mark {
                 Mark::Block(_) => {
                     let blocks = run.iter().filter_map(|(_, mark)| mark.block());
-                    paths.push(path(*ink, blocks.map(|corners| corners.map(|at| chart.backend_coord(&place(at))))));
+                    paths.push(path(
+                        *ink,
+                        blocks.map(|corners| corners.map(|at| chart.backend_coord(&place(at)))),
+                    ));
                     root.draw(&Circle::new((0, 0), 1, colour(*ink))).ok()?
                 }
                 Mark::Frame(corners) => {

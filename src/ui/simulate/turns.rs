@@ -10,14 +10,18 @@ use crate::session::Player;
 use crate::ui::components::kept;
 use crate::ui::state::State;
 
+/// On the way to a goal, time spent in drawing is time that the user waits.
+const FRAMES_FOR_A_TURN_AT_FULL_SPEED: usize = 3;
+
 #[derive(Default)]
 pub struct Turns {
     /// Whose session the cards show.
     player: Weak<RefCell<Player>>,
     /// Of the simulation when it was last drawn.
     revision: u32,
-    /// The card that is drawn in this frame, or `None` for all. One past the last is the plans' turn.
-    current: Option<usize>,
+    /// Counts the frames since the last in which all was drawn.
+    frame: usize,
+    frames_for_a_turn: usize,
     cards: Vec<Rc<Html>>,
     plans: Rc<Plans>,
 }
@@ -30,9 +34,10 @@ impl Turns {
         let is_same_session = self.player.ptr_eq(&owner);
         // A command at the terminal rests between its frames, so it has time for all.
         let is_hurried = is_same_session && player.is_moving() && !player.is_resting();
-        let next = self.current.map_or(0, |turn| (turn + 1) % (self.cards.len() + 1));
         let has_changed = !is_same_session || self.revision != state.revision;
-        (self.player, self.revision, self.current) = (owner, state.revision, is_hurried.then_some(next));
+        (self.player, self.revision) = (owner, state.revision);
+        self.frame = if is_hurried { self.frame + 1 } else { 0 };
+        self.frames_for_a_turn = if player.is_playing() { 1 } else { FRAMES_FOR_A_TURN_AT_FULL_SPEED };
         if has_changed && self.is_due(self.cards.len()) {
             self.plans = Rc::new(state.simulation().controller().plans());
         }
@@ -49,7 +54,9 @@ impl Turns {
         kept(&self.cards[index])
     }
 
+    /// The turn after the last card's is that of the plans.
     fn is_due(&self, turn: usize) -> bool {
-        self.current.is_none_or(|current| current == turn)
+        let round = (self.cards.len() + 1) * self.frames_for_a_turn;
+        self.frame == 0 || (self.frame - 1) % round == turn * self.frames_for_a_turn
     }
 }

@@ -32,8 +32,9 @@ pub fn choices(store: &Store, answer: &Answer, known: &Rc<Known>, tell: &Callbac
         let (task, forecast) = (answer.task(store, |inquiry| Task::Sweep(inquiry.question)), answer.latest_forecast.clone());
         html! { <Array {task} {forecast} is_stale={figures.forecast.is_none()} count={figures.tasks} deadline={figures.trial.job().request.deadline} /> }
     });
-    let (task, has_figures) = (answer.task(store, Task::Compare), figures.is_some());
-    let forecast = figures.and_then(|figures| figures.forecast.clone());
+    let (forecast, has_figures) = (figures.and_then(|figures| figures.forecast.clone()), figures.is_some());
+    // The chosen partition's start comes first.
+    let task = answer.task(store, Task::Compare).filter(|_| forecast.is_some() || !answer.is_refining);
     html! {
         <>
             { figures.zip(answer.latest_forecast.as_deref()).and_then(|(figures, forecast)| risk::risk(figures, forecast)) }
