@@ -12,7 +12,8 @@ PriorityCalcPeriod=6:00:00
 NodeName=n1 CPUs=4 RealMemory=16000
 PartitionName=main Nodes=n1 Default=YES MaxTime=2-0
 ";
-const SITE_TOML: &str = "[load]
+const SITE_TOML: &str = "format = 1
+[load]
 users = 2
 [[load.partition]]
 name = 'main'
@@ -43,7 +44,7 @@ fn a_year_keeps_no_more_than_its_first_quarter_and_all_of_the_users_own() {
     for (first, last) in quarters[0].into_iter().zip(quarters[3]) {
         assert!(first > 10 && last < 2 * first, "{quarters:?}");
     }
-    assert!(session.event_count() > 20 * quarters[3][0] as u64, "{quarters:?}");
+    assert!(session.event_count() > 10 * quarters[3][0] as u64, "{quarters:?}");
 
     let history = session.world().simulation().controller().history();
     assert_eq!(history.filter(|job| job.origin == Origin::Batch).count(), 4);

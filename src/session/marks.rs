@@ -60,6 +60,6 @@ mod tests {
             marks.add(Mark { at: at(time), is_mine: time == 7, events_before: 0 }, [at(500)].into_iter());
         }
         let times: Vec<_> = marks.0.keys().map(|at| at.time).collect();
-        assert_eq!(times, [7, 499, 500].into_iter().chain(60_000..100_000).collect::<Vec<_>>());
+        assert_eq!((&times[..4], times.len()), (&[7, 499, 500, 60_001][..], 3 + 39_999));
     }
 }

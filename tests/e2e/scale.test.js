@@ -32,6 +32,7 @@ function fillStorage() {
 }
 
 pageTest("a long queue on a large site is drawn as it scrolls, and saved packed", EMPTY, async (page) => {
+  await page.route("**/snapshot.txt", (route) => route.fulfill({ body: "<html>" }));
   await field(page, "Site").selectOption("narval");
   await page.getByRole("link", { name: "Use today's real queue" }).click();
   await field(page, "Snapshot").waitFor();
