@@ -6,6 +6,7 @@
 use std::f64::consts::{LN_2, TAU};
 use std::rc::Rc;
 
+use super::demand::partition_loads;
 use super::look_alikes::LookAlikes;
 use super::modelled::MEAN_SHARE_OF_LIMIT;
 use super::{Chance, Load, population};
@@ -97,8 +98,6 @@ const ROUND_MINUTES: [Seconds; 16] =
 
 /// The median job runs for this share of its limit.
 const MEDIAN_SHARE_OF_LIMIT: f64 = 0.33;
-/// About how many jobs run at once, at most, on a site that describes no load.
-const MOST_RUNNING: usize = 200;
 const SWEEP_CHANCE: f64 = 0.08;
 /// How far arrivals rise above their mean in the afternoon, and fall below it at night.
 const DAILY_SWING: f64 = 0.4;
@@ -175,41 +174,6 @@ impl Arrivals {
         }
         usage.into_iter().collect()
     }
-}
-
-/// A site that describes no load gets a moderate one on every partition.
-fn partition_loads(site: &Site) -> Vec<(PartitionId, PartitionLoad)> {
-    let described = &site.about.load.partitions;
-    if !described.is_empty() {
-        return described
-            .iter()
-            .filter_map(|load| Some((site.partition_named(&load.name)?, load.clone())))
-            .collect();
-    }
-    // On a large cluster jobs fill nodes and run longer, so that there are never too many to simulate.
-    let typical_jobs = |node: &crate::site::Node| {
-        (node.gpus.len() / 2).max(node.cpus as usize / 9 * usize::from(node.gpus.is_empty()))
-    };
-    let is_large =
-        site.nodes.iter().map(typical_jobs).sum::<usize>().max(site.nodes.len() / 4) > MOST_RUNNING;
-    let moderate = |id: PartitionId| {
-        let partition = site.partition(id);
-        let sharers = partition.nodes.iter().map(|&node| site.partitions_of(node).count()).max().unwrap_or(1);
-        let size = (site.nodes.len() / MOST_RUNNING).min(partition.nodes.len() / 8).max(1) as u32;
-        let gpus = if site.gpu_count(id) > 0 { vec![1, 1, 1, 2, 4] } else { Vec::new() };
-        (
-            id,
-            PartitionLoad {
-                name: partition.name.clone(),
-                demand: 0.8 / sharers as f64,
-                median_hours: if is_large { 8.0 } else { 3.0 },
-                gpus,
-                nodes: if is_large { vec![1, size, size, 2 * size] } else { Vec::new() },
-                ..PartitionLoad::default()
-            },
-        )
-    };
-    site.partition_ids().map(moderate).collect()
 }
 
 impl Source {
@@ -326,8 +290,8 @@ impl Profile {
         let draw = self.draw(chance);
         // Squaring makes the first few users the busiest.
         let place = chance.fraction();
-        let member =
-            site.accounts.association(self.users[(place * place * self.users.len() as f64) as usize]);
+        let association = self.users[(place * place * self.users.len() as f64) as usize];
+        let member = site.accounts.association(association);
         let request = Request {
             name: Some(
                 if draw.tasks > 1 {
@@ -339,6 +303,7 @@ impl Profile {
             ),
             partition: Some(site.partition(self.partition).name.clone()),
             account: Some(member.account.clone()),
+            qos: required_qos(site, self.partition, association),
             time_limit: Some(draw.limit),
             nodes: Some((draw.nodes, draw.nodes)),
             cpus_per_task: Some(draw.cpus),
@@ -349,4 +314,10 @@ impl Profile {
         };
         Submission { user: member.user.expect("members are users"), origin: Origin::Background, request }
     }
+}
+
+/// Where a partition takes only some QOS, the first of them that the member may use.
+fn required_qos(site: &Site, partition: PartitionId, member: AssociationId) -> Option<String> {
+    let is_allowed = |qos: &_| site.accounts.allowed_qos(member).contains(qos);
+    site.required_qos(partition).into_iter().find(is_allowed).map(|qos| site.accounts.qos(qos).name.clone())
 }

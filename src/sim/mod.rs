@@ -5,6 +5,7 @@
 
 mod arrivals;
 mod chance;
+mod demand;
 mod journal;
 mod load;
 mod look_alikes;
@@ -48,6 +49,8 @@ pub struct Simulation {
     /// Events of the jobs that the caller runs.
     outbox: Vec<Event>,
     snapshot_time: Option<Time>,
+    /// How many submissions of simulated users were refused.
+    pub refused: u64,
 }
 
 impl Simulation {
@@ -84,6 +87,7 @@ impl Simulation {
             interruptions: Interruptions::new(seed),
             outbox: Vec::new(),
             snapshot_time: None,
+            refused: 0,
         }
     }
 
@@ -147,8 +151,9 @@ impl Simulation {
         } else if self.arrivals.next_time() == Some(time) {
             let arrival = self.arrivals.take_next(self.controller.site());
             // An administrator may have closed its partition, or a limit may refuse it.
-            if let Ok(id) = self.controller.submit(arrival.submission) {
-                self.modelled.add_background(id, arrival.key, time);
+            match self.controller.submit(arrival.submission) {
+                Ok(id) => self.modelled.add_background(id, arrival.key, time),
+                Err(_) => self.refused += 1,
             }
         } else {
             self.controller.work();

@@ -1,14 +1,14 @@
 //! The simulated users who make the background load.
 
 use super::Chance;
-use crate::site::{AccessList, Accounts, AssociationId, PartitionId, PartitionLoad, Site};
+use crate::site::{AccessList, Accounts, AssociationId, PartitionId, PartitionLoad, Site, UsageLimits};
 
 /// How many simulated members a project gets. The rest join the general accounts.
 const PROJECT_MEMBERS: usize = 3;
 
 /// Adds simulated users to the site, and returns for each partition those who submit to it.
 pub(super) fn add_users(site: &mut Site, loads: &[(PartitionId, PartitionLoad)]) -> Vec<Vec<AssociationId>> {
-    let general = general_accounts(&site.accounts);
+    let general = general_accounts(&site.accounts, site.about.load.users as usize);
     let named = |name: &String| site.accounts.find_association(name, None);
     let accounts_for = |(partition, load): &(PartitionId, PartitionLoad)| match (
         load.parent.as_ref().and_then(named),
@@ -55,17 +55,21 @@ fn empty_accounts_below(accounts: &Accounts, parent: AssociationId) -> Vec<Assoc
     accounts.subtree(parent).into_iter().filter(is_empty).collect()
 }
 
-/// The accounts with the most members, and the root only if there is no other.
-fn general_accounts(accounts: &Accounts) -> Vec<AssociationId> {
+/// The accounts with the most members, and the root only if there is no other. A group limit on one of them
+/// would cap the whole cluster's load, so the `users` then spread over all accounts that have members.
+fn general_accounts(accounts: &Accounts, users: usize) -> Vec<AssociationId> {
     let members = |id| {
         accounts.associations.iter().filter(|entry| entry.user.is_some() && entry.parent == Some(id)).count()
     };
     let is_account = |&id: &AssociationId| accounts.association(id).user.is_none();
     let others = (1..accounts.associations.len()).map(AssociationId).filter(is_account);
-    match others.clone().map(members).max() {
-        Some(most) => others.filter(|&id| members(id) == most).collect(),
-        None => vec![Accounts::ROOT],
+    let Some(most) = others.clone().map(members).max() else { return vec![Accounts::ROOT] };
+    let largest: Vec<AssociationId> = others.clone().filter(|&id| members(id) == most).collect();
+    let is_capped = |id| accounts.association(id).group != UsageLimits::default();
+    if most == 0 || !largest.iter().any(|&id| accounts.lineage(id).any(is_capped)) {
+        return largest;
     }
+    others.filter(|&id| members(id) > 0).take(users.max(1)).collect()
 }
 
 /// Initials and a number, as universities issue them. They are the same for every seed.

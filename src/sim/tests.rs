@@ -119,3 +119,19 @@ fn only_a_borrowed_node_can_be_reclaimed() {
     assert_eq!(simulation.reclaim_node_of(safe), Err(ReclaimError::NotPreemptible));
     assert_eq!(simulation.reclaim_node_of(unowned), Err(ReclaimError::NoOwner));
 }
+
+#[test]
+fn a_site_that_describes_no_load_is_kept_busy_whatever_its_partitions_and_limits() {
+    let conf = "AccountingStorageEnforce=limits,qos\nNodeName=g[01-16] CPUs=32 RealMemory=256000 Gres=gpu:4\n\
+        PartitionName=main Nodes=g[01-16] Default=YES\nPartitionName=test Nodes=g16\n\
+        PartitionName=spare Nodes=g[01-16] AllowQos=low\n";
+    let accounts = "QOS - 'low'\nCluster - 'c':QOS='normal,low'\nParent - 'root'\n\
+        Account - 'big':GrpTRES=cpu=64\nAccount - 'b'\nAccount - 'c'\nAccount - 'd'\n\
+        Parent - 'big'\nUser - 'u1'\nUser - 'u2'\nParent - 'b'\nUser - 'u3'\n\
+        Parent - 'c'\nUser - 'u4'\nParent - 'd'\nUser - 'u5'\n";
+    let files = crate::site::SiteFiles::new(&[("slurm.conf", conf), ("accounts.cfg", accounts)]);
+    let simulation = Simulation::new(Rc::new(Site::read(&files, &[]).site), Load::Typical, 1);
+    let (used, _) = pressure(&simulation, OPENING - DAY);
+    assert!((0.55..0.95).contains(&used), "{used}");
+    assert_eq!(simulation.refused, 0);
+}

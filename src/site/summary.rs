@@ -1,6 +1,7 @@
 //! What follows from a site's settings, for those who show or explain it.
 
-use super::{AccessList, GpuTypeId, Node, NodeId, PartitionId, PreemptMode, PreemptType, Site, Subject};
+use super::{AccessList, GpuTypeId, Node, NodeId, PartitionId, PreemptMode, PreemptType, QosId, Site, Subject};
+use crate::units::Seconds;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum PartitionKind {
@@ -25,15 +26,37 @@ impl Site {
             self.partitions_of(node)
                 .any(|other| self.partition(other).priority_tier > partition.priority_tier)
         };
+        let is_preemptible = |qos: QosId| {
+            self.accounts.qos(qos).preempt_mode.unwrap_or(self.config.preempt_mode) != PreemptMode::Off
+                && self.accounts.qos.iter().any(|other| other.preempts.contains(&qos))
+        };
         let can_be_preempted = match self.config.preempt_type {
-            PreemptType::PartitionPriority => partition.nodes.iter().any(is_outranked),
-            PreemptType::None | PreemptType::Qos => false,
+            PreemptType::PartitionPriority => {
+                partition.preempt_mode != PreemptMode::Off && partition.nodes.iter().any(is_outranked)
+            }
+            PreemptType::Qos => {
+                let required = self.required_qos(id);
+                !required.is_empty() && required.into_iter().all(is_preemptible)
+            }
+            PreemptType::None => false,
         };
         match partition.accounts {
             AccessList::Allow(_) => PartitionKind::Project,
-            _ if can_be_preempted && partition.preempt_mode != PreemptMode::Off => PartitionKind::Risk,
+            _ if can_be_preempted => PartitionKind::Risk,
             _ => PartitionKind::Open,
         }
+    }
+
+    /// The QOS of which a job there needs one. Empty if the partition names none.
+    pub fn required_qos(&self, id: PartitionId) -> Vec<QosId> {
+        let AccessList::Allow(names) = &self.partition(id).qos_access else { return Vec::new() };
+        names.iter().filter_map(|name| self.accounts.qos_named(name)).collect()
+    }
+
+    /// How long a job there runs on once it is preempted, at least.
+    pub fn grace_time(&self, id: PartitionId) -> Seconds {
+        let of_qos = self.required_qos(id).into_iter().map(|qos| self.accounts.qos(qos).grace_time).min();
+        of_qos.filter(|_| self.config.preempt_type == PreemptType::Qos).unwrap_or(self.partition(id).grace_time)
     }
 
     /// Open partitions first, then the projects', then those at risk.
@@ -106,4 +129,14 @@ impl Site {
         let unlabelled = if name.is_empty() { "GPU" } else { name };
         self.about.gpus.get(name).map_or(unlabelled, |gpu| &gpu.label)
     }
+}
+
+#[test]
+fn a_partition_that_takes_only_a_preemptible_qos_is_a_risk() {
+    let conf = "PreemptType=preempt/qos\nPreemptMode=REQUEUE\nNodeName=n1\nPartitionName=a Nodes=n1\n\
+        PartitionName=b Nodes=n1 AllowQos=low\nPartitionName=c Nodes=n1 AllowQos=low,normal\n";
+    let accounts = "QOS - 'low':GraceTime=120\nQOS - 'normal':Preempt='low'\nCluster - 'c'\n";
+    let site = Site::read(&super::SiteFiles::new(&[("slurm.conf", conf), ("accounts.cfg", accounts)]), &[]).site;
+    let found: Vec<_> = site.partition_ids().map(|id| (site.partition_kind(id), site.grace_time(id))).collect();
+    assert_eq!(found, [(PartitionKind::Open, 0), (PartitionKind::Risk, 120), (PartitionKind::Open, 0)]);
 }

@@ -80,6 +80,7 @@ impl Comparing {
         }
         future.advance_clock(end);
         self.tallies[side].add(future.controller(), present.now());
+        self.tallies[side].all.refused += future.refused - present.refused;
         (self.running, self.runs_done) = (None, self.runs_done + 1);
         if side == 1 {
             self.so_far = Some(self.compare());

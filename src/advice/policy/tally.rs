@@ -13,6 +13,8 @@ pub struct Service {
     /// Those that were free to start at some time in the stretch.
     pub jobs: u64,
     pub started: u64,
+    /// Submissions that never became jobs. Only the whole cluster's are counted.
+    pub refused: u64,
     /// Within the stretch, so a job that never starts counts up to its end.
     pub waited: Seconds,
     pub cpu_seconds: i64,

@@ -145,3 +145,10 @@ fn a_job_that_a_change_keeps_out_waits_the_whole_span() {
     assert_eq!((before.mean_wait(), before.started), (Some(0), FUTURES.into()));
     assert_eq!((after.mean_wait(), after.started, after.cpu_seconds), (Some(SPAN - HOUR), 0, 0));
 }
+
+#[test]
+fn jobs_that_a_change_turns_away_are_counted() {
+    let all = compare(&world(Load::Typical, "admin"), &[partition("State", "INACTIVE")]).all;
+    assert_eq!(all.before.refused, 0);
+    assert!(all.after.refused > 0 && all.after.jobs < all.before.jobs, "{all:?}");
+}

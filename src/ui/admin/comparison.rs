@@ -56,12 +56,14 @@ fn results(comparison: &Comparison, unit: &str) -> Html {
             ..Row::default()
         })
     };
+    let is_any_refused = all.before.refused + all.after.refused > 0;
     let figures = [
         figure("Mean wait", &|side| Some(wait_in_words(side.mean_wait()))),
         figure("GPUs in use", &|side| percent(comparison.gpu_use(side))),
         figure("CPUs in use", &|side| percent(comparison.cpu_use(side))),
         figure("Jobs started", &|side| count(side.started)),
         figure("Jobs left waiting", &|side| count(side.jobs - side.started)),
+        figure("Jobs refused", &|side| count(side.refused).filter(|_| is_any_refused)),
         figure(&format!("Billed, in {unit}"), &|side| Some(format_cost(side.cost / futures))),
     ];
     let columns = [Column::Text("Whole cluster"), Column::Number("Before"), Column::Number("After")];
