@@ -68,6 +68,7 @@ fn in_words(figures: &Figures, more: &forecast::Answer, load: Load) -> String {
         Tres::Cpu => "CPUs".into(),
         Tres::Memory => "memory".into(),
         Tres::Gpu => "GPUs".into(),
+        Tres::GpuOfType(kind) => format!("{kind} GPUs"),
         other => other.to_string(),
     };
     let items = figures.bill.items.iter().filter(|item| item.rate > 0.0);

@@ -82,13 +82,17 @@ fn partitions(site: &Site) -> String {
 
 fn access(site: &Site, id: PartitionId) -> String {
     let partition = site.partition(id);
-    match &partition.accounts {
+    let who = match &partition.accounts {
         AccessList::Allow(accounts) => format!("Only {}", code(&accounts.join(", "))),
         _ if site.partition_kind(id) == PartitionKind::Risk => {
-            format!("Open, but may be preempted ({} grace)", format_duration_words(partition.grace_time))
+            format!("Open, but may be preempted ({} grace)", format_duration_words(site.grace_time(id)))
         }
         AccessList::Deny(accounts) => format!("All but {}", code(&accounts.join(", "))),
         _ => "Open".into(),
+    };
+    match &partition.qos_access {
+        AccessList::Allow(names) => format!("{who}, with the QOS {}", code(&names.join(", "))),
+        _ => who,
     }
 }
 
@@ -130,6 +134,7 @@ fn weights(site: &Site) -> String {
         Tres::Memory => "GB of memory:".into(),
         Tres::Node => "Node:".into(),
         Tres::Gpu => "GPU:".into(),
+        Tres::GpuOfType(kind) => format!("{} GPU:", text(kind)),
         other => format!("{}:", code(&other.to_string())),
     }));
     for id in site.partitions_by_kind() {

@@ -28,11 +28,14 @@ pub fn card(site: &Site) -> Html {
 fn row(site: &Site, id: PartitionId) -> Row {
     let partition = site.partition(id);
     let (name, kind) = (&partition.name, site.partition_kind(id));
-    let condition = match &partition.accounts {
+    let mut condition = match &partition.accounts {
         AccessList::Allow(accounts) => format!("account {}", accounts.join(", ")),
-        _ if kind == PartitionKind::Risk => format!("{} grace", format_duration_words(partition.grace_time)),
+        _ if kind == PartitionKind::Risk => format!("{} grace", format_duration_words(site.grace_time(id))),
         _ => String::new(),
     };
+    if let AccessList::Allow(names) = &partition.qos_access {
+        condition += &format!("{}QOS {}", if condition.is_empty() { "" } else { "; " }, names.join(", "));
+    }
     let hosts = compress_hosts(partition.nodes.iter().map(|&node| &site.node(node).name));
     let cells = vec![
         html! {

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::{kind_badge, kind_tone};
-use crate::site::{NodeId, PartitionId, PartitionKind, Site};
+use crate::site::{NodeId, PartitionId, PartitionKind, PreemptType, Site};
 use crate::ui::components::{Card, Jargon, term};
 use crate::units::compress_hosts;
 
@@ -19,6 +19,7 @@ pub fn card(site: &Site) -> Html {
     if pools.iter().all(|pool| pool.partitions.len() < 2) {
         return Html::default();
     }
+    let unless = if site.config.preempt_type == PreemptType::Qos { ", unless its QOS can be preempted" } else { "" };
     let has = |kind| site.partition_ids().any(|id| site.partition_kind(id) == kind);
     html! {
         <Card title="Who shares which nodes">
@@ -34,7 +35,7 @@ pub fn card(site: &Site) -> Html {
                 </table>
             </div>
             <ul class="card-section sharing-legend">
-                <li>{ kind_badge(PartitionKind::Open) }{ " For everyone. A job runs to its end." }</li>
+                <li>{ kind_badge(PartitionKind::Open) }{ format!(" For everyone. A job runs to its end{unless}.") }</li>
                 if has(PartitionKind::Project) {
                     <li>{ kind_badge(PartitionKind::Project) }{ " For one group, which comes first on its own nodes." }</li>
                 }

@@ -183,6 +183,8 @@ impl FieldProps {
                 html! { <Select {label} {value} choices={self.choices(name, none)} {title} {invalid} {onchange} /> }
             }
             Kind::Text(placeholder) | Kind::Stepper(placeholder) => {
+                let is_implied = setting == Setting::Cpus && gives_cpus_by_gpu(&self.site);
+                let placeholder = if is_implied { "auto" } else { placeholder };
                 let steps = matches!(control.kind, Kind::Stepper(_));
                 let onstep = steps.then(|| self.on(move |step| Action::Nudge(setting, step)));
                 // `8:00` is eight minutes, which is worth saying before it is too late.
@@ -231,4 +233,9 @@ fn describe(setting: Setting, name: &str) -> Option<String> {
         }
         _ => Some(format!("--{name}: {}", Command::Sbatch.option(name)?.description)),
     }
+}
+
+fn gives_cpus_by_gpu(site: &Site) -> bool {
+    site.config.default_cpus_per_gpu.is_some()
+        || site.partitions.iter().any(|partition| partition.default_cpus_per_gpu.is_some())
 }

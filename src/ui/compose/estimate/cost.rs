@@ -129,6 +129,7 @@ fn line(item: &BillItem, total: f64) -> Html {
             let amount = match resource {
                 Tres::Cpu => count_of(item.amount, "CPU"),
                 Tres::Gpu => count_of(item.amount, "GPU"),
+                Tres::GpuOfType(kind) => count_of(item.amount, &format!("{kind} GPU")),
                 Tres::Node => count_of(item.amount, "node"),
                 other => format!("{} {other}", item.amount),
             };
