@@ -65,7 +65,13 @@ impl<'a> Block<'a> {
         let delimiter =
             before.last().and_then(|line| line.text.split_once("<<")?.1.split_whitespace().next());
         let delimiter = delimiter.map(|word| word.trim_matches(['\'', '"', '-']));
-        let is_script = |line: &&Line| !content(line).starts_with("$ ") && Some(content(line)) != delimiter;
+        // The script may be a string of Python or TOML.
+        let opens = |quotes: &&str| before.last().is_some_and(|line| content(line).ends_with(quotes));
+        let quotes = ["'''", "\"\"\""].into_iter().find(opens);
+        let is_script = |line: &&Line| {
+            let text = content(line);
+            !text.starts_with("$ ") && !text.starts_with("</pre>") && Some(text) != delimiter.or(quotes)
+        };
         let lines: Vec<Line> = code.iter().take_while(is_script).copied().collect();
         let margin = margin_of(lines.first()?);
         lines.iter().any(|line| content(line).starts_with("#SBATCH")).then_some(Self { lines, margin })
@@ -181,6 +187,14 @@ mod tests {
     fn check(markup: Markup, document: &str, expected: Expect) {
         let describe = |block: &Block| format!("line {}: {:?}\n", block.lines[0].number, block.script());
         expected.assert_eq(&scripts_in(document, markup).iter().map(describe).collect::<String>());
+    }
+
+    #[test]
+    fn a_script_within_other_code_ends_with_its_string_or_element() {
+        for (opening, closing) in [("job = '''", "'''"), ("<pre>", "</pre></div>")] {
+            let document = format!("```\n{opening}\n#!/bin/sh\n#SBATCH -c 1\n{closing}\nmore\n```\n");
+            assert_eq!(scripts_in(&document, Markup::Markdown)[0].script(), "#!/bin/sh\n#SBATCH -c 1\n");
+        }
     }
 
     #[test]

@@ -85,7 +85,7 @@ pub fn main() -> ExitCode {
         Command::Tables(arguments) => tables::run(&arguments, &setting),
     };
     ExitCode::from(outcome.unwrap_or_else(|reason| {
-        eprintln!("sandbatch: {reason}");
+        _ = show(&mut std::io::stderr(), format!("sandbatch: {reason}\n").as_bytes());
         COULD_NOT_RUN
     }))
 }
