@@ -4,6 +4,7 @@ mod accounts;
 mod archive;
 mod contradictions;
 mod description;
+mod passwords;
 mod queue;
 mod scontrol;
 mod sorting;
@@ -124,6 +125,7 @@ fn build(
         );
     }
 
+    passwords::remove(&mut files, report);
     let reading = Site::read(&files, &[]);
     for finding in reading.findings.iter().filter(|_| is_new) {
         let name = names.get(&finding.file).unwrap_or(&finding.file);

@@ -486,3 +486,13 @@ fn a_start_far_down_a_long_queue_allows_for_all_ahead() {
     controller.work();
     assert_eq!(controller.plan_for(last).unwrap().start, controller.now() + 15 * 3600);
 }
+
+#[test]
+fn passwords_are_not_copied() {
+    let conf = "jobcomppass = swordfish\n#AccountingStoragePass=swordfish\nAccountingStoragePass=/run/munge\n\
+        NodeName=n1 RealMemory=1000\nPartitionName=a Nodes=n1\n";
+    let result = read(&[("slurm.conf", conf)]);
+    assert_eq!(result.remarks.iter().filter(|remark| remark.message.contains("is a password")).count(), 2);
+    let kept = &files_of(result).0["slurm.conf"];
+    assert!(!kept.contains("swordfish") && kept.contains("/run/munge\nNodeName"), "{kept}");
+}

@@ -35,9 +35,10 @@ use wasm_bindgen::prelude::*;
 
 /// Draws the page inside `root`.
 #[wasm_bindgen(js_name = startPage)]
-pub async fn start_page(root: web_sys::Element, host: host::Host) {
+pub async fn start_page(root: web_sys::Element, host: host::Host) -> Result<(), String> {
     host.install();
     yew::set_custom_panic_hook(Box::new(|panic| host::host().crash(&panic.to_string())));
-    let opening = opening::opening_state().await;
+    let opening = opening::opening_state().await?;
     yew::Renderer::<frame::App>::with_root_and_props(root, frame::AppProps { opening }).render();
+    Ok(())
 }

@@ -11,7 +11,7 @@ use super::{address, assets, storage, weights};
 use crate::sim::Load;
 use crate::site::{DEFAULT_SITE, FIRST_SCRIPT, SNAPSHOT_FILE, Site, built_in};
 
-pub async fn opening_state() -> State {
+pub async fn opening_state() -> Result<State, String> {
     let (work, mut notice) = storage::saved_work();
     let mut settings = Settings::clone(&work.settings);
     if let Err(problem) = address::apply_choices(&mut settings) {
@@ -33,6 +33,8 @@ pub async fn opening_state() -> State {
     weights.await;
     let mut state = match open(&settings, &mut notice).await {
         Ok(state) => state,
+        // In someone's manual, another cluster's prices would pass for their own.
+        Err(cause) if embedder.is_some() => return Err(cause),
         Err(cause) => {
             notice = Some(Notice::new(cause));
             let load = Some(settings.load).filter(|&load| load != Load::Snapshot).unwrap_or_default();
@@ -52,7 +54,7 @@ pub async fn opening_state() -> State {
     let (theme, notice) = (address::theme().or(work.theme), notice.map(Rc::new).or(state.notice.take()));
     let mut state = State { view, route: route.into(), theme, draft, notice, is_loaded, ..state };
     address::link().into_iter().for_each(|link| state.apply(Action::FollowLink(link)));
-    state
+    Ok(state)
 }
 
 /// Another site's template is not the user's work, and would only be refused here.

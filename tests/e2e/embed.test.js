@@ -168,6 +168,7 @@ hostTest(
       "/index.html": htmlPage(
         `<script src="${AT}embed.js" defer></script>`,
         `<sandbatch-playground id="odd" view="everything"><pre>${JOB}</pre></sandbatch-playground>
+       <sandbatch-playground id="lost" site="./nowhere/"></sandbatch-playground>
        <sandbatch-playground id="lesson" style="margin-top: 700px" lesson="first-job"></sandbatch-playground>
        <iframe id="plain" width="1000" height="700" src="${AT}?embed=all&load=empty&theme=dark#script=${encodeURIComponent(JOB)}"></iframe>`,
       ),
@@ -182,6 +183,7 @@ hostTest(
       /view="everything" is not one of estimator, terminal/,
     );
     assert.ok(await page.locator("#odd pre").isVisible());
+    await shows(page.locator("#lost").getByRole("status"), /could not start: .*nowhere/);
 
     await shows(lesson.getByRole("region", { name: "Lesson", exact: true }), /first job/i);
     assert.equal(await lesson.getByRole("heading", { name: "Sandbatch" }).isVisible(), false);

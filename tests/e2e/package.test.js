@@ -10,6 +10,7 @@ import {
   downloaded,
   enter,
   field,
+  MISSING_FILE,
   newProfile,
   openShare,
   openTab,
@@ -74,6 +75,9 @@ test("a site and a course can be baked in, and nothing else in the site's folder
   const folder = temporaryFolder(t);
   cpSync(join(FORMATS, "site-1"), join(folder, "harbour"), { recursive: true });
   writeFileSync(join(folder, "harbour/slurmdbd.conf"), "StoragePass=swordfish\n");
+  // As after an import, the included file is at the top, whatever its path was.
+  const conf = join(folder, "harbour/slurm.conf");
+  writeFileSync(conf, readFileSync(conf, "utf8").replace(/^include .*/im, "Include conf.d/nodes.conf"));
   const steps = '[[step]]\ntitle = "Look"\ntext = "Run sinfo."\ngoal = "shown crane"\nsolution = "$ sinfo"\n';
   writeFileSync(join(folder, "our lesson.toml"), `format = 1\ntitle = "Finding the dock"\n${steps}`);
   const bake = (...options) =>
@@ -96,6 +100,15 @@ test("a site and a course can be baked in, and nothing else in the site's folder
   await shows(lesson(page), /Run sinfo/);
   await enter(page, "sinfo");
   await shows(lesson(page), /Lesson complete/);
+  await page.close();
+
+  const archive = readdirSync(join(folder, "out")).find((name) => name.endsWith(".tar.gz"));
+  const listed = execFileSync("tar", ["-xvzf", join("out", archive)], { cwd: folder, encoding: "utf8" });
+  assert.doesNotMatch(listed, /slurmdbd/);
+  const { origin } = await serve(t, { folders: { "/": join(folder, archive.replace(".tar.gz", "")) } });
+  const hosted = await (await newProfile(t, { expected: MISSING_FILE })).newPage();
+  await hosted.goto(`${origin}/?embed=estimator&load=empty`);
+  await shows(region(hosted, "Estimate"), /114\.00\s+crates/);
 });
 
 test("the Pages workflow runs scripts that exist, and publishes what they write", () => {

@@ -9,7 +9,10 @@ import { ESBUILD, filesUnder, versionOf, withoutUnpacked } from "./files.js";
 const EXACT = /^((page|worker|editor)\.js|.*\.wasm)$/;
 
 const out = process.argv[2];
-const paths = withoutUnpacked(filesUnder(out).filter((path) => path !== "sw.js"));
+// A packaged site changes without a build, as when its queue is published, so it is fetched each time.
+const paths = withoutUnpacked(
+  filesUnder(out).filter((path) => path !== "sw.js" && !path.startsWith("site/")),
+);
 const hash = (path) =>
   createHash("sha256")
     .update(readFileSync(join(out, path)))

@@ -202,7 +202,8 @@ fn read_site(files: &SiteFiles, overrides: &str, report: &mut Report) -> Option<
     if let Some(file) = files.find(WEIGHTS_TOML) {
         weights::read(&mut site, file, &lines, report);
     }
-    if site.partitions.iter().all(|partition| partition.nodes.is_empty()) {
+    let lacks_a_file = report.findings.iter().any(|finding| finding.diagnostic.code == "bad-include");
+    if !lacks_a_file && site.partitions.iter().all(|partition| partition.nodes.is_empty()) {
         let problem = Diagnostic::error("bad-site", 0..0, "no partition has a node, so no job could run");
         report.add(SLURM_CONF, problem.with_help("A site needs NodeName= lines and a PartitionName= line."));
     }

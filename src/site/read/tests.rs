@@ -113,7 +113,6 @@ fn findings_point_at_their_cause() {
         slurm.conf:13: error: Nodes=n[1-3] is not valid: n3 is no node [Nodes=n[1-3]]
         slurm.conf:13: warning: ReqResv=YES affects scheduling, but is not modelled [ReqResv=YES]
         slurm.conf:13: warning: accounts.cfg does not describe the QOS short, so it has no limits here [QOS=short]
-        slurm.conf:1: error: no partition has a node, so no job could run []
     "#]],
     );
     check(

@@ -17,19 +17,25 @@ impl SiteFiles {
         {
             let mut words = line.split_whitespace();
             if words.next().is_some_and(|word| word.eq_ignore_ascii_case("include")) {
-                // The folder is a copy, so an absolute path stands for the file's name.
+                // The folder is a copy, and an import puts every included file at its top.
                 let path = words.next().unwrap_or_default().trim_matches('"');
-                names.push(if path.starts_with('/') {
-                    path.rsplit('/').next().unwrap_or(path)
-                } else {
-                    path
-                });
+                names.extend([path, path.rsplit('/').next().unwrap_or(path)]);
             }
         }
         let about = plain.0.get(SITE_TOML).and_then(|text| DeTable::parse(text).ok());
         about.iter().for_each(|about| add_named_files(about.get_ref(), &mut names));
-        names.into_iter().filter(|name| is_within_folder(name)).map(String::from).collect()
+        let cluster = self.0.get(SLURM_CONF).and_then(|text| cluster_name(text)).unwrap_or_default();
+        names.iter().map(|name| name.replace("%c", &cluster)).filter(|name| is_within_folder(name)).collect()
     }
+}
+
+/// What `%c` stands for in an included path.
+fn cluster_name(conf: &str) -> Option<String> {
+    conf.lines().find_map(|line| {
+        let (key, value) = line.split_once('=')?;
+        let value = value.split_whitespace().next().filter(|_| key.trim().eq_ignore_ascii_case("ClusterName"))?;
+        Some(value.trim_matches('"').to_lowercase())
+    })
 }
 
 fn add_named_files<'a>(table: &'a DeTable, names: &mut Vec<&'a str>) {
@@ -60,13 +66,15 @@ mod tests {
     #[test]
     fn includes_and_templates_are_wanted_but_nothing_outside_the_folder() {
         let files = SiteFiles::new(&[
-            ("slurm.conf", "Include /etc/slurm/nodes.conf\ninclude \"parts/a.conf\"\nInclude ../b.conf\n"),
+            ("slurm.conf", "ClusterName=Lab\nInclude /etc/slurm/%c-nodes.conf\ninclude \"parts/a.conf\"\nInclude ../b.conf\n"),
             ("site.toml", "[[template]]\nfile = 't/a.sh'\n[[template]]\nfile = '%2e%2e/b.sh'\n"),
         ]);
         let wanted = [
+            "a.conf",
             "accounts.cfg",
+            "b.conf",
             "gres.conf",
-            "nodes.conf",
+            "lab-nodes.conf",
             "parts/a.conf",
             "site.toml",
             "slurm.conf",
