@@ -50,7 +50,9 @@ pub fn convert<'a>(output: &Output<'a>, report: &mut Report, is_used: bool) -> R
         conf.add_partition(partition, &cpus, report)?;
     }
     conf.add_unlisted_partitions(&nodes, &partitions, report);
-    let is_chatter = |line: &str| ["Configuration data", "Slurmctld(", "No reservations"].iter().any(|start| line.starts_with(start));
+    let is_chatter = |line: &str| {
+        ["Configuration data", "Slurmctld(", "No reservations"].iter().any(|start| line.starts_with(start))
+    };
     let others: Vec<_> = output.other_lines.iter().filter(|(_, line)| !is_chatter(line)).collect();
     if let Some((place, line)) = others.first() {
         let (count, first) = (count_of(others.len(), "line"), line.chars().take(50).collect::<String>());

@@ -1,6 +1,8 @@
 //! What follows from a site's settings, for those who show or explain it.
 
-use super::{AccessList, GpuTypeId, Node, NodeId, PartitionId, PreemptMode, PreemptType, QosId, Site, Subject};
+use super::{
+    AccessList, GpuTypeId, Node, NodeId, PartitionId, PreemptMode, PreemptType, QosId, Site, Subject,
+};
 use crate::units::Seconds;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,7 +58,9 @@ impl Site {
     /// How long a job there runs on once it is preempted, at least.
     pub fn grace_time(&self, id: PartitionId) -> Seconds {
         let of_qos = self.required_qos(id).into_iter().map(|qos| self.accounts.qos(qos).grace_time).min();
-        of_qos.filter(|_| self.config.preempt_type == PreemptType::Qos).unwrap_or(self.partition(id).grace_time)
+        of_qos
+            .filter(|_| self.config.preempt_type == PreemptType::Qos)
+            .unwrap_or(self.partition(id).grace_time)
     }
 
     /// Open partitions first, then the projects', then those at risk.
@@ -136,7 +140,9 @@ fn a_partition_that_takes_only_a_preemptible_qos_is_a_risk() {
     let conf = "PreemptType=preempt/qos\nPreemptMode=REQUEUE\nNodeName=n1\nPartitionName=a Nodes=n1\n\
         PartitionName=b Nodes=n1 AllowQos=low\nPartitionName=c Nodes=n1 AllowQos=low,normal\n";
     let accounts = "QOS - 'low':GraceTime=120\nQOS - 'normal':Preempt='low'\nCluster - 'c'\n";
-    let site = Site::read(&super::SiteFiles::new(&[("slurm.conf", conf), ("accounts.cfg", accounts)]), &[]).site;
-    let found: Vec<_> = site.partition_ids().map(|id| (site.partition_kind(id), site.grace_time(id))).collect();
+    let site =
+        Site::read(&super::SiteFiles::new(&[("slurm.conf", conf), ("accounts.cfg", accounts)]), &[]).site;
+    let found: Vec<_> =
+        site.partition_ids().map(|id| (site.partition_kind(id), site.grace_time(id))).collect();
     assert_eq!(found, [(PartitionKind::Open, 0), (PartitionKind::Risk, 120), (PartitionKind::Open, 0)]);
 }

@@ -19,7 +19,10 @@ impl Borrowing {
             site.gpus_of(nodes).iter().map(|gpus| gpus.kind).collect()
         };
         let wanted = cards(&site.partition(instead_of).nodes);
-        let risky = site.partition_ids().filter(|&id| site.partition_kind(id) == PartitionKind::Risk);
+        // Where a QOS is needed, a change of partition alone would be refused.
+        let is_risky =
+            |id| site.partition_kind(id) == PartitionKind::Risk && site.required_qos(id).is_empty();
+        let risky = site.partition_ids().filter(|&id| is_risky(id));
         let choices = risky.map(|partition| {
             let nodes = site.partition(partition).nodes.iter();
             let (owned, unowned) = nodes.partition(|&&node| site.owner_of(node).is_some());

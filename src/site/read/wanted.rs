@@ -33,7 +33,8 @@ impl SiteFiles {
 fn cluster_name(conf: &str) -> Option<String> {
     conf.lines().find_map(|line| {
         let (key, value) = line.split_once('=')?;
-        let value = value.split_whitespace().next().filter(|_| key.trim().eq_ignore_ascii_case("ClusterName"))?;
+        let value =
+            value.split_whitespace().next().filter(|_| key.trim().eq_ignore_ascii_case("ClusterName"))?;
         Some(value.trim_matches('"').to_lowercase())
     })
 }
@@ -66,7 +67,10 @@ mod tests {
     #[test]
     fn includes_and_templates_are_wanted_but_nothing_outside_the_folder() {
         let files = SiteFiles::new(&[
-            ("slurm.conf", "ClusterName=Lab\nInclude /etc/slurm/%c-nodes.conf\ninclude \"parts/a.conf\"\nInclude ../b.conf\n"),
+            (
+                "slurm.conf",
+                "ClusterName=Lab\nInclude /etc/slurm/%c-nodes.conf\ninclude \"parts/a.conf\"\nInclude ../b.conf\n",
+            ),
             ("site.toml", "[[template]]\nfile = 't/a.sh'\n[[template]]\nfile = '%2e%2e/b.sh'\n"),
         ]);
         let wanted = [

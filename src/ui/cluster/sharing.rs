@@ -19,7 +19,8 @@ pub fn card(site: &Site) -> Html {
     if pools.iter().all(|pool| pool.partitions.len() < 2) {
         return Html::default();
     }
-    let unless = if site.config.preempt_type == PreemptType::Qos { ", unless its QOS can be preempted" } else { "" };
+    let unless =
+        if site.config.preempt_type == PreemptType::Qos { ", unless its QOS can be preempted" } else { "" };
     let has = |kind| site.partition_ids().any(|id| site.partition_kind(id) == kind);
     html! {
         <Card title="Who shares which nodes">
