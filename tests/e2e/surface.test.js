@@ -9,18 +9,12 @@ const LINES = readFileSync(join(ROOT, "tests/surface/pinned.txt"), "utf8").split
 const pinned = (kind) =>
   LINES.filter((line) => line.startsWith(`${kind} `)).map((line) => line.split(" ")[1]);
 
-/** What shows that each route has been followed. */
-const ROUTES = {
-  admin: /administrator/i,
-  cluster: /Partitions/,
-  "cluster/import": /Your own (site|cluster)/i,
+/** The page's title names the view. These show that a route within one has been followed. */
+const SIGNS = {
+  "cluster/import": /Your own site/,
   "cluster/queue": /scontrol -ado show/,
-  compose: /Job script/,
-  "compose/check/late-directive": /late-directive/,
-  learn: /A first job/,
-  simulate: /Step back/,
-  usage: /Storage and mail/,
-  "usage/storage": /quota/i,
+  "compose/check/late-directive": /ignore late-directive/,
+  "usage/storage": /scratch4weeks/,
 };
 
 // `tsc` holds the code to these declarations.
@@ -62,11 +56,11 @@ hostTest(
     assert.equal(await page.locator("html").getAttribute("data-theme"), "dark");
     await field(page, "Site").selectOption("aisurrey");
 
-    assert.deepEqual([...Object.keys(ROUTES), "demo"].sort(), pinned("route"));
-    for (const [route, sign] of Object.entries(ROUTES)) {
+    for (const route of pinned("route").filter((route) => route !== "demo")) {
       await page.evaluate((route) => location.assign(`#${route}`), route);
       await eventually(() => page.title(), new RegExp(`^${route.split("/")[0]} `, "i"));
-      await shows(page.locator("body"), sign);
+      if (route.includes("/"))
+        await shows(page.locator("body"), SIGNS[route] ?? assert.fail(`${route} has no sign`));
     }
     await page.evaluate(() => location.assign("#demo"));
     await page.locator(".demo").waitFor();
