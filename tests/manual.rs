@@ -14,7 +14,8 @@ fn links_lead_somewhere() {
                 let (path, anchor) = target.split_once('#').unwrap_or((target, ""));
                 let file = if path.is_empty() { page.clone() } else { page.with_file_name(path) };
                 links += 1;
-                if !file.exists() || !anchor.is_empty() && !anchors(&file).iter().any(|a| a == anchor) {
+                let lacks_heading = || !anchor.is_empty() && !anchors(&file).iter().any(|a| a == anchor);
+                if target.is_empty() || !file.exists() || lacks_heading() {
                     broken.push(format!("{}: {target}", page.display()));
                 }
             }
