@@ -1,7 +1,7 @@
 //! A command that bash splits otherwise than was meant.
 
 use crate::advice::checks::call::Call;
-use crate::advice::checks::script::{Script, replace};
+use crate::advice::checks::script::{Script, insert, replace};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::shell::syntax::is_name;
 
@@ -24,6 +24,14 @@ pub fn check(script: &Script, call: &Call) -> Option<Diagnostic> {
         let message = "This option is run as a command, and the program above does not get it.";
         let help = "End the line above with a backslash, with no space, comment or blank line after it.";
         return Some(Diagnostic::error(CODE, span, message).with_help(help));
+    }
+    if outer.program.ends_with("/bin/activate") {
+        let message = "Run as a program, `activate` cannot change this shell, so the wrong Python runs.";
+        let edits =
+            script.text[span.clone()].split_whitespace().next().filter(|word| word.contains("/bin/activate"));
+        let edits = edits.map(|_| insert(span.start, "source "));
+        let found = Diagnostic::warning(CODE, span, message).with_help("Put `source` before it.");
+        return Some(found.with_optional_fix("Add source", edits));
     }
     let is_assignment = is_name(&outer.program)
         && outer.words.first().is_some_and(|word| word == "=")
@@ -52,8 +60,14 @@ fn tells_faulty_scripts_from_sound_ones() {
         "-t 60 | python a.py\n  --fast",
         "-t 60 | RATE = 0.1",
         "-t 60 | NAME = my run",
+        "-t 60 | ~/venv/bin/activate\npython a.py",
     ];
-    let sound = ["-t 60 | python a.py \\\n  --fast", "-t 60 | echo = a", "-t 60 | [ a = b ]"];
+    let sound = [
+        "-t 60 | python a.py \\\n  --fast",
+        "-t 60 | echo = a",
+        "-t 60 | [ a = b ]",
+        "-t 60 | . venv/bin/activate",
+    ];
     crate::advice::checks::testing::check(
         CODE,
         &faulty,
@@ -68,6 +82,9 @@ fn tells_faulty_scripts_from_sound_ones() {
               fix: Remove the spaces: ["RATE=0.1"]
             3: Error: With spaces round the =, bash runs the name as a command and sets nothing.
               Write NAME=value, with quotes round a value that has spaces.
+            3: Warning: Run as a program, `activate` cannot change this shell, so the wrong Python runs.
+              Put `source` before it.
+              fix: Add source: ["source ~/venv/bin/activate"]
         "#]],
     );
 }

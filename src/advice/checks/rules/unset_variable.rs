@@ -65,6 +65,15 @@ fn explain(script: &Script, Use { name, line, .. }: &Use) -> Option<Diagnostic> 
         let found = Diagnostic::note(CODE, span, "SLURM_TMPDIR is not Slurm's own: only some sites set it.");
         return Some(found.with_help("Write ${SLURM_TMPDIR:-$TMPDIR} if this one does not."));
     }
+    let storage = &script.site.about.storage;
+    if is_among(name, "SCRATCH PROJECT")
+        && !(storage.is_empty() || script.runs_unknown_code())
+        && storage.iter().all(|area| area.variable.as_ref() != Some(name))
+    {
+        let message =
+            format!("Some clusters set {name}, and this one's description does not, so it may be empty.");
+        return Some(Diagnostic::note(CODE, span, message).with_help("Set it at the top of the script."));
+    }
     let options = CONDITIONAL.iter().find(|(known, _)| known == name)?.1;
     let needed = options.split(' ').next()?;
     let is_given = options.split(' ').any(|option| script.request.has(option))
@@ -87,6 +96,7 @@ fn explain(script: &Script, Use { name, line, .. }: &Use) -> Option<Diagnostic> 
 #[test]
 fn tells_faulty_scripts_from_sound_ones() {
     let faulty = [
+        "-t 60 | cd $SCRATCH/run",
         "-t 60 | python a.py $SLURM_ARRAY_TASK_ID",
         "-n 1 | export OMP_NUM_THREADS=$SLURM_CPUS_PER_TASK",
         "-t 60 | cd $PBS_O_WORKDIR",
@@ -94,6 +104,7 @@ fn tells_faulty_scripts_from_sound_ones() {
         "-t 60 | set -eu\necho $SLURM_NTASKS",
     ];
     let sound = [
+        "-t 60 | source paths.sh\ncd $SCRATCH/run",
         "-t 60 | python a.py ${SLURM_ARRAY_TASK_ID:-0}",
         "-c 2 | python a.py $SLURM_CPUS_PER_TASK",
         "-t 60 | # sbatch --array=0-3 job.sh\npython a.py $SLURM_ARRAY_TASK_ID",
@@ -104,6 +115,8 @@ fn tells_faulty_scripts_from_sound_ones() {
         &faulty,
         &sound,
         expect_test::expect![[r#"
+            3: Note: Some clusters set SCRATCH, and this one's description does not, so it may be empty.
+              Set it at the top of the script.
             3: Warning: Slurm sets SLURM_ARRAY_TASK_ID only for a job that has --array, so it is empty here.
               Add --array, here or on the sbatch command line.
             3: Warning: Slurm sets SLURM_CPUS_PER_TASK only for a job that has --cpus-per-task, so it is empty here.
