@@ -164,7 +164,7 @@ impl Demand<'_> {
             let cause = if is_known {
                 format!("There is no {kind} {place}.")
             } else {
-                format!("\"{kind}\" is not a GPU type or a count.")
+                format!("This cluster has no GPU type called \"{kind}\".")
             };
             return Some(unavailable(GPU_OPTIONS, cause).with_help(help));
         }

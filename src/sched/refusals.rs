@@ -78,7 +78,7 @@ fn names_the_resource_that_does_not_fit() {
             -p a100 -x aisurrey[21-25] -N 2
               --constraint: The job needs 2 of the 6 nodes in a100, and leaves itself 1.
             -p a100 --gres=gpu:a100:1
-              --gres: "a100" is not a GPU type or a count. Its cards are nvidia_a100-sxm4-80gb. The partition already picks the card, so leave the type out.
+              --gres: This cluster has no GPU type called "a100". Its cards are nvidia_a100-sxm4-80gb. The partition already picks the card, so leave the type out.
             -p 3090 --gres=gpu:nvidia_l40s:1
               --gres: There is no nvidia_l40s in 3090. Its cards are nvidia_geforce_rtx_3090. The partition already picks the card, so leave the type out.
             -p cogvis-project

@@ -89,7 +89,7 @@ fn each_mistake_gets_one_diagnosis_on_its_line() {
         11-variable-in-directive.sh [variable-in-directive] 8: Warning: No shell reads directives, so --output gets the text `/mnt/fast/nobackup/users/$USER/embed-%j.out` as it stands.
           Slurm has patterns of its own: %u is the user, %j the job's id, %x its name and %a the array index.
           fix: Write /mnt/fast/nobackup/users/%u/embed-%j.out
-        12-gpu-type-name.sh [does-not-fit] 4: Error: "a100" is not a GPU type or a count.
+        12-gpu-type-name.sh [does-not-fit] 4: Error: This cluster has no GPU type called "a100".
           Its cards are nvidia_a100-sxm4-80gb. The partition already picks the card, so leave the type out.
           fix: Write --gres=gpu:1
         13-torchrun-per-task.sh [launcher-per-task] 9: Warning: srun on line 14 starts 4 copies of torchrun on a node, which fight over one port and start 16 workers on 4 GPUs.
@@ -271,7 +271,7 @@ fn a_script_from_another_cluster_shows_all_its_faults_at_once() {
           The only account that alice can use is general, so leave --account out.
         3: Error: The partition "gpu" is not in this cluster description.
           Open to all: debug, 2080ti, 3090, 3090_risk, a100, rtx8000, rtx5000, rtx_a6000_risk, l40s_risk.
-        4: Error: "v100" is not a GPU type or a count.
+        4: Error: This cluster has no GPU type called "v100".
           No partition takes it, and 2080ti comes nearest. Its cards are nvidia_geforce_rtx_2080_ti. The partition already picks the card, so leave the type out.
         5: Error: sbatch has no option --cpus-per-tasks.
           Did you mean --cpus-per-task?
