@@ -192,7 +192,7 @@ async function openLongScript(/** @type {Open} */ open) {
 }
 
 function forecastDone(/** @type {Page} */ page) {
-  return page.locator('.estimate > [aria-busy="false"]').waitFor();
+  return page.locator('.estimate > [aria-busy="false"]:not(.alternatives)').waitFor();
 }
 
 /** Only the lines in sight are in the DOM, so it first goes to the nearer end of the script. */
