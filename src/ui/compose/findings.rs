@@ -19,8 +19,6 @@ pub fn list(store: &Store, findings: &Rc<Findings>, select: &Callback<Span>) -> 
     let (listed, unlisted) = findings.diagnostics.split_at(findings.diagnostics.len().min(MOST_LISTED));
     html! {
         <>
-            // The list itself would be read out again at every line that is typed.
-            <p class="unseen" aria-live="polite">{ tally(&findings.diagnostics) }</p>
             if listed.len() > 1 { { summary(store, findings) } }
             if !listed.is_empty() {
                 <ul class="findings" aria-label="Findings" tabindex="0">
@@ -42,7 +40,7 @@ fn summary(store: &Store, findings: &Findings) -> Html {
     });
     html! {
         <div class="findings-summary">
-            <p aria-hidden="true">{ tally(&findings.diagnostics) }</p>
+            <p>{ tally(&findings.diagnostics) }</p>
             if store.is_loaded && has_several_fixes { <Button label="Apply all fixes" onclick={fix_all} /> }
         </div>
     }
@@ -55,7 +53,7 @@ fn tally(diagnostics: &[Diagnostic]) -> String {
     };
     let kinds = [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Note, "note")];
     let counts: Vec<String> = kinds.into_iter().filter_map(count).collect();
-    if counts.is_empty() { "No findings".to_owned() } else { counts.join(", ") }
+    counts.join(", ")
 }
 
 fn finding(store: &Store, findings: &Rc<Findings>, diagnostic: &Diagnostic, select: &Callback<Span>) -> Html {
