@@ -138,7 +138,8 @@ hostTest("several elements on another site's page, under a strict policy", async
   const withTwo = JOB.replace("gpus=1", "gpus=2");
   await eventually(() => heardFrom(page, "first", "change"), [{ script: longer }, { script: withTwo }]);
   assert.ok((await heardFrom(page, "first", "estimate")).every(({ cost }) => cost > 400));
-  assert.equal(await heightOf(element), height);
+  // The edit adds a note, and the false size adds nothing.
+  assert.ok((await heightOf(element)) < 2 * height);
   await assertAccessible(await (await element.locator("iframe").elementHandle()).contentFrame());
 
   // The far one loads when it is reached, from what the others fetched.
