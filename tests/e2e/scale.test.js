@@ -16,7 +16,12 @@ import {
   showView,
 } from "./harness.js";
 
-const scrollToEnd = (box) => box.evaluate((element) => element.scrollTo(0, element.scrollHeight));
+/** Rows that are drawn for the first time may be taller than was guessed, so the end can move on. */
+const reachesEnd = (box, readLast, expected) =>
+  eventually(
+    () => box.evaluate((element) => element.scrollTo(0, element.scrollHeight)).then(readLast),
+    expected,
+  );
 const attribute = (locator, name) => () => locator.getAttribute(name);
 
 /** Leaves less than a kilobyte free, and gives the sessions and sites that are there. */
@@ -50,8 +55,7 @@ pageTest("a long queue on a large site is drawn as it scrolls, and saved packed"
   ];
   assert.equal(size, "520", "the jobs, and a heading for each partition");
   await reason.focus();
-  await scrollToEnd(queue);
-  await eventually(attribute(rows.last(), "aria-posinset"), size);
+  await reachesEnd(queue, attribute(rows.last(), "aria-posinset"), size);
   assert.ok((await rows.count()) < 40);
   assert.equal(await page.locator(":focus").getAttribute("aria-label"), label);
 
@@ -96,8 +100,7 @@ pageTest("a long table has all its rows for a screen reader, and a few in the pa
     await page.keyboard.press("Tab", { delay: 10 });
     assert.equal(await box.locator(":focus").count(), 1);
   }
-  await scrollToEnd(box);
-  await eventually(attribute(rows.last(), "aria-rowindex"), "61");
+  await reachesEnd(box, attribute(rows.last(), "aria-rowindex"), "61");
   await shows(rows.last(), /job1\s/);
   assert.ok((await rows.count()) < 40);
   await assertAccessible(page);
