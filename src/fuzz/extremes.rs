@@ -200,6 +200,8 @@ fn work_and_memory_that_multiply_are_counted() {
         r#"scontrol create res ReservationName=$s$s StartTime=now+1day Duration=9 Users=bob Nodes=ALL; sinfo -T | wc -l"#,
         r#"p=root; for a in a{1..40}; do sacctmgr -i add account $a parent=$p || break; p=$a; done"#,
         r#"sinfo -h -p debug -o "$(printf '%%999P%.0s' {1..999})" | wc -c"#,
+        r#"awk 'BEGIN { $1e999 = 1 }'"#,
+        r#"find fruit -exec awk 'BEGIN { NF = 1e999 }' ';'"#,
     ];
     check(
         lines.iter().map(start),
@@ -220,6 +222,8 @@ fn work_and_memory_that_multiply_are_counted() {
             > 2
             > a tree of accounts may have at most 32 levels
             > 16984
+            > too much work or output without any time passing (an end
+            > too much work or output without any time passing (an end
         "#]],
     );
 }

@@ -336,7 +336,9 @@ impl<'a> Call<'a> {
                 self.fail(&format!("{message}\nTry '{} --help' for more information.", self.tool.name))
             }
         };
-        Step { output: self.output, assumed: self.assumed, work: self.work, status }
+        // A refused request may be of any size, and callers add to this.
+        let work = self.work.min(MOST_WORK + 1);
+        Step { output: self.output, assumed: self.assumed, work, status }
     }
 
     fn fail(&mut self, message: &str) -> Status {
