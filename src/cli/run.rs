@@ -28,7 +28,7 @@ pub fn run(arguments: &ScriptArguments, setting: &Setting) -> Outcome {
         Err(diagnostics) => return print(&refusal(&script, &diagnostics, arguments.json)).map(|()| 1),
     };
     if !run.poll(MAX_EFFORT) {
-        return Err("stopped: too much work (is there an endless loop in the script?)".to_owned());
+        return Err("stopped: too much work (an endless loop, or tens of thousands of commands?)".to_owned());
     }
     let (report, site) = (run.report(), run.world.simulation().site());
     let cluster = run.world.cluster();

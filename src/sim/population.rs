@@ -5,6 +5,8 @@ use crate::site::{AccessList, Accounts, AssociationId, PartitionId, PartitionLoa
 
 /// How many simulated members a project gets. The rest join the general accounts.
 const PROJECT_MEMBERS: usize = 3;
+/// No site has more simulated users than this to spread over its accounts.
+const MOST_GENERAL: usize = 1000;
 
 /// Adds simulated users to the site, and returns for each partition those who submit to it.
 pub(super) fn add_users(site: &mut Site, loads: &[(PartitionId, PartitionLoad)]) -> Vec<Vec<AssociationId>> {
@@ -58,13 +60,15 @@ fn empty_accounts_below(accounts: &Accounts, parent: AssociationId) -> Vec<Assoc
 /// The accounts with the most members, and the root only if there is no other. A group limit on one of them
 /// would cap the whole cluster's load, so the `users` then spread over all accounts that have members.
 fn general_accounts(accounts: &Accounts, users: usize) -> Vec<AssociationId> {
-    let members = |id| {
-        accounts.associations.iter().filter(|entry| entry.user.is_some() && entry.parent == Some(id)).count()
-    };
+    let mut counts = vec![0_usize; accounts.associations.len()];
+    for parent in accounts.associations.iter().filter_map(|entry| entry.user.and(entry.parent)) {
+        counts[parent.0] += 1;
+    }
+    let members = |id: AssociationId| counts[id.0];
     let is_account = |&id: &AssociationId| accounts.association(id).user.is_none();
     let others = (1..accounts.associations.len()).map(AssociationId).filter(is_account);
     let Some(most) = others.clone().map(members).max() else { return vec![Accounts::ROOT] };
-    let largest: Vec<AssociationId> = others.clone().filter(|&id| members(id) == most).collect();
+    let largest: Vec<AssociationId> = others.clone().filter(|&id| members(id) == most).take(MOST_GENERAL).collect();
     let is_capped = |id| accounts.association(id).group != UsageLimits::default();
     if most == 0 || !largest.iter().any(|&id| accounts.lineage(id).any(is_capped)) {
         return largest;

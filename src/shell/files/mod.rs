@@ -37,7 +37,7 @@ const TOP: FileId = FileId(0);
 #[derive(Clone, Debug)]
 pub struct FileSystem {
     nodes: RedBlackTreeMap<FileId, Node>,
-    users: Rc<Vec<User>>,
+    users: RedBlackTreeMap<Rc<str>, User>,
     /// By top folder.
     volumes: RedBlackTreeMap<FileId, Volume>,
     /// A user who has a `/` of their own, and that folder.
@@ -103,7 +103,7 @@ impl Body {
 impl FileSystem {
     /// A machine with `/tmp`, `/dev/null` and the user root, all made at `now`.
     pub fn new(now: i64) -> Self {
-        let users = Rc::new(vec![User::new(ROOT, 0)]);
+        let users = RedBlackTreeMap::new().insert(Rc::from(ROOT), User::new(ROOT, 0));
         let (nodes, volumes) = Default::default();
         let mut files = Self { nodes, users, volumes, other_machine: None, next_id: TOP.0, held: 0 };
         files.add_tree(Caller::root(now));

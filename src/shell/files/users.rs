@@ -67,21 +67,21 @@ pub enum Permission {
 impl FileSystem {
     /// Adds a user, or replaces the one of that name.
     pub fn add_user(&mut self, user: User) {
-        let users = Rc::make_mut(&mut self.users);
-        users.retain(|known| known.name != user.name);
-        users.push(user);
+        self.users.insert_mut(user.name.clone(), user);
     }
 
     /// Finds a user by name or number.
     pub fn user(&self, name: &str) -> Option<&User> {
-        let uid = name.parse().ok();
-        self.users.iter().find(|user| &*user.name == name || Some(user.uid) == uid)
+        let by_number = |uid: u32| self.users.values().find(|user| user.uid == uid);
+        self.users.get(name).or_else(|| by_number(name.parse::<u32>().ok()?))
     }
 
     /// Finds a group by name or number.
     pub fn group(&self, name: &str) -> Option<&Group> {
         let gid = name.parse().ok();
-        let mut groups = self.users.iter().flat_map(|user| &user.groups);
+        // Most groups are a user's own, and a site may have tens of thousands of users.
+        let mut groups =
+            self.users.get(name).into_iter().chain(self.users.values()).flat_map(|user| &user.groups);
         groups.find(|group| &*group.name == name || Some(group.gid) == gid)
     }
 

@@ -7,6 +7,9 @@ use crate::diagnostic::Diagnostic;
 use crate::format::read_toml;
 use crate::site::{About, AdminLevel, FIRST_UID, Login, Monitoring, Persona, Role, Site, Subject};
 
+/// Of each admin level, where `site.toml` names none. A real centre's thousands would swamp the page's list.
+const MOST_PERSONAS: usize = 50;
+
 pub fn read(site: &mut Site, file: Option<(&str, &str)>, report: &mut Report) {
     if let Some((name, text)) = file {
         match parse(text) {
@@ -157,6 +160,11 @@ fn fill_in(site: &mut Site) {
     if site.about.personas.is_empty() {
         let mut users: Vec<_> = site.accounts.users.iter().filter(|user| user.uid != 0).collect();
         users.sort_by_key(|user| user.uid);
+        let mut seen = [0; 3];
+        users.retain(|user| {
+            seen[user.admin_level as usize] += 1;
+            seen[user.admin_level as usize] <= MOST_PERSONAS
+        });
         let persona = |user: &&crate::site::User| Persona { user: user.name.clone(), ..Persona::default() };
         site.about.personas = users.iter().map(persona).collect();
     }

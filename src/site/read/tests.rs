@@ -200,6 +200,15 @@ fn sizes_are_limited() {
 }
 
 #[test]
+fn a_large_centre_offers_only_some_of_its_users_as_personas() {
+    let users: String = (0..3000).map(|number| format!("User - 'u{number:04}':QOS='normal'\n")).collect();
+    let dump = format!("Account - 'a'\nParent - 'a'\n{users}User - 'zoe':AdminLevel='Administrator'");
+    let site = read(&[("slurm.conf", SMALL), ("accounts.cfg", &dump)]).site;
+    let personas: Vec<&str> = site.about.personas.iter().map(|persona| persona.user.as_str()).collect();
+    assert_eq!((site.accounts.users.len(), &personas[48..]), (3002, &["u0048", "u0049", "zoe"][..]));
+}
+
+#[test]
 fn damaged_files_never_panic() {
     for whole in [SiteFiles::lab(), built_in(DEFAULT_SITE).unwrap()] {
         for (name, text) in &whole.0 {
