@@ -210,7 +210,7 @@ fn a_small_file_that_stands_for_too_much_is_refused() {
         (
             "slurm.conf",
             conf(format!("NodeName=m[1-5000]\n{}", lines(450, &|at| format!("NodeSet=s{at} Nodes=ALL")))),
-            "at most 2000000 names in all",
+            "at most 1500000 names in all",
         ),
         (
             "accounts.cfg",

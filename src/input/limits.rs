@@ -36,7 +36,7 @@ limits! {
     INCLUDES: "a site", 100, "includes";
     SETTINGS: "a site", 400_000, "settings";
     /// A few characters of a host list stand for thousands of names.
-    LISTED_NAMES: "a site's lists", 2_000_000, "names in all";
+    LISTED_NAMES: "a site's lists", 1_500_000, "names in all";
     NODES: "a site", 20_000, "nodes";
     PARTITIONS: "a site", 500, "partitions";
     NODE_SETS: "a site", 500, "node sets";

@@ -68,7 +68,8 @@ fn general_accounts(accounts: &Accounts, users: usize) -> Vec<AssociationId> {
     let is_account = |&id: &AssociationId| accounts.association(id).user.is_none();
     let others = (1..accounts.associations.len()).map(AssociationId).filter(is_account);
     let Some(most) = others.clone().map(members).max() else { return vec![Accounts::ROOT] };
-    let largest: Vec<AssociationId> = others.clone().filter(|&id| members(id) == most).take(MOST_GENERAL).collect();
+    let largest: Vec<AssociationId> =
+        others.clone().filter(|&id| members(id) == most).take(MOST_GENERAL).collect();
     let is_capped = |id| accounts.association(id).group != UsageLimits::default();
     if most == 0 || !largest.iter().any(|&id| accounts.lineage(id).any(is_capped)) {
         return largest;
