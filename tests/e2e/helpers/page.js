@@ -35,7 +35,7 @@ export function drop(page, files) {
 }
 
 export async function showView(page, name) {
-  await page.getByRole("link", { name, exact: true }).click();
+  await page.getByRole("link", { name, exact: true }).first().click();
   await page.locator("a[aria-current]", { hasText: name }).waitFor();
 }
 
