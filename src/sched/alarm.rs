@@ -84,11 +84,14 @@ impl Controller {
     }
 
     fn forget_old_jobs(&mut self) {
+        let mut unfinished_array = None;
         while let Some((_, id)) = self.to_forget.pop_front_if(|(time, _)| *time <= self.now) {
             let Some(job) = self.finished.get(&id) else { continue };
             let age = self.site.config.min_job_age;
             // Dependencies on a whole array are judged from the records of all its tasks.
-            let is_needed = job.array.is_some() && self.is_unfinished(job.submitted_id());
+            let array = job.array.as_ref().map(|array| array.id);
+            let is_needed = array.is_some_and(|id| array == unfinished_array || self.is_unfinished(id));
+            unfinished_array = array.filter(|_| is_needed);
             if is_needed {
                 self.to_forget.push_back((self.now + age.max(1), id));
             } else if job.end_time.is_none_or(|end| end + age <= self.now) {

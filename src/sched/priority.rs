@@ -1,9 +1,10 @@
 //! Multifactor priority, and the order of the queue.
 
+use std::mem::take;
 use std::rc::Rc;
 
 use super::layout::Islands;
-use super::queue::{Entry, Queue};
+use super::queue::Entry;
 use super::{Controller, Job, JobId};
 use crate::site::PartitionId;
 use crate::units::{Time, Tres};
@@ -156,27 +157,33 @@ impl Controller {
     pub(super) fn recalculate_priorities(&mut self) {
         self.fair_share.rank(&self.site.accounts, &self.layout, self.now);
         // Nearly every waiting job changes, so they skip `edit`, and the queue is sorted once.
-        let mut active = std::mem::take(&mut self.active);
-        for job in active.values_mut().filter(|job| job.is_pending()) {
-            for listed in 0..job.partitions.len() {
-                let priority = self.priority_in(job, job.partitions[listed]);
-                if priority != job.priorities[listed] {
-                    Rc::make_mut(job).priorities[listed] = priority;
-                }
+        let (mut active, mut queue) = (take(&mut self.active), take(&mut self.index.queue));
+        let update = |job: &mut Rc<Job>, listed: usize| {
+            let priority = self.priority_in(job, job.partitions[listed]);
+            if priority != job.priorities[listed] {
+                Rc::make_mut(job).priorities[listed] = priority;
+            }
+            priority
+        };
+        for id in &self.to_review {
+            if let Some(job) =
+                active.get_mut(id).filter(|job| job.is_pending() && job.eligible_time.is_none())
+            {
+                (0..job.partitions.len()).for_each(|listed| _ = update(job, listed));
             }
         }
-        self.active = active;
-        let anew =
-            |old: &Entry| Entry::of(&self.active[&old.id], old.listed as usize, &self.site, &self.layout);
-        let entries: Vec<Entry> = self.index.queue.entries().filter_map(anew).collect();
         // Only the order among jobs that compete for the same nodes can change an outcome.
-        let mut last_on_island = [None; Islands::MOST];
-        for entry in entries.iter().filter(|entry| entry.is_due(Islands::ALL, self.now)) {
-            let island = self.layout.island(entry.partition);
-            if last_on_island[island].replace(entry) > Some(entry) {
-                self.changed |= Islands::only(island);
+        let (mut last_on_island, mut reordered) = (vec![None; self.layout.island_count], Islands::default());
+        queue.revise(|entry| {
+            if let Some(job) = active.get_mut(&entry.id) {
+                entry.set_priority(update(job, entry.listed as usize));
             }
-        }
-        self.index.queue = Queue::from_entries(entries);
+            let island = self.layout.island(entry.partition);
+            if entry.eligible_time <= self.now && last_on_island[island].replace(*entry) > Some(*entry) {
+                reordered |= Islands::only(island);
+            }
+        });
+        (self.active, self.index.queue) = (active, queue);
+        self.changed |= reordered;
     }
 }

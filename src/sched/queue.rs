@@ -66,6 +66,10 @@ impl Entry {
         })
     }
 
+    pub fn set_priority(&mut self, priority: u32) {
+        self.rank = Reverse(self.rank.0 >> 32 << 32 | u64::from(priority));
+    }
+
     /// Where it is, or would go, in a sorted list, whether or not it has settled since.
     fn place_in(&self, list: &VecDeque<Entry>) -> usize {
         let least = Self { is_settled: false, is_clear: false, ..*self };
@@ -86,12 +90,22 @@ impl Entry {
 }
 
 impl Queue {
-    pub fn from_entries(mut entries: Vec<Entry>) -> Self {
-        entries.sort();
-        let mut queue = Self::default();
-        entries.iter().for_each(|entry| queue.lane_of(entry).push_back(*entry));
+    pub fn from_entries(entries: Vec<Entry>) -> Self {
         let bridges = entries.iter().filter(|entry| entry.islands.has_several()).count();
-        Self { entries: entries.into(), bridges, ..queue }
+        let mut queue = Self { entries: entries.into(), lanes: Vec::new(), bridges };
+        queue.revise(|_| {});
+        queue
+    }
+
+    /// Lets each entry's priority be changed, in their old order, and then sorts them.
+    pub fn revise(&mut self, change: impl FnMut(&mut Entry)) {
+        let mut entries = std::mem::take(&mut self.entries);
+        let all = entries.make_contiguous();
+        all.iter_mut().for_each(change);
+        all.sort();
+        self.lanes.iter_mut().for_each(VecDeque::clear);
+        all.iter().for_each(|entry| self.lane_of(entry).push_back(*entry));
+        self.entries = entries;
     }
 
     /// Those with a `--begin` that is yet to come are among them.

@@ -23,6 +23,9 @@ pub(super) struct Retention {
 
 impl Retention {
     pub fn prune_events(self, events: &mut rpds::Vector<Event>, oldest: Time) {
+        if events.len() <= self.of_others && events.first().is_none_or(|event| event.time >= oldest) {
+            return;
+        }
         let kept = self.judge(events.iter().map(|event| (&*event.job, event.time)), oldest);
         if kept.contains(&false) {
             *events = events

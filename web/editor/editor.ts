@@ -30,6 +30,7 @@ const KEPT = { history: historyField };
 export class Editor {
   private readonly view: EditorView;
   private readonly label: string;
+  private marking = 0;
 
   constructor(parent: Element, options: EditorOptions) {
     const extensions = [
@@ -75,12 +76,18 @@ export class Editor {
     this.view.dispatch({ changes: difference(current, text), annotations });
   }
 
-  /** Findings about any text but the present one are late, and are dropped. */
+  /**
+   * They are marked just before the next frame, since marking them at once would lay the page out twice.
+   * Findings about any text but the present one are late, and are dropped.
+   */
   setFindings(text: string, json: string): void {
-    if (text !== this.view.state.doc.toString()) return;
-    const findings: Finding[] = JSON.parse(json);
-    const diagnostics = findings.map((finding) => toDiagnostic(finding, text));
-    this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
+    cancelAnimationFrame(this.marking);
+    this.marking = requestAnimationFrame(() => {
+      if (text !== this.view.state.doc.toString()) return;
+      const findings: Finding[] = JSON.parse(json);
+      const diagnostics = findings.map((finding) => toDiagnostic(finding, text));
+      this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
+    });
   }
 
   select(from: number, to: number): void {
@@ -91,6 +98,7 @@ export class Editor {
   }
 
   destroy(): void {
+    cancelAnimationFrame(this.marking);
     closed.set(this.label, this.view.state.toJSON(KEPT));
     this.view.destroy();
   }

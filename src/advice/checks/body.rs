@@ -2,11 +2,12 @@
 
 use super::call::{Call, Setting};
 use super::full::Observed;
+use super::parses::parse_again;
 use super::script::is_among;
 use crate::diagnostic::Span;
 use crate::shell::syntax::{
     Argument, Assigned, Assignment, Command, Expansion, Kind, Operation, Part, Redirect, RedirectKind,
-    Simple, Subscript, SyntaxError, Test, When, Word, parse_command,
+    Simple, Subscript, SyntaxError, Test, When, Word,
 };
 
 /// No more of a script is read, since some rules compare each command with all the others.
@@ -61,7 +62,7 @@ impl Body {
         let mut reader = Reader { body: Self::default(), observed, line: 1, has_long_string: false };
         let (mut offset, mut line) = (0, 1);
         while offset < text.len() && is_shell(text) && !reader.is_full() {
-            let parsed = match parse_command(&text[offset..], line, false) {
+            let parsed = match parse_again(&text[offset..], line) {
                 Ok(parsed) if parsed.length > 0 => parsed,
                 stop => {
                     reader.body.syntax_error = stop.err();

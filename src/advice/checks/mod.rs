@@ -6,6 +6,7 @@ mod fixing;
 mod full;
 mod manual;
 mod obstacles;
+mod parses;
 mod paths;
 mod placed;
 mod refusals;

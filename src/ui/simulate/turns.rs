@@ -11,7 +11,7 @@ use crate::ui::components::kept;
 use crate::ui::state::State;
 
 /// On the way to a goal, time spent in drawing is time that the user waits.
-const FRAMES_FOR_A_TURN_AT_FULL_SPEED: usize = 3;
+const FRAMES_FOR_A_TURN_AT_FULL_SPEED: usize = 8;
 
 #[derive(Default)]
 pub struct Turns {
