@@ -31,7 +31,7 @@ impl Placed {
         Ok(job.partitions.iter().find_map(|&id| {
             let partition = site.partition(id);
             let time_limit = job.time_limit.unwrap_or(partition.max_time);
-            let allocation = controller.idle_allocation(&job, id, &partition.nodes)?;
+            let allocation = controller.idle_allocation(job, id, &partition.nodes)?;
             (time_limit <= partition.max_time).then(|| Self { job: job.clone(), allocation, time_limit })
         }))
     }

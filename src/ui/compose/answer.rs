@@ -76,16 +76,17 @@ pub fn use_answer(store: &Store, known: &Rc<Known>) -> Rc<Answer> {
 #[hook]
 fn use_quick_answer(store: &Store, known: &Rc<Known>) -> Rc<Answer> {
     let inputs = Inputs { draft: store.draft.clone(), known: known.clone(), revision: store.revision };
-    let at_last_pause = use_state_eq(|| inputs.clone());
+    // It is new at every change, so a key that undoes the last is still no pause.
+    let change = use_memo(inputs.clone(), |_| ());
+    let at_last_pause = use_state(|| change.clone());
     use_effect_with(inputs.clone(), {
-        let setter = at_last_pause.setter();
-        move |inputs| {
-            let inputs = inputs.clone();
-            let timer = Timeout::new(PAUSE_MILLISECONDS, move || setter.set(inputs));
+        let (setter, change) = (at_last_pause.setter(), change.clone());
+        move |_| {
+            let timer = Timeout::new(PAUSE_MILLISECONDS, move || setter.set(change));
             move || drop(timer)
         }
     });
-    let is_paused = *at_last_pause == inputs;
+    let is_paused = Rc::ptr_eq(&at_last_pause, &change);
     let last = use_mut_ref(|| None::<Worked>);
     let worked = match last.take() {
         Some(worked) if !worked.is_due(&inputs, is_paused, store.is_loaded) => worked,
