@@ -2,11 +2,11 @@
  * `node bench/page.js [MEASUREMENT...]` times what a user waits for, in Chromium, on the present dist/.
  * Each time is taken inside the page, from the input event until the result is in the DOM and laid out.
  */
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { DIST, withBrowser } from "./browser.js";
-import { percentile, report, runChosen } from "./report.js";
+import { percentile, report, runChosen, skip } from "./report.js";
 import { installStopwatch } from "./stopwatch.js";
 
 /** @typedef {import("./browser.js").Page} Page */
@@ -23,6 +23,7 @@ const PLAY_LENGTH = 3000;
 await withBrowser((open) =>
   runChosen({
     load: () => load(open),
+    "one-file": oneFile,
     typing: () => typing(open),
     start: () => firstStart(open),
     week: () => week(open),
@@ -52,6 +53,12 @@ async function load(/** @type {Open} */ open) {
     note: "median of 5 first visits",
   });
   report({ name: `${name}: downloaded, gzipped`, value: bytes / 1000, unit: "kB", atMost: 1000 });
+}
+
+function oneFile() {
+  const [name, file] = ["The one-file page", join(DIST, "../dist-package/sandbatch.html")];
+  if (existsSync(file)) report({ name, value: statSync(file).size / 1e6, unit: "MB", atMost: 6 });
+  else skip(name, "run scripts/package first");
 }
 
 /** Every key is one that changes the answer: a digit of the time limit, or a letter that makes a finding. */

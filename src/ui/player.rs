@@ -19,7 +19,7 @@ const WAITING_REST: u32 = 70;
 /// The most simulating in one frame. With the drawing that follows, play must fit a screen's refresh, and
 /// any other motion must stay short of the 50 at which a page is felt to stick.
 const WORK_IN_PLAY: f64 = 5.0;
-const WORK: f64 = 30.0;
+const WORK: f64 = 38.0;
 /// A tab that was hidden or held up does not make up for lost time.
 const LONGEST_FRAME: f64 = 400.0;
 
