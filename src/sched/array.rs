@@ -146,20 +146,32 @@ impl Controller {
 
     /// Gives a task a record of its own, so that it can be changed alone, and returns its id.
     pub fn separate_task(&mut self, array: JobId, index: u32) -> Option<JobId> {
-        let record = self.record_of_task(array, index)?.clone();
+        let record = self.record_of_task(array, index)?;
+        let id = record.id;
         if record.task().is_some() || !record.is_pending() {
-            return Some(record.id);
+            return Some(id);
         }
         if record.count() == 1 {
-            self.edit(record.id, |job| make_single(job, index));
-            return Some(record.id);
+            self.edit(id, |job| make_single(job, index));
+            return Some(id);
         }
-        let mut task = Job { id: self.take_id(), alarm: None, ..Job::clone(&record) };
-        make_single(&mut task, index);
-        self.drop_waiting_tasks(record.id, &[index]);
+        // The list of waiting tasks may be long, so it is set aside while the record is copied.
+        let mut copy = None;
+        self.edit(id, |job| {
+            let whole = job.array.take();
+            let single = whole.as_ref().map(|array| Array {
+                tasks: Tasks::One(index),
+                submitted: array.submitted.clone(),
+                ..*array
+            });
+            copy = Some(Job { array: single, alarm: None, ..job.clone() });
+            job.array = whole;
+        });
+        let task = Job { id: self.take_id(), ..copy? };
+        self.drop_waiting_tasks(id, &[index]);
         // The last task keeps the array's own id.
-        if let Some(&[last]) = self.job(record.id).and_then(|job| job.array.as_ref()).map(Array::indices) {
-            self.edit(record.id, |job| make_single(job, last));
+        if let Some(&[last]) = self.job(id).and_then(|job| job.array.as_ref()).map(Array::indices) {
+            self.edit(id, |job| make_single(job, last));
         }
         Some(self.insert(task))
     }
