@@ -67,8 +67,13 @@ async function replayInChromium(file, log) {
     const page = await open("page.css");
     const run = async (/** @type {{ code: string, log: string }} */ { code, log }) => {
       const bytes = Uint8Array.from(atob(code), (letter) => letter.charCodeAt(0));
+      // Libraries declare imports that a replay never calls.
+      const unused = () => {
+        throw new Error("The replay called out of Wasm.");
+      };
+      const imports = new Proxy({}, { get: () => new Proxy({}, { get: () => unused }) });
       /** @type {any} */
-      const { exports } = (await WebAssembly.instantiate(bytes)).instance;
+      const { exports } = (await WebAssembly.instantiate(bytes, imports)).instance;
       const text = new TextEncoder().encode(log);
       const address = exports.room_for_log(text.length);
       new Uint8Array(exports.memory.buffer).set(text, address);
