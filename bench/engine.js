@@ -91,10 +91,11 @@ async function replayInChromium(file, log) {
 /**
  * @param {string} name
  * @param {number} jobs
- * @param {(jobs: number) => number} seconds
+ * @param {(jobs: number, runs: number) => number} seconds
  */
 function reportGrowth(name, jobs, seconds) {
-  const [few, many] = [seconds(jobs), seconds(10 * jobs)];
+  // A short run that is disturbed would flatter the ratio, so it is tried more often.
+  const [few, many] = [seconds(jobs, 9), seconds(10 * jobs, 2)];
   const note = `${few.toFixed(2)} s for ${jobs} jobs, ${many.toFixed(2)} s for ${10 * jobs}`;
   report({ name, value: many / few, unit: "×", atMost: 12, note });
 }
@@ -111,7 +112,11 @@ function longerLog() {
     return [at + 1, arrival + span * Math.floor(at / jobs.length), ...rest].join(" ");
   };
   const log = (/** @type {number} */ length) => [...header, ...Array.from({ length }, line)].join("\n");
-  reportGrowth("Ten times the jobs: a longer log", jobs.length, (count) => replayed(log(count), 2).seconds);
+  reportGrowth(
+    "Ten times the jobs: a longer log",
+    jobs.length,
+    (count, runs) => replayed(log(count), runs).seconds,
+  );
 }
 
 /** Jobs of 1 to 8 CPUs and up to two hours, all submitted in the same second to 100 CPUs. */
@@ -122,21 +127,26 @@ function deeperQueue() {
   };
   const log = (/** @type {number} */ length) =>
     ["; MaxProcs: 100", ...Array.from({ length }, line)].join("\n");
-  reportGrowth("Ten times the jobs: a deeper queue", 2000, (count) => replayed(log(count), 2).seconds);
+  reportGrowth(
+    "Ten times the jobs: a deeper queue",
+    2000,
+    (count, runs) => replayed(log(count), runs).seconds,
+  );
   const options = ["PriorityType=priority/multifactor", "PriorityWeightAge=1000"].flatMap((set) => [
     "--set",
     set,
   ]);
-  const withAge = (/** @type {number} */ count) => replayed(log(count), 1, ...options).seconds;
+  const withAge = (/** @type {number} */ count, /** @type {number} */ runs) =>
+    replayed(log(count), Math.ceil(runs / 2), ...options).seconds;
   reportGrowth("  with priorities that age", 2000, withAge);
 }
 
 /** Each task's script really runs, and writes its output file. */
 function largerArray() {
-  reportGrowth("Ten times the jobs: a larger array", 1000, (count) => {
+  reportGrowth("Ten times the jobs: a larger array", 1000, (count, runs) => {
     const input = `sbatch --wait --array=1-${count} -p 2080ti -t 30 --mem=1G --wrap 'hostname; sleep 600'`;
     const options = ["--load", "empty", "--set", "MaxArraySize=10001", "--set", "MaxJobCount=20000"];
-    return timed([SANDBATCH, "shell", ...options], { input, runs: 2 }).seconds;
+    return timed([SANDBATCH, "shell", ...options], { input, runs }).seconds;
   });
 }
 
