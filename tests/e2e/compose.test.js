@@ -42,6 +42,14 @@ pageTest("typing a script prices it, and fills in the form", EMPTY, async (page)
     field(page, name).inputValue(),
   );
   assert.deepEqual(await Promise.all(values), ["3090", "1", "4", "32G", "02:00:00"]);
+
+  // Enter starts a line, though the value that was just typed is still on offer.
+  await editor(page).fill("");
+  await editor(page).pressSequentially("#!/bin/bash\n#SBATCH --partition=3090");
+  await shows(page.locator(".cm-tooltip-autocomplete"), /3090_risk/);
+  await page.waitForTimeout(200);
+  await page.keyboard.press("Enter");
+  await becomes(page, "#!/bin/bash\n#SBATCH --partition=3090\n");
 });
 
 pageTest("the form edits only its own words", EMPTY, async (page) => {

@@ -20,6 +20,9 @@ export interface EditorOptions extends Assistant {
   changed(text: string): void;
 }
 
+/** In milliseconds. */
+const MARKING_PAUSE = 150;
+
 const fromPage = Annotation.define<boolean>();
 
 /** What each editor left behind, by label, so that Undo still works after a visit to another view. */
@@ -77,17 +80,17 @@ export class Editor {
   }
 
   /**
-   * They are marked just before the next frame, since marking them at once would lay the page out twice.
+   * They are marked once typing pauses, so that the line is not redrawn under the cursor between two keys.
    * Findings about any text but the present one are late, and are dropped.
    */
   setFindings(text: string, json: string): void {
-    cancelAnimationFrame(this.marking);
-    this.marking = requestAnimationFrame(() => {
+    clearTimeout(this.marking);
+    this.marking = window.setTimeout(() => {
       if (text !== this.view.state.doc.toString()) return;
       const findings: Finding[] = JSON.parse(json);
       const diagnostics = findings.map((finding) => toDiagnostic(finding, text));
       this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
-    });
+    }, MARKING_PAUSE);
   }
 
   select(from: number, to: number): void {
@@ -98,7 +101,7 @@ export class Editor {
   }
 
   destroy(): void {
-    cancelAnimationFrame(this.marking);
+    clearTimeout(this.marking);
     closed.set(this.label, this.view.state.toJSON(KEPT));
     this.view.destroy();
   }

@@ -3,6 +3,8 @@ import {
   autocompletion,
   type Completion,
   type CompletionSource,
+  closeCompletion,
+  selectedCompletion,
   startCompletion,
 } from "@codemirror/autocomplete";
 import { StreamLanguage, syntaxHighlighting } from "@codemirror/language";
@@ -63,6 +65,7 @@ export function jobScriptLanguage(assistant: Assistant): Extension {
     syntaxHighlighting(shellStyles),
     // The highest precedence nests these inside the shell's comment, so that their colours win.
     Prec.highest(EditorView.decorations.compute(["doc"], (state) => directiveMarks(assistant, state))),
+    Prec.highest(keymap.of([{ key: "Enter", run: dropFinishedCompletion }])),
     autocompletion({ override: [completionSource(assistant)], icons: false }),
     hoverTooltip((view, position) => {
       const hover: Hover | null = JSON.parse(assistant.hover(view.state.doc.toString(), position));
@@ -79,6 +82,14 @@ export function jobScriptLanguage(assistant: Assistant): Extension {
       { key: "Escape", run: closeExplanation },
     ]),
   ];
+}
+
+/** A value that is already typed in full has nothing to complete, so Enter goes on to start a line. */
+function dropFinishedCompletion(view: EditorView): boolean {
+  const { state } = view;
+  const [label, cursor] = [selectedCompletion(state)?.label, state.selection.main.head];
+  if (label && state.sliceDoc(Math.max(cursor - label.length, 0), cursor) === label) closeCompletion(view);
+  return false;
 }
 
 /** Shows what the pointer would there, and has it read out. */
