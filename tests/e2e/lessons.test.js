@@ -74,8 +74,6 @@ pageTest(
     await step(page, /Let it finish/);
     await choose(page, button(page, "Skip to its end"));
     await step(page, /Read its output/);
-    // On a busy machine the page may be drawn a moment before its place is noted.
-    await eventually(() => page.evaluate(() => sessionStorage["sandbatch.bookmark"]), /"step":2/);
     await page.reload();
     await step(page, /Read its output/);
     await type(page, "cat hello.out");

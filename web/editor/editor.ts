@@ -1,6 +1,6 @@
 import { acceptCompletion } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyField, historyKeymap, isolateHistory } from "@codemirror/commands";
-import { lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { diagnosticCount, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { Annotation, type ChangeSpec, EditorState } from "@codemirror/state";
 import {
   EditorView,
@@ -86,8 +86,11 @@ export class Editor {
   setFindings(text: string, json: string): void {
     clearTimeout(this.marking);
     this.marking = window.setTimeout(() => {
-      if (text !== this.view.state.doc.toString()) return;
       const findings: Finding[] = JSON.parse(json);
+      if (!findings.length && !diagnosticCount(this.view.state)) return;
+      // The browser tells of a new selection a moment late, and until then an update would put the old one back.
+      document.dispatchEvent(new Event("selectionchange"));
+      if (text !== this.view.state.doc.toString()) return;
       const diagnostics = findings.map((finding) => toDiagnostic(finding, text));
       this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
     }, MARKING_PAUSE);

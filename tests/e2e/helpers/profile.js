@@ -1,6 +1,7 @@
 /** The browser, and fresh profiles in it. */
 import assert from "node:assert/strict";
 import { after } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 import { finishedPorts, ports } from "./server.js";
 import { PATIENCE } from "./waiting.js";
@@ -24,6 +25,7 @@ export async function newProfile(t, { expected, ...options } = {}) {
   const defaults = { viewport: { width: 1440, height: 900 }, serviceWorkers: "block" };
   const profile = await browser.newContext({ ...defaults, ...options });
   profile.setDefaultTimeout(PATIENCE);
+  profile.on("page", reloadAtHumanSpeed);
   const problems = [];
   const report = (problem) => {
     // A test that has already failed shows only its own error, and this is the likelier cause.
@@ -45,4 +47,13 @@ export async function newProfile(t, { expected, ...options } = {}) {
     assert.deepEqual(problems, []);
   });
   return profile;
+}
+
+/** On a busy machine Yew shows a change a few tasks before it runs the effect that saves it. */
+function reloadAtHumanSpeed(page) {
+  const reload = page.reload.bind(page);
+  page.reload = async (options) => {
+    for (let turn = 0; turn < 3; turn++) await sleep(50).then(() => page.evaluate("0"));
+    return reload(options);
+  };
 }
