@@ -75,6 +75,7 @@ mod ui;
 
 // No build but that of `scripts/fuzz` shows this.
 #[cfg(fuzzing)]
+#[doc(hidden)]
 pub mod fuzz;
 #[cfg(all(test, feature = "cli", not(fuzzing)))]
 mod fuzz;
