@@ -149,7 +149,7 @@ fn rows<'a>(controller: &'a Controller, options: &Options) -> Result<Vec<Row<'a>
     let is_chosen = |job: &Job| ids.is_empty() || ids.contains(&job.id) || ids.contains(&job.submitted_id());
     let jobs = controller.active_jobs().filter(|job| queued.contains(&job.id) && is_chosen(job));
     let rows = jobs.flat_map(|job| {
-        job.partitions.iter().zip(&job.priorities).map(|(&partition, &priority)| Row {
+        controller.priorities(job).map(|(partition, priority)| Row {
             controller,
             job,
             partition,

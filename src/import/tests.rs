@@ -62,7 +62,7 @@ fn decisions(controller: &Controller) -> Vec<String> {
             "{} {:?} {} {held:?} {:?}",
             job.id,
             job.start_time,
-            job.priority(),
+            controller.priority(job),
             plans.of(job.id).map(|plan| plan.start)
         )
     };
@@ -162,7 +162,7 @@ fn a_snapshot_brings_jobs_nodes_and_fair_shares() {
     let reasons = [93, 95, 96, 97].map(|id| job(id).reason.to_string());
     assert_eq!(reasons, ["QOSMaxJobsPerUserLimit", "Dependency", "JobHeldUser", "BeginTime"]);
     assert_eq!(
-        (job(50).priority(), job(1).name.as_str(), job(98).label()),
+        (controller.priority(job(50)), job(1).name.as_str(), job(98).label()),
         (13518, "frank run 1", "94_0".into())
     );
 

@@ -27,6 +27,14 @@ impl Controller {
         running.iter().for_each(|&id| self.charge(id, -1.0));
         self.layout = Rc::new(Layout::of(&site));
         self.site = Rc::new(site);
+        let mut active = std::mem::take(&mut self.active);
+        for job in active.values_mut().filter(|job| job.is_pending()) {
+            let priorities = self.fresh_priorities(job);
+            if priorities != job.priorities {
+                Rc::make_mut(job).priorities = priorities;
+            }
+        }
+        self.active = active;
         self.index = self.fresh_index();
         running.iter().for_each(|&id| self.charge(id, 1.0));
         self.recalculate_priorities();

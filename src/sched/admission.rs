@@ -86,7 +86,7 @@ impl Controller {
         }
         self.check_partitions(&job)?;
         self.check_times(&job)?;
-        job.priorities = self.priorities_of(&job);
+        job.priorities = self.fresh_priorities(&job);
         Ok(job)
     }
 

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::ageing::Priority;
 use super::gres::GpuKind;
 use super::lifecycle::Start;
 use super::{
@@ -84,7 +85,7 @@ impl Controller {
             _ => array,
         });
         (job.submit_time, job.eligible_time) = (real.submit_time, real.eligible_time);
-        job.priorities = vec![real.priority; job.partitions.len()];
+        job.priorities = vec![Priority::Fixed(real.priority); job.partitions.len()];
         let allocation = real.run.as_ref().map(|run| self.allocation_like(&job, run));
         self.insert(job);
         if let Some((run, allocation)) = real.run.as_ref().zip(allocation) {
@@ -143,7 +144,8 @@ impl Controller {
                 || self.limit_on_resources(&job, partition, None).is_some()
         };
         let is_stuck = dependencies.is_err() || real.is_blocked && !job.partitions.iter().all(is_explained);
-        let ours = self.priorities_of(&job).into_iter().max().unwrap_or(0);
+        let value = |priority| self.calculation.value(priority, job.eligible_time);
+        let ours = self.fresh_priorities(&job).into_iter().map(value).max().unwrap_or(0);
         let has_factors = self.site.config.priority.multifactor && real.priority > 0;
         let mut sized = Job::clone(&job);
         _ = self.check_hardware(&mut sized);

@@ -19,7 +19,7 @@ impl Controller {
             self.reservations.iter().filter_map(|reservation| reservation.next_change(self.now)).min();
         // New priorities matter at once only if they can reorder the queue.
         let can_reorder = self.site.config.priority.multifactor
-            && self.due_entries(Islands::ALL).filter(|entry| entry.listed == 0).nth(1).is_some();
+            && self.due_entries(Islands::ALL).filter(|entry| entry.turn.listed == 0).nth(1).is_some();
         let calculation = can_reorder.then_some(self.next_calculation);
         [alarm, reservation, calculation, self.backfill_due, self.fleet.next_due()]
             .into_iter()

@@ -179,8 +179,8 @@ impl Controller {
                 break;
             }
             let is_clear = entry.is_clear && self.changed != Islands::ALL;
-            if is_clear || self.obstacle(&self.active[&entry.id], entry.partition).is_none() {
-                queue.push((entry.id, entry.partition));
+            if is_clear || self.obstacle(&self.active[&entry.turn.id], entry.partition).is_none() {
+                queue.push((entry.turn.id, entry.partition));
             }
         }
         queue

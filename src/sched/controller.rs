@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
+use super::ageing::Calculation;
 use super::fair_share::FairShare;
 use super::index::{Index, Places};
 use super::layout::{Islands, Layout};
@@ -42,6 +43,8 @@ pub struct Controller {
     pub(super) reservations: Vec<Reservation>,
     pub(super) reservations_made: u32,
     pub(super) fair_share: FairShare,
+    /// It changes only together with the order of the queue.
+    pub(super) calculation: Calculation,
     pub(super) alarms: BTreeSet<(Time, JobId)>,
     /// Where something that could let a job start has changed since the last main pass.
     pub(super) changed: Islands,
@@ -56,6 +59,7 @@ pub struct Controller {
 impl Controller {
     pub fn new(site: Rc<Site>, now: Time) -> Self {
         let layout = Rc::new(Layout::of(&site));
+        let fair_share = FairShare::new(&site.accounts, &layout, now);
         Self {
             now,
             next_id: JobId(site.config.first_job_id),
@@ -73,7 +77,8 @@ impl Controller {
             private_jobs: 0,
             reservations: Vec::new(),
             reservations_made: 0,
-            fair_share: FairShare::new(&site.accounts, &layout, now),
+            calculation: Calculation::new(&site, &fair_share, now),
+            fair_share,
             alarms: BTreeSet::new(),
             changed: Islands::default(),
             changed_for_backfill: Islands::default(),
@@ -195,7 +200,7 @@ impl Controller {
     pub(super) fn insert(&mut self, job: impl Into<Rc<Job>>) -> JobId {
         let job: Rc<Job> = job.into();
         let id = job.id;
-        self.index.shift(Places::default(), Places::of(&job, &self.site, &self.layout));
+        self.index.shift(Places::default(), Places::of(&job, &self.site, &self.layout, &self.calculation));
         self.active.insert(id, job);
         self.edit(id, |_| {});
         id
@@ -203,7 +208,8 @@ impl Controller {
 
     pub(super) fn remove(&mut self, id: JobId) {
         if let Some(job) = self.active.remove(&id) {
-            self.index.shift(Places::of(&job, &self.site, &self.layout), Places::default());
+            self.index
+                .shift(Places::of(&job, &self.site, &self.layout, &self.calculation), Places::default());
         }
     }
 
@@ -211,7 +217,7 @@ impl Controller {
     pub(super) fn fresh_index(&self) -> Index {
         let (mut index, mut entries) = (Index::default(), Vec::new());
         for job in self.active.values() {
-            let mut places = Places::of(job, &self.site, &self.layout);
+            let mut places = Places::of(job, &self.site, &self.layout, &self.calculation);
             entries.extend(places.entries.drain(..));
             index.shift(Places::default(), places);
         }
@@ -233,9 +239,12 @@ impl Controller {
     /// Not generic, so that the page has one copy of it.
     fn edit_with(&mut self, id: JobId, change: &mut dyn FnMut(&mut Job)) {
         let Some(job) = self.active.get_mut(&id).map(Rc::make_mut) else { return };
-        let before = Places::of(job, &self.site, &self.layout);
+        let before = Places::of(job, &self.site, &self.layout, &self.calculation);
         change(job);
-        self.index.shift(before, Places::of(job, &self.site, &self.layout));
+        if !job.is_pending() {
+            job.fix_priorities(&self.calculation);
+        }
+        self.index.shift(before, Places::of(job, &self.site, &self.layout, &self.calculation));
         if job.needs_review(self.now) {
             self.to_review.insert(id);
         }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
+use super::ageing::Calculation;
 use super::layout::Layout;
 use super::queue::{Entry, Queue};
 use super::{Allocation, Job, JobId};
@@ -38,9 +39,9 @@ pub(super) struct Places {
 }
 
 impl Places {
-    pub fn of(job: &Job, site: &Site, layout: &Layout) -> Self {
+    pub fn of(job: &Job, site: &Site, layout: &Layout, calculation: &Calculation) -> Self {
         let mut entries = SmallVec::new();
-        while let Some(entry) = Entry::of(job, entries.len(), site, layout) {
+        while let Some(entry) = Entry::of(job, entries.len(), site, layout, calculation) {
             entries.push(entry);
         }
         let holder = job.allocation.clone().map(|held| Holder {
@@ -64,11 +65,15 @@ impl Index {
         let place = |holders: &[Holder], own: &Holder| {
             holders.partition_point(|other| (other.end, other.id) < (own.end, own.id))
         };
-        if let Some(old) = from.holder {
-            self.holders.remove(place(&self.holders, &old));
-        }
-        if let Some(new) = to.holder {
-            self.holders.insert(place(&self.holders, &new), new);
+        match (from.holder, to.holder) {
+            (Some(old), Some(new)) if old.end == new.end => {
+                let place = place(&self.holders, &old);
+                self.holders[place] = new;
+            }
+            (old, new) => {
+                old.inspect(|old| _ = self.holders.remove(place(&self.holders, old)));
+                new.into_iter().for_each(|new| self.holders.insert(place(&self.holders, &new), new));
+            }
         }
         if from.by_user != to.by_user {
             from.by_user.inspect(|old| _ = self.by_user.remove(old));

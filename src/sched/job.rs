@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::ageing::Priority;
 use super::{Allocation, Array, Configuring, Dependencies, Reason, Rent, Shape};
 use crate::request::Request;
 use crate::site::{AssociationId, PartitionId, QosId, Site, UserId};
@@ -31,8 +32,8 @@ pub struct Job {
     pub completing: bool,
     pub reason: Reason,
     pub hold: Option<Hold>,
-    /// One for each of `partitions`, as last calculated.
-    pub priorities: Vec<u32>,
+    /// One for each of `partitions`. [`super::Controller::priority`] tells their values.
+    pub(super) priorities: Vec<Priority>,
     /// For a job from a snapshot, how far its real priority was above the one calculated here.
     pub(super) priority_offset: i64,
     /// `None` until the partition that it starts in settles it.
@@ -157,9 +158,13 @@ impl Job {
         self.request.time_min.unwrap_or(self.limit_in(site, partition))
     }
 
-    /// In its first partition, or 0 while held.
-    pub fn priority(&self) -> u32 {
-        if self.hold.is_some() { 0 } else { self.priorities.first().copied().unwrap_or(0) }
+    /// A copy for each of its partitions, as it stands in that one's queue.
+    pub fn in_each_partition(&self) -> impl Iterator<Item = Self> {
+        self.partitions.iter().zip(&self.priorities).map(|(&partition, &priority)| Self {
+            partitions: vec![partition],
+            priorities: vec![priority],
+            ..self.clone()
+        })
     }
 
     /// The id that `sbatch` printed: for a task, its array's.

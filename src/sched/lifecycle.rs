@@ -129,7 +129,8 @@ impl Controller {
     }
 
     /// A job that no node could run has used up an id, and Slurm keeps a record of it as failed.
-    pub(super) fn record_refused(&mut self, job: Job) {
+    pub(super) fn record_refused(&mut self, mut job: Job) {
+        job.fix_priorities(&self.calculation);
         let now = Some(self.now);
         let job = Rc::new(Job {
             state: JobState::Failed,

@@ -32,10 +32,10 @@ impl Controller {
 
     /// The job that holds up this one's queue, because too little is free for it.
     pub fn head_of_line(&self, job: &Job) -> Option<JobId> {
-        let ahead = self.due_entries(Islands::ALL).take_while(|entry| entry.id != job.id);
+        let ahead = self.due_entries(Islands::ALL).take_while(|entry| entry.turn.id != job.id);
         let mut ahead = ahead
             .filter(|entry| job.partitions.contains(&entry.partition))
-            .map(|entry| &self.active[&entry.id]);
+            .map(|entry| &self.active[&entry.turn.id]);
         let is_head = |other: &&Rc<Job>| {
             matches!(other.reason, Reason::Resources | Reason::NodesUnavailable)
                 && other.request.reservation == job.request.reservation

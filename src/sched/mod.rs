@@ -6,6 +6,7 @@
 mod admin;
 mod admission;
 mod adoption;
+mod ageing;
 mod alarm;
 mod array;
 mod backfill;

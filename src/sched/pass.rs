@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::layout::Islands;
 use super::lifecycle::Start;
 use super::offer::Demand;
-use super::queue::Entry;
+use super::queue::{Entry, Turn};
 use super::{Allocation, Controller, Hold, Job, JobId, NodeSet, NodeUse, Reason, Resource};
 use crate::request::Sharing;
 use crate::site::{NodeId, PartitionId};
@@ -64,7 +64,7 @@ impl Controller {
                 self.consider(entry, &mut pass);
             }
         }
-        let mut last = front.get(depth - 1).copied();
+        let mut last = front.get(depth - 1).map(|entry| entry.turn);
         while let Some(entry) = last.and_then(|last| {
             let is_elsewhere = |partition| !islands.overlaps(Islands::only(self.layout.island(partition)));
             self.index.queue.next_worth_a_look(last, |id| is_elsewhere(id) || has_stopped(&pass, id))
@@ -72,13 +72,13 @@ impl Controller {
             if entry.is_due(islands, self.now) {
                 self.consider(&entry, &mut pass);
             }
-            last = Some(entry);
+            last = Some(entry.turn);
         }
         self.plan_next_backfill();
     }
 
     /// Starts the job if its turn has come and it fits, and otherwise gives it its reason.
-    fn consider(&mut self, &Entry { id, partition, .. }: &Entry, pass: &mut Pass) {
+    fn consider(&mut self, &Entry { turn: Turn { id, .. }, partition, .. }: &Entry, pass: &mut Pass) {
         // An array's record stays in the queue until its last task has started.
         while let Some(job) = self.active.get(&id).filter(|job| job.is_pending()) {
             let attempt = match pass.head(partition, job.request.reservation.as_deref()) {

@@ -1,8 +1,6 @@
 //! Multifactor priority, and the order of the queue.
 
-use std::mem::take;
-use std::rc::Rc;
-
+use super::ageing::{Calculation, Priority};
 use super::layout::Islands;
 use super::queue::Entry;
 use super::{Controller, Job, JobId};
@@ -55,7 +53,7 @@ impl PriorityFactors {
 impl Controller {
     /// Each job that could start if there were room, once for each of its partitions, best first.
     pub fn queue(&self) -> Vec<(JobId, PartitionId)> {
-        self.due_entries(Islands::ALL).map(|entry| (entry.id, entry.partition)).collect()
+        self.due_entries(Islands::ALL).map(|entry| (entry.turn.id, entry.partition)).collect()
     }
 
     /// The entries of the jobs that could run on these islands and are not deferred, best first.
@@ -71,9 +69,6 @@ impl Controller {
         let [top_association, top_partition, top_qos] = self.layout.top_priorities;
         let scaled = |own: u32, top: u32| if own == 0 { 0.0 } else { f64::from(own) / f64::from(top) };
 
-        let calculated_at = self.next_calculation - config.calc_period;
-        let age =
-            job.eligible_time.map_or(0, |since| calculated_at - since) as f64 / config.max_age.max(1) as f64;
         let counts = &job.shape.counts;
         let cpu_part = f64::from(counts.min_cpus) / f64::from(self.layout.total_cpus.max(1));
         let size = (cpu_part + f64::from(counts.min_nodes) / site.nodes.len().max(1) as f64) / 2.0;
@@ -81,7 +76,7 @@ impl Controller {
         let association = scaled(own_priority, top_association);
         let by_partition = scaled(site.partition(partition).priority_job_factor, top_partition);
         PriorityFactors {
-            age: factor(age, config.weight_age),
+            age: factor(self.calculation.age_factor(job.eligible_time), config.weight_age),
             association: factor(association, config.weight_association),
             fair_share: factor(self.standing(job.association).factor, config.weight_fair_share),
             job_size: factor(if config.favor_small { 1.0 - size } else { size }, config.weight_job_size),
@@ -103,30 +98,44 @@ impl Controller {
         if total == 0 { 0.0 } else { wanted as f64 / total as f64 }
     }
 
-    pub(super) fn priorities_of(&self, job: &Job) -> Vec<u32> {
-        job.partitions.iter().map(|&partition| self.priority_in(job, partition)).collect()
+    /// In its first partition, or 0 while held.
+    pub fn priority(&self, job: &Job) -> u32 {
+        if job.hold.is_some() { 0 } else { self.priorities(job).next().map_or(0, |(_, priority)| priority) }
     }
 
-    fn priority_in(&self, job: &Job, partition: PartitionId) -> u32 {
+    /// In each of its partitions, as of the last calculation, or of the end of its wait.
+    pub fn priorities(&self, job: &Job) -> impl Iterator<Item = (PartitionId, u32)> {
+        let value = |&priority| self.calculation.value(priority, job.eligible_time);
+        job.partitions.iter().copied().zip(job.priorities.iter().map(value))
+    }
+
+    pub(super) fn fresh_priorities(&self, job: &Job) -> Vec<Priority> {
+        job.partitions.iter().map(|&partition| self.fresh_priority(job, partition)).collect()
+    }
+
+    fn fresh_priority(&self, job: &Job, partition: PartitionId) -> Priority {
         match job.request.priority {
-            Some(priority) => priority,
+            Some(priority) => Priority::Fixed(priority),
             None if self.site.config.priority.multifactor => {
-                let points = i64::from(self.priority_factors(job, partition).total()) + job.priority_offset;
-                points.clamp(1, u32::MAX.into()) as u32
+                let (age, fair_share) = Default::default();
+                let steady = PriorityFactors { age, fair_share, ..self.priority_factors(job, partition) };
+                Priority::Moving {
+                    steady: steady.unrounded(),
+                    association: job.association.0 as u32,
+                    offset: job.priority_offset,
+                }
             }
             None => {
                 let place = job.submitted_id().0.saturating_sub(self.site.config.first_job_id);
-                FIRST_BASIC_PRIORITY
-                    .saturating_sub(place)
-                    .saturating_sub(job.request.nice.max(0) as u32)
-                    .max(1)
+                let nice = job.request.nice.max(0) as u32;
+                Priority::Fixed(FIRST_BASIC_PRIORITY.saturating_sub(place).saturating_sub(nice).max(1))
             }
         }
     }
 
     pub(super) fn refresh_priority(&mut self, id: JobId) {
         let Some(job) = self.active.get(&id) else { return };
-        let priorities = self.priorities_of(job);
+        let priorities = self.fresh_priorities(job);
         if priorities != job.priorities {
             self.edit(id, |job| job.priorities = priorities);
         }
@@ -156,34 +165,26 @@ impl Controller {
 
     pub(super) fn recalculate_priorities(&mut self) {
         self.fair_share.rank(&self.site.accounts, &self.layout, self.now);
-        // Nearly every waiting job changes, so they skip `edit`, and the queue is sorted once.
-        let (mut active, mut queue) = (take(&mut self.active), take(&mut self.index.queue));
-        let update = |job: &mut Rc<Job>, listed: usize| {
-            let priority = self.priority_in(job, job.partitions[listed]);
-            if priority != job.priorities[listed] {
-                Rc::make_mut(job).priorities[listed] = priority;
-            }
-            priority
-        };
-        for id in &self.to_review {
-            if let Some(job) =
-                active.get_mut(id).filter(|job| job.is_pending() && job.eligible_time.is_none())
-            {
-                (0..job.partitions.len()).for_each(|listed| _ = update(job, listed));
-            }
-        }
+        let time = self.next_calculation - self.site.config.priority.calc_period;
+        self.calculation = Calculation::new(&self.site, &self.fair_share, time);
         // Only the order among jobs that compete for the same nodes can change an outcome.
-        let (mut last_on_island, mut reordered) = (vec![None; self.layout.island_count], Islands::default());
-        queue.revise(|entry| {
-            if let Some(job) = active.get_mut(&entry.id) {
-                entry.set_priority(update(job, entry.listed as usize));
-            }
+        let mut last_on_island = vec![None; self.layout.island_count];
+        self.index.queue.revise(&self.calculation, |entry| {
             let island = self.layout.island(entry.partition);
-            if entry.eligible_time <= self.now && last_on_island[island].replace(*entry) > Some(*entry) {
-                reordered |= Islands::only(island);
+            if entry.eligible_time <= self.now
+                && last_on_island[island].replace(entry.turn) > Some(entry.turn)
+            {
+                self.changed |= Islands::only(island);
             }
         });
-        (self.active, self.index.queue) = (active, queue);
-        self.changed |= reordered;
+    }
+}
+
+impl Job {
+    /// Once it no longer waits, they stay as they are.
+    pub(super) fn fix_priorities(&mut self, calculation: &Calculation) {
+        for priority in &mut self.priorities {
+            *priority = Priority::Fixed(calculation.value(*priority, self.eligible_time));
+        }
     }
 }

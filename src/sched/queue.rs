@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
+use super::ageing::{Calculation, Priority};
 use super::layout::{Islands, Layout};
 use super::{Job, JobId, Reason};
 use crate::site::{PartitionId, Site};
@@ -12,15 +13,15 @@ use crate::units::Time;
 #[derive(Clone, Default)]
 pub(super) struct Queue {
     entries: VecDeque<Entry>,
-    /// The same again: first those that are not settled, and then those that are, by partition.
-    lanes: Vec<VecDeque<Entry>>,
+    /// Their turns again: first of those that are not settled, and then of those that are, by partition.
+    lanes: Vec<VecDeque<Turn>>,
     /// How many belong to jobs that could run on several islands.
     bridges: usize,
 }
 
-/// One job in one of its partitions. The lower goes first.
+/// The lower goes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Entry {
+pub(super) struct Turn {
     rank: Reverse<u64>,
     submit_time: Time,
     submitted_id: JobId,
@@ -28,6 +29,13 @@ pub(super) struct Entry {
     /// Its place among the job's partitions.
     pub listed: u32,
     pub id: JobId,
+}
+
+/// One job in one of its partitions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Entry {
+    pub turn: Turn,
+    priority: Priority,
     pub partition: PartitionId,
     /// The job's, over all its partitions.
     pub islands: Islands,
@@ -41,7 +49,13 @@ pub(super) struct Entry {
 
 impl Entry {
     /// `None` unless the job waits, and is neither held nor dependent.
-    pub fn of(job: &Job, listed: usize, site: &Site, layout: &Layout) -> Option<Self> {
+    pub fn of(
+        job: &Job,
+        listed: usize,
+        site: &Site,
+        layout: &Layout,
+        calculation: &Calculation,
+    ) -> Option<Self> {
         let eligible_time = job.eligible_time.filter(|_| job.is_pending())?;
         let (partition, is_reserved) = (*job.partitions.get(listed)?, job.request.reservation.is_some());
         let tier = site.partition(partition).priority_tier;
@@ -49,15 +63,18 @@ impl Entry {
         let is_limited = layout.has_limits
             || !job.shape.licenses.is_empty()
             || job.array.as_ref().is_some_and(|array| array.throttle.is_some());
+        let priority = job.priorities[listed];
+        let value = calculation.value(priority, job.eligible_time);
         Some(Self {
-            rank: Reverse(
-                u64::from(is_reserved) << 63 | u64::from(tier) << 32 | u64::from(job.priorities[listed]),
-            ),
-            submit_time: job.submit_time,
-            submitted_id: job.submitted_id(),
-            first_task: job.array.as_ref().map_or(0, |array| array.indices()[0]),
-            listed: listed as u32,
-            id: job.id,
+            turn: Turn {
+                rank: Reverse(u64::from(is_reserved) << 63 | u64::from(tier) << 32 | u64::from(value)),
+                submit_time: job.submit_time,
+                submitted_id: job.submitted_id(),
+                first_task: job.array.as_ref().map_or(0, |array| array.indices()[0]),
+                listed: listed as u32,
+                id: job.id,
+            },
+            priority,
             partition,
             islands: layout.islands_of(job),
             eligible_time,
@@ -66,18 +83,9 @@ impl Entry {
         })
     }
 
-    pub fn set_priority(&mut self, priority: u32) {
-        self.rank = Reverse(self.rank.0 >> 32 << 32 | u64::from(priority));
-    }
-
-    /// Where it is, or would go, in a sorted list, whether or not it has settled since.
-    fn place_in(&self, list: &VecDeque<Entry>) -> usize {
-        let least = Self { is_settled: false, is_clear: false, ..*self };
-        list.partition_point(|other| *other < least)
-    }
-
-    fn is_same_as(&self, other: &Self) -> bool {
-        *self == Self { is_settled: self.is_settled, is_clear: self.is_clear, ..*other }
+    fn recalculate(&mut self, calculation: &Calculation) {
+        let value = calculation.value(self.priority, Some(self.eligible_time));
+        self.turn.rank = Reverse(self.turn.rank.0 >> 32 << 32 | u64::from(value));
     }
 
     fn lane(&self) -> usize {
@@ -93,19 +101,23 @@ impl Queue {
     pub fn from_entries(entries: Vec<Entry>) -> Self {
         let bridges = entries.iter().filter(|entry| entry.islands.has_several()).count();
         let mut queue = Self { entries: entries.into(), lanes: Vec::new(), bridges };
-        queue.revise(|_| {});
+        queue.sort();
         queue
     }
 
-    /// Lets each entry's priority be changed, in their old order, and then sorts them.
-    pub fn revise(&mut self, change: impl FnMut(&mut Entry)) {
-        let mut entries = std::mem::take(&mut self.entries);
-        let all = entries.make_contiguous();
-        all.iter_mut().for_each(change);
-        all.sort();
+    /// Gives each entry its new priority, shows them to `see` in their old order, and then sorts them.
+    pub fn revise(&mut self, calculation: &Calculation, mut see: impl FnMut(&Entry)) {
+        for entry in &mut self.entries {
+            entry.recalculate(calculation);
+            see(entry);
+        }
+        self.sort();
+    }
+
+    fn sort(&mut self) {
+        self.entries.make_contiguous().sort_by_key(|entry| entry.turn);
         self.lanes.iter_mut().for_each(VecDeque::clear);
-        all.iter().for_each(|entry| self.lane_of(entry).push_back(*entry));
-        self.entries = entries;
+        self.entries.iter().for_each(|entry| lane_of(&mut self.lanes, entry).push_back(entry.turn));
     }
 
     /// Those with a `--begin` that is yet to come are among them.
@@ -114,15 +126,14 @@ impl Queue {
     }
 
     /// The next behind `last`, leaving out those that are settled in a partition that has stopped.
-    pub fn next_worth_a_look(&self, last: Entry, has_stopped: impl Fn(PartitionId) -> bool) -> Option<Entry> {
-        let is_open = |(at, lane): &(usize, &VecDeque<Entry>)| {
+    pub fn next_worth_a_look(&self, last: Turn, has_stopped: impl Fn(PartitionId) -> bool) -> Option<Entry> {
+        let is_open = |(at, lane): &(usize, &VecDeque<Turn>)| {
             !lane.is_empty() && at.checked_sub(1).is_none_or(|partition| !has_stopped(PartitionId(partition)))
         };
         let lanes = self.lanes.iter().enumerate().filter(is_open);
-        lanes
-            .filter_map(|(_, lane)| lane.range(last.place_in(lane)..).find(|entry| !entry.is_same_as(&last)))
-            .min()
-            .copied()
+        let next =
+            lanes.filter_map(|(_, lane)| lane.get(lane.partition_point(|&turn| turn <= last))).min()?;
+        Some(self.entries[self.place_of(*next)])
     }
 
     pub fn bridges_islands(&self) -> bool {
@@ -131,32 +142,37 @@ impl Queue {
 
     /// Takes out one entry, puts in another, or both.
     pub fn replace(&mut self, old: Option<&Entry>, new: Option<&Entry>) {
-        match old.zip(new).filter(|(old, new)| old.is_same_as(new)) {
+        match old.zip(new).filter(|(old, new)| old.turn == new.turn) {
             Some((old, new)) => {
-                let place = old.place_in(&self.entries);
+                let place = self.place_of(old.turn);
                 self.entries[place] = *new;
             }
             None => {
-                old.inspect(|old| _ = self.entries.remove(old.place_in(&self.entries)));
-                new.inspect(|new| self.entries.insert(new.place_in(&self.entries), **new));
+                old.inspect(|old| _ = self.entries.remove(self.place_of(old.turn)));
+                new.inspect(|new| self.entries.insert(self.place_of(new.turn), **new));
             }
         }
         if let Some(old) = old {
-            let lane = self.lane_of(old);
-            lane.remove(old.place_in(lane));
+            let lane = lane_of(&mut self.lanes, old);
+            lane.remove(lane.partition_point(|&turn| turn < old.turn));
             self.bridges -= usize::from(old.islands.has_several());
         }
         if let Some(new) = new {
-            let lane = self.lane_of(new);
-            lane.insert(new.place_in(lane), *new);
+            let lane = lane_of(&mut self.lanes, new);
+            lane.insert(lane.partition_point(|&turn| turn < new.turn), new.turn);
             self.bridges += usize::from(new.islands.has_several());
         }
     }
 
-    fn lane_of(&mut self, entry: &Entry) -> &mut VecDeque<Entry> {
-        if self.lanes.len() <= entry.lane() {
-            self.lanes.resize(entry.lane() + 1, VecDeque::new());
-        }
-        &mut self.lanes[entry.lane()]
+    /// Where it is, or would go.
+    fn place_of(&self, turn: Turn) -> usize {
+        self.entries.partition_point(|entry| entry.turn < turn)
     }
+}
+
+fn lane_of<'a>(lanes: &'a mut Vec<VecDeque<Turn>>, entry: &Entry) -> &'a mut VecDeque<Turn> {
+    if lanes.len() <= entry.lane() {
+        lanes.resize(entry.lane() + 1, VecDeque::new());
+    }
+    &mut lanes[entry.lane()]
 }

@@ -50,10 +50,10 @@ impl Controller {
             let terms = |job: &Job| (job.association, job.qos, job.partition());
             other.id != id && other.is_pending() && terms(other) == terms(&job)
         };
-        let best = self.active.values().filter(is_rival).map(|other| other.priority()).max().unwrap_or(0);
+        let best = self.active.values().filter(is_rival).map(|other| self.priority(other)).max().unwrap_or(0);
         let mut request = job.present_request();
         request.nice =
-            request.nice.saturating_sub_unsigned(best.saturating_add(1).saturating_sub(job.priority()));
+            request.nice.saturating_sub_unsigned(best.saturating_add(1).saturating_sub(self.priority(&job)));
         self.update(id, by, request)
     }
 
@@ -86,7 +86,7 @@ impl Controller {
         let limit = after.time_limit.unwrap_or(job.effective_limit(&self.site));
         let sets_priority = after.priority != before.priority;
         let raises_priority =
-            after.nice < before.nice.min(0) || sets_priority && after.priority > Some(job.priority());
+            after.nice < before.nice.min(0) || sets_priority && after.priority > Some(self.priority(job));
         // While a job waits, its owner may give it up to all that the partition allows.
         let is_moving = job.is_pending() && after.partition != before.partition;
         let spare = if job.is_pending() { self.site.partition(job.partition()).max_time } else { 0 };

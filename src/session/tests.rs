@@ -44,7 +44,13 @@ fn observe(session: &Session) -> String {
     });
     let jobs = simulation.controller().active_jobs();
     let jobs = jobs.map(|job| {
-        format!("{} {} {} {:?}\n", job.label(), job.priority(), job.reason, job.cost(world.now()))
+        format!(
+            "{} {} {} {:?}\n",
+            job.label(),
+            simulation.controller().priority(job),
+            job.reason,
+            job.cost(world.now())
+        )
     });
     sentences.chain(jobs).chain([world.transcript().text()]).collect()
 }

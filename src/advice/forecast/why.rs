@@ -131,7 +131,7 @@ fn reservations(
 fn lead(controller: &Controller, rival: (&Job, PartitionId), own: (&Job, PartitionId)) -> String {
     let site = controller.site();
     let priority = |(job, partition): (&Job, PartitionId)| {
-        job.partitions.iter().zip(&job.priorities).find(|entry| *entry.0 == partition).map(|entry| *entry.1)
+        controller.priorities(job).find(|entry| entry.0 == partition).map(|entry| entry.1)
     };
     let points =
         |(job, partition): (&Job, PartitionId)| named_points(&controller.priority_factors(job, partition));

@@ -69,6 +69,10 @@ impl<'a> JobView<'a> {
         }
     }
 
+    pub fn priority(&self) -> u32 {
+        self.scene.controller.priority(self)
+    }
+
     pub fn owner(&self) -> &'a User {
         self.scene.site.accounts.user(self.user)
     }

@@ -136,13 +136,8 @@ fn read_users(context: &mut Context, options: &Options) -> Option<Vec<UserId>> {
 
 /// A waiting job as it stands in the queue of each of its partitions.
 fn each_partition<'a>(job: &JobView<'a>) -> Vec<JobView<'a>> {
-    let alone_in = |(&partition, &priority)| {
-        let mut copy = Job::clone(job);
-        (copy.partitions, copy.priorities) = (vec![partition], vec![priority]);
-        job.scene.view(&Rc::new(copy))
-    };
     if job.is_pending() {
-        job.partitions.iter().zip(&job.priorities).map(alone_in).collect()
+        job.in_each_partition().map(|copy| job.scene.view(&Rc::new(copy))).collect()
     } else {
         vec![job.clone()]
     }
