@@ -12,21 +12,24 @@ pub fn use_kept<K: PartialEq + 'static>(key: K, draw: impl FnOnce() -> Html) -> 
 
 /// Yew passes over `content` for as long as it is the same `Rc`. Components in it still follow the store.
 pub fn kept(content: &Rc<Html>) -> Html {
-    html! { <Kept content={content.clone()} /> }
+    html! { <Kept content={Same(content.clone())} /> }
 }
 
-#[derive(Properties)]
-struct KeptProps {
-    content: Rc<Html>,
-}
+/// A property that is compared by its address. A plain `Rc` is compared by all that it holds.
+pub struct Same<T>(pub Rc<T>);
 
-impl PartialEq for KeptProps {
+impl<T> PartialEq for Same<T> {
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.content, &other.content)
+        Rc::ptr_eq(&self.0, &other.0)
     }
+}
+
+#[derive(PartialEq, Properties)]
+struct KeptProps {
+    content: Same<Html>,
 }
 
 #[component]
 fn Kept(props: &KeptProps) -> Html {
-    Html::clone(&props.content)
+    Html::clone(&props.content.0)
 }

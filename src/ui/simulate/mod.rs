@@ -5,6 +5,7 @@
 
 pub(super) mod chart;
 pub(super) mod ink;
+mod inspection;
 mod job;
 mod node_map;
 mod node_overview;
@@ -35,7 +36,7 @@ use crate::world::World;
 
 #[component]
 pub fn Simulate() -> Html {
-    let (store, inspected) = (use_store(), use_state_eq(|| None));
+    let (store, inspection) = (use_store(), inspection::use_inspection());
     let turns = use_mut_ref(Turns::default);
     let (player, mut turns) = (store.player.borrow(), turns.borrow_mut());
     let plans = turns.begin_frame(&store);
@@ -43,7 +44,7 @@ pub fn Simulate() -> Html {
     let cards: [&dyn Fn() -> Html; _] = [
         &|| story::card(&scene),
         &|| job::card(&scene),
-        &|| node_map::card(&scene, &inspected),
+        &|| node_map::card(&scene, &inspection),
         &|| timeline::card(&scene),
         &|| queue::card(&scene),
         &|| trends::card(&scene),

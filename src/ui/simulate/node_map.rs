@@ -8,12 +8,13 @@ use yew::prelude::*;
 
 use super::Scene;
 use super::ink::{Ink, legend};
+use super::inspection::Inspection;
 use super::node_overview::overview;
 use crate::advice::holdings;
 use crate::advice::scene::{Holder, NodeGroup, NodeTile, node_groups, short_node_name};
 use crate::sched::{Job, NodeSet, Power};
 use crate::site::{NodeId, PartitionKind, Site};
-use crate::ui::components::{Card, Item, Jargon, LongList, Shape, meter, term, use_size};
+use crate::ui::components::{Card, Item, Jargon, LongList, Same, Shape, meter, term, use_size};
 use crate::units::{count_of, format_memory_words, format_moment_brief};
 use crate::world::World;
 
@@ -21,10 +22,7 @@ use crate::world::World;
 const MOST_TILES: usize = 240;
 const MOST_JOBS_IN_DETAIL: usize = 10;
 
-/// The node under the pointer or the focus.
-pub type Inspected = UseStateHandle<Option<NodeId>>;
-
-pub fn card(scene: &Scene, inspected: &Inspected) -> Html {
+pub fn card(scene: &Scene, inspection: &Inspection) -> Html {
     let nodes = usable_nodes(scene.site);
     let groups = node_groups(scene.controller, &nodes, scene.viewer);
     let is_large = nodes.len() > MOST_TILES;
@@ -36,11 +34,11 @@ pub fn card(scene: &Scene, inspected: &Inspected) -> Html {
     let held = scene.report.as_ref().and_then(|report| report.job.allocation.as_ref()?.nodes().next());
     let own = held.or_else(|| plan?.nodes.iter().copied().min()).filter(|_| is_large);
     let start = order.iter().position(|&node| Some(node) == own).unwrap_or(0);
-    let inspected_here = inspected.filter(|node| order.contains(node));
+    let inspected_here = inspection.node().filter(|node| order.contains(node));
     let map = Map {
         world: scene.store.world.clone(),
         planned: plan.map(|plan| plan.nodes.to_vec()).unwrap_or_default(),
-        inspected: inspected.clone(),
+        inspection: inspection.clone(),
         tab_stop: inspected_here.or(order.get(start).copied()),
         order: order.into(),
     };
@@ -49,11 +47,11 @@ pub fn card(scene: &Scene, inspected: &Inspected) -> Html {
     html! {
         <Card title="Nodes" class="nodes" {actions}>
             if is_large {
-                <LargeMap parts={Rc::new(Parts { map, groups, start, scope })} />
+                <LargeMap parts={Same(Rc::new(Parts { map, groups, start, scope }))} />
             } else {
                 <div class="node-map" onkeydown={map.arrow_keys(1)}>{ for groups.iter().map(|group| map.group(group)) }</div>
             }
-            if let Some(node) = inspected_here { { detail(scene, node) } }
+            if let Some(node) = inspected_here { { detail(scene, node, inspection) } }
         </Card>
     }
 }
@@ -73,20 +71,13 @@ struct Parts {
     scope: String,
 }
 
-/// They are made anew for each drawing.
-impl PartialEq for Parts {
-    fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other)
-    }
-}
-
 #[derive(PartialEq, Properties)]
 struct LargeMapProps {
-    parts: Rc<Parts>,
+    parts: Same<Parts>,
 }
 
 #[component]
-fn LargeMap(LargeMapProps { parts }: &LargeMapProps) -> Html {
+fn LargeMap(LargeMapProps { parts: Same(parts) }: &LargeMapProps) -> Html {
     let ruler = use_node_ref();
     let (width, _) = use_size(&ruler);
     let (Parts { map, groups, start, scope }, width) = (&**parts, width as usize);
@@ -137,7 +128,7 @@ struct Map {
     order: Rc<[NodeId]>,
     /// For the followed job.
     planned: Vec<NodeId>,
-    inspected: Inspected,
+    inspection: Inspection,
     /// Tab stops at one tile only, and the arrow keys reach the rest.
     tab_stop: Option<NodeId>,
 }
@@ -145,8 +136,8 @@ struct Map {
 impl Map {
     /// Up and Down go by `in_a_row` tiles.
     fn arrow_keys(&self, in_a_row: usize) -> Callback<KeyboardEvent> {
-        let (order, inspected) = (self.order.clone(), self.inspected.clone());
-        Callback::from(move |event| move_focus(&event, &order, in_a_row, &inspected))
+        let (order, inspection) = (self.order.clone(), self.inspection.clone());
+        Callback::from(move |event| move_focus(&event, &order, in_a_row, &inspection))
     }
 
     fn group(&self, group: &NodeGroup) -> Html {
@@ -173,11 +164,7 @@ impl Map {
             _ => (None, ""),
         };
         let label = format!("{}: {} of {} free{remark}", node.name, tile.free_cells(), tile.cells.len());
-        let inspect = |node| {
-            let inspected = self.inspected.setter();
-            Callback::from(move |()| inspected.set(node))
-        };
-        let (enter, leave, is_inspected) = (inspect(Some(id)), inspect(None), *self.inspected == Some(id));
+        let is_inspected = self.inspection.node() == Some(id);
         html! {
             <button
                 type="button"
@@ -187,10 +174,10 @@ impl Map {
                 tabindex={if self.tab_stop == Some(id) { "0" } else { "-1" }}
                 aria-label={label}
                 aria-describedby={is_inspected.then_some("node-detail")}
-                onmouseenter={enter.reform(drop)}
-                onfocus={enter.reform(drop)}
-                onmouseleave={leave.reform(drop)}
-                onblur={leave.reform(drop)}
+                onmouseenter={self.inspection.setting(Some(id))}
+                onfocus={self.inspection.setting(Some(id))}
+                onmouseleave={self.inspection.on_pointer_leaving()}
+                onblur={self.inspection.setting(None)}
             >
                 <span class="node-name" data-name={short_node_name(controller.site(), id).to_owned()} />
                 <span class="node-cells">{ for tile.cells.iter().map(|&holder| Ink::from(holder).swatch()) }</span>
@@ -205,7 +192,7 @@ fn tile_id(node: NodeId) -> String {
     format!("node-{}", node.0)
 }
 
-fn move_focus(event: &KeyboardEvent, order: &[NodeId], in_a_row: usize, inspected: &Inspected) {
+fn move_focus(event: &KeyboardEvent, order: &[NodeId], in_a_row: usize, inspection: &Inspection) {
     let focused = event.target_unchecked_into::<HtmlElement>().id();
     let Some(index) = order.iter().position(|&node| tile_id(node) == focused) else { return };
     let last = order.len() - 1;
@@ -216,7 +203,7 @@ fn move_focus(event: &KeyboardEvent, order: &[NodeId], in_a_row: usize, inspecte
         "ArrowLeft" | "ArrowUp" => index.checked_sub(1).unwrap_or(last),
         "Home" => 0,
         "End" => last,
-        "Escape" => return inspected.set(None),
+        "Escape" => return inspection.set(None),
         _ => return,
     };
     event.prevent_default();
@@ -246,7 +233,7 @@ fn key(scene: &Scene, groups: &[NodeGroup], is_large: bool) -> Html {
     html! { <><span class="faint">{ notes.join("; ") }</span>{ legend(entries) }</> }
 }
 
-fn detail(scene: &Scene, id: NodeId) -> Html {
+fn detail(scene: &Scene, id: NodeId, inspection: &Inspection) -> Html {
     let (site, controller) = (scene.site, scene.controller);
     let (node, status, used) = (site.node(id), controller.node(id), controller.node_use(id));
     let partitions: Vec<&str> =
@@ -254,7 +241,7 @@ fn detail(scene: &Scene, id: NodeId) -> Html {
     let jobs = status.jobs.iter().filter_map(|&job| controller.job(job)).take(MOST_JOBS_IN_DETAIL);
     let unlisted = status.jobs.len().saturating_sub(MOST_JOBS_IN_DETAIL);
     html! {
-        <div id="node-detail" class="node-detail" role="tooltip">
+        <div id="node-detail" class="node-detail" role="tooltip" onmouseenter={inspection.setting(Some(id))} onmouseleave={inspection.on_pointer_leaving()}>
             <p><strong>{ &node.name }</strong><span class="faint">{ format!(" in {}", partitions.join(", ")) }</span></p>
             { match controller.power(id) {
                 Power::On => Html::default(),
