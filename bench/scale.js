@@ -2,6 +2,9 @@
  * A big cluster and a long run, in Chromium: `node bench/scale.js [snapshot] [arrays] [year]`.
  * Each time runs from a click or a key to the first frame that shows its result.
  */
+import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 import { withBrowser } from "./browser.js";
 import { memoryOf, peakOfProcess, watchMemory } from "./memory.js";
 import { narvalQueue } from "./narval-queue.js";
@@ -19,7 +22,10 @@ await runChosen({ snapshot, arrays, year });
 
 /** As many separate jobs of other users, from a snapshot of the real queue. */
 async function snapshot() {
-  const buffer = Buffer.from(narvalQueue(WAITING));
+  // From a file, as a user gives it. The driver's way to hand over bytes takes seconds and 700 MB in the page.
+  const file = join(mkdtempSync(join(tmpdir(), "sandbatch-")), "today.txt");
+  writeFileSync(file, narvalQueue(WAITING));
+  process.on("exit", () => rmSync(dirname(file), { recursive: true }));
   await withPage("?site=narval&load=empty", async (page) => {
     await page.getByRole("link", { name: "Use today's real queue" }).click();
     const hasEstimate = () =>
@@ -27,12 +33,10 @@ async function snapshot() {
         /in line for.*from a snapshot/.test(document.querySelector("main")?.textContent ?? ""),
       );
     const read = await timed(page, async () => {
-      await page
-        .locator("main input[multiple]")
-        .setInputFiles({ name: "today.txt", mimeType: "text/plain", buffer });
+      await page.locator("main input[multiple]").setInputFiles(file);
       await page.getByText(/running and 20,?000 waiting jobs/).waitFor();
     });
-    const size = `${(buffer.length / 1e6).toFixed(0)} MB of scontrol's output`;
+    const size = `${(statSync(file).size / 1e6).toFixed(0)} MB of scontrol's output`;
     report({ name: "Snapshot of 20,000 waiting: read", value: read, unit: "ms", note: size });
     const opened = await timed(page, () => press(page, "Use this queue").then(hasEstimate));
     report({ name: "Snapshot: open, to the estimate", value: opened, unit: "ms" });

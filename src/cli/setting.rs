@@ -8,7 +8,7 @@ use clap::Args;
 use super::files::read_site_folder;
 use super::import::with_snapshot;
 use crate::api::choose_user;
-use crate::sim::Load;
+use crate::sim::{Load, Simulation};
 use crate::site::{DEFAULT_SITE, Site, SiteFiles, UserId, built_in, built_in_names};
 use crate::world::World;
 
@@ -41,8 +41,7 @@ impl Setting {
         let site = self.site()?;
         let user = self.user(&site)?;
         let load = self.load(&site);
-        load.check(&site)?;
-        Ok(World::new(site, load, self.seed, user))
+        Ok(World::around(Simulation::open(site, load, self.seed)?, self.seed, user))
     }
 
     pub fn load(&self, site: &Site) -> Load {

@@ -41,9 +41,11 @@ fn use_site(files: &SiteFiles) {
         return;
     };
     let site = Rc::new(reading.site);
-    let load = if site.snapshot.is_some() { Load::Snapshot } else { Load::Typical };
-    if load.check(&site).is_ok() {
-        let mut busy = Simulation::before_warm_up(site.clone(), load, 1);
+    let busy = match site.snapshot {
+        Some(_) => Simulation::open(site.clone(), Load::Snapshot, 1).ok(),
+        None => Some(Simulation::before_warm_up(site.clone(), Load::Typical, 1)),
+    };
+    if let Some(mut busy) = busy {
         (0..STEPS).for_each(|_| _ = busy.step());
     }
     crate::lessons::cheat_sheet(&site);

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::ageing::Priority;
 use super::gres::GpuKind;
 use super::lifecycle::Start;
+use super::queue::Queue;
 use super::{
     Allocation, Array, Controller, Hold, Job, JobId, Power, Refusal, Resources, Share, Submission, Tasks,
     lowest_bits,
@@ -52,9 +53,11 @@ impl Controller {
         self.reschedule_all();
         self.next_id =
             jobs.iter().map(|job| JobId(job.id.0.saturating_add(1))).fold(self.next_id, JobId::max);
+        self.index.queue = Queue::closed();
         let refusal = |job: &RealJob| Some((job.id, self.adopt_one(job).err()?.cause));
         let left_out = jobs.iter().filter_map(refusal).collect();
         jobs.iter().filter(|job| job.run.is_none()).for_each(|job| self.resume_waiting(job));
+        self.index = self.fresh_index();
         self.events.clear();
         self.last_backfill = Some(self.now);
         left_out

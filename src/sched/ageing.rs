@@ -59,3 +59,19 @@ impl Calculation {
         }
     }
 }
+
+#[test]
+fn a_priority_grows_while_the_job_waits_in_a_record_that_does_not_change() {
+    use crate::units::HOUR;
+    let mut controller = super::Controller::for_site(Site::from_conf(
+        "PriorityType=priority/multifactor\nPriorityWeightAge=1200\nPriorityMaxAge=12:00:00\nNodeName=n1 CPUs=1\n\
+         PartitionName=all Nodes=ALL Default=YES\n",
+    ));
+    let [_, id] = ["-t 210", "-t 600"].map(|options| controller.sbatch("alice", options).unwrap());
+    let record = controller.job(id).unwrap().clone();
+    controller.wait(3 * HOUR);
+    assert!(Rc::ptr_eq(&record, controller.job(id).unwrap()));
+    assert_eq!(controller.priority(&record), 299);
+    controller.wait(3 * HOUR);
+    assert_eq!(controller.priority(controller.job(id).unwrap()), 349, "it stays as it was at the start");
+}

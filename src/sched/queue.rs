@@ -17,6 +17,8 @@ pub(super) struct Queue {
     lanes: Vec<VecDeque<Turn>>,
     /// How many belong to jobs that could run on several islands.
     bridges: usize,
+    /// Many jobs are being added, and it will be made afresh when they all are.
+    is_closed: bool,
 }
 
 /// The lower goes first.
@@ -100,18 +102,28 @@ impl Entry {
 impl Queue {
     pub fn from_entries(entries: Vec<Entry>) -> Self {
         let bridges = entries.iter().filter(|entry| entry.islands.has_several()).count();
-        let mut queue = Self { entries: entries.into(), lanes: Vec::new(), bridges };
+        let mut queue = Self { entries: entries.into(), lanes: Vec::new(), bridges, is_closed: false };
         queue.sort();
         queue
     }
 
+    /// One that stays empty. Putting a job in its place moves those behind it, which adds up over a whole queue.
+    pub fn closed() -> Self {
+        Self { is_closed: true, ..Self::default() }
+    }
+
     /// Gives each entry its new priority, shows them to `see` in their old order, and then sorts them.
     pub fn revise(&mut self, calculation: &Calculation, mut see: impl FnMut(&Entry)) {
+        let mut has_moved = false;
         for entry in &mut self.entries {
+            let old = entry.turn.rank;
             entry.recalculate(calculation);
+            has_moved |= entry.turn.rank != old;
             see(entry);
         }
-        self.sort();
+        if has_moved {
+            self.sort();
+        }
     }
 
     fn sort(&mut self) {
@@ -142,6 +154,9 @@ impl Queue {
 
     /// Takes out one entry, puts in another, or both.
     pub fn replace(&mut self, old: Option<&Entry>, new: Option<&Entry>) {
+        if self.is_closed {
+            return;
+        }
         match old.zip(new).filter(|(old, new)| old.turn == new.turn) {
             Some((old, new)) => {
                 let place = self.place_of(old.turn);

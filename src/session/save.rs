@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Logged, Position, Session};
 use crate::format::JSON_FORMAT;
-use crate::sim::Load;
+use crate::sim::{Load, Simulation};
 use crate::site::{Site, SiteFiles};
 use crate::snapshot::without_strangers;
 use crate::units::Time;
@@ -60,12 +60,12 @@ impl Setup {
             return Err(reading.findings.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"));
         }
         let site = reading.site;
-        self.load.check(&site)?;
         let user = site.accounts.user_named(&self.user).ok_or_else(|| {
             let known: Vec<&str> = site.about.personas.iter().map(|persona| persona.user.as_str()).collect();
             format!("There is no user named {} here. Choose one of {}.", self.user, known.join(", "))
         })?;
-        let mut world = World::new(Rc::new(site), self.load, self.seed, user);
+        let mut world =
+            World::around(Simulation::open(Rc::new(site), self.load, self.seed)?, self.seed, user);
         // A session opens with the terminal at its prompt.
         while world.prompt().is_none() && world.step() {}
         Ok(world)

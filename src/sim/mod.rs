@@ -29,7 +29,6 @@ use self::modelled::ModelledJobs;
 use self::spot::Interruptions;
 use crate::sched::{Controller, Event, Job, JobId, Refusal, Submission};
 use crate::site::{PartitionId, Site};
-use crate::snapshot::Snapshot;
 use crate::units::{DAY, Seconds, Time};
 
 /// Without a snapshot, a simulation opens at 10:00 on Tuesday 13 January 2026.
@@ -56,9 +55,10 @@ pub struct Simulation {
 impl Simulation {
     /// The cluster at [`OPENING`]. Under any load but `Empty`, its site has gained simulated users.
     pub fn new(site: Rc<Site>, load: Load, seed: u64) -> Self {
-        let text = site.snapshot.as_deref().filter(|_| load == Load::Snapshot);
-        if let Some(Ok(snapshot)) = text.map(Snapshot::read) {
-            return Self::from_snapshot(&site, &snapshot, seed).0;
+        if load == Load::Snapshot
+            && let Ok(real) = Self::open(site.clone(), load, seed)
+        {
+            return real;
         }
         let mut simulation = Self::before_warm_up(site, load, seed);
         simulation.run_until(OPENING);

@@ -18,18 +18,17 @@ use crate::units::{Time, expand_hosts};
 /// A job of the snapshot that the site cannot hold, and why.
 pub type LeftOut = (JobId, String);
 
-impl Load {
-    /// `Err` says why the site cannot be simulated under this load.
-    pub(crate) fn check(self, site: &Site) -> Result<(), String> {
-        match &site.snapshot {
-            _ if self != Self::Snapshot => Ok(()),
-            None => Err(format!("This site has no {SNAPSHOT_FILE}, so its real queue is not known.")),
-            Some(text) => Snapshot::read(text).map(drop).map_err(|fault| fault.to_string()),
-        }
-    }
-}
-
 impl Simulation {
+    /// As [`Self::new`], but `Err` says why a site's real queue cannot be had.
+    pub fn open(site: Rc<Site>, load: Load, seed: u64) -> Result<Self, String> {
+        if load != Load::Snapshot {
+            return Ok(Self::new(site, load, seed));
+        }
+        let missing = || format!("This site has no {SNAPSHOT_FILE}, so its real queue is not known.");
+        let snapshot = Snapshot::read(site.snapshot.as_deref().ok_or_else(missing)?);
+        Ok(Self::from_snapshot(&site, &snapshot.map_err(|fault| fault.to_string())?, seed).0)
+    }
+
     /// The site gains the snapshot's users, accounts and QOS.
     pub fn from_snapshot(site: &Site, snapshot: &Snapshot, seed: u64) -> (Self, Vec<LeftOut>) {
         let mut site = site.clone();
@@ -40,7 +39,8 @@ impl Simulation {
         let associations = add_share_tree(&mut site.accounts, snapshot);
         let nodes: BTreeMap<String, NodeId> =
             site.node_ids().map(|id| (site.node(id).name.clone(), id)).collect();
-        let (mut jobs, mut left_out, mut members) = (Vec::new(), Vec::new(), BTreeMap::new());
+        let (mut jobs, mut left_out, mut members) =
+            (Vec::with_capacity(snapshot.jobs.len()), Vec::new(), BTreeMap::new());
         for job in &snapshot.jobs {
             let who = (job.user, &job.request.account, &job.request.qos, &job.request.partition);
             let member = *members.entry(who).or_insert_with(|| admit_owner(&mut site, job));

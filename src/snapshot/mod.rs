@@ -66,7 +66,7 @@ impl<'a> Snapshot<'a> {
     /// `None` if the output says nothing of the queue.
     pub fn within(output: &Output<'a>) -> Result<Option<Self>, Fault> {
         let Some(taken) = time_taken(output)? else { return Ok(None) };
-        let (mut jobs, mut holdings, mut tasks) = (Vec::new(), 0, 0_usize);
+        let (mut jobs, mut holdings, mut tasks) = (Vec::with_capacity(output.records.len()), 0, 0_usize);
         for record in output.records_of("JobId") {
             let Some(job) = SnapshotJob::read(record, taken)? else { continue };
             (holdings, tasks) = (holdings + job.holdings.len(), tasks.saturating_add(job.array_tasks()));
@@ -74,7 +74,7 @@ impl<'a> Snapshot<'a> {
             fits.map_err(|refusal| record.place.fault(refusal))?;
             jobs.push(job);
         }
-        jobs.sort_by_key(|job| job.id);
+        jobs.sort_by_cached_key(|job| job.id);
         jobs.dedup_by_key(|job| job.id);
         let user = output.records_of("Snapshot").find_map(|header| header.get("User"));
         let at_work: BTreeSet<&str> = jobs.iter().map(|job| job.user).chain(user).collect();

@@ -1,6 +1,7 @@
 //! What `scontrol`, `sshare -P` and `sacctmgr -P` print, picked out of whatever was pasted with it.
 
 use std::fmt;
+use std::rc::Rc;
 use std::str::FromStr;
 
 use crate::input::limits;
@@ -18,6 +19,8 @@ pub struct Output<'a> {
     pub rows: Vec<Record<'a>>,
     /// Prompts, messages and all else.
     pub other_lines: Vec<(Place<'a>, &'a str)>,
+    /// Those of the last record, until it is known to have no more.
+    open_fields: Vec<(&'a str, &'a str)>,
     line_count: usize,
     field_count: usize,
     job_count: usize,
@@ -33,7 +36,7 @@ pub struct Place<'a> {
 pub struct Record<'a> {
     pub place: Place<'a>,
     /// Never empty.
-    pub fields: Vec<(&'a str, &'a str)>,
+    pub fields: Rc<[(&'a str, &'a str)]>,
 }
 
 /// Why a text cannot be used.
@@ -60,7 +63,14 @@ impl<'a> Output<'a> {
         for (index, line) in text.lines().enumerate() {
             within = self.read_line(Place { file, line: index + 1 }, line.trim_end(), within);
         }
+        self.close_record();
         Ok(())
+    }
+
+    fn close_record(&mut self) {
+        if let Some(record) = self.records.last_mut().filter(|_| !self.open_fields.is_empty()) {
+            record.fields = self.open_fields.drain(..).collect();
+        }
     }
 
     /// Lines and fields take many times their length in memory, so they are counted before any is kept.
@@ -79,31 +89,31 @@ impl<'a> Output<'a> {
 
     fn read_line(&mut self, place: Place<'a>, line: &'a str, within: Within<'a>) -> Within<'a> {
         let text = line.trim_start();
-        let key = text.split_whitespace().next().and_then(key_of);
+        let key = key_of(text);
         // A reservation of some cores lists them node by node.
-        if key.is_some_and(|key| RECORDS.contains(&key))
-            && !(key == Some("NodeName") && text.contains(" CoreIDs="))
-        {
-            self.records.push(Record { place, fields: fields_of(text) });
+        let is_first = key.is_some_and(|key| RECORDS.contains(&key))
+            && !(key == Some("NodeName") && text.contains(" CoreIDs="));
+        if is_first {
+            self.close_record();
+            self.records.push(Record { place, fields: Rc::default() });
+        }
+        if is_first || key.is_some() && matches!(within, Within::Record) {
+            add_fields(&mut self.open_fields, text);
             return Within::Record;
         }
         let cells = || line.strip_suffix('|').filter(|_| is_heading(text)).unwrap_or(line).split('|');
-        match (within, setting_of(text), self.records.last_mut()) {
-            (Within::Record, _, Some(record)) if key.is_some() => {
-                record.fields.extend(fields_of(text));
-                return Within::Record;
-            }
-            (within, ..) if text.is_empty() => return within,
+        match (within, setting_of(text)) {
+            (within, _) if text.is_empty() => return within,
             _ if is_heading(text) => return Within::Table(cells().map(str::trim).collect()),
-            (Within::Table(headings), ..) if cells().count() >= headings.len() => {
+            (Within::Table(headings), _) if cells().count() >= headings.len() => {
                 self.rows.push(Record { place, fields: headings.iter().copied().zip(cells()).collect() });
                 return Within::Table(headings);
             }
             _ if text.ends_with("Configuration:") || text.ends_with("Account Gather") => {
                 return Within::OtherSettings;
             }
-            (Within::OtherSettings, Some(_), _) => return Within::OtherSettings,
-            (_, Some(setting), _) => self.settings.push(Record { place, fields: vec![setting] }),
+            (Within::OtherSettings, Some(_)) => return Within::OtherSettings,
+            (_, Some(setting)) => self.settings.push(Record { place, fields: Rc::new([setting]) }),
             _ => self.other_lines.push((place, text)),
         }
         Within::Nothing
@@ -190,22 +200,27 @@ fn setting_of(line: &str) -> Option<(&str, &str)> {
     (is_word && key.ends_with(char::is_whitespace)).then(|| (key.trim_end(), value.trim()))
 }
 
-fn key_of(word: &str) -> Option<&str> {
-    let (key, _) = word.split_once('=')?;
-    let is_word = key.chars().all(|letter| letter.is_ascii_alphanumeric() || "_:/".contains(letter));
-    (is_word && key.starts_with(|first: char| first.is_ascii_uppercase())).then_some(key)
+/// The `Key` of a text that starts with `Key=`.
+fn key_of(text: &str) -> Option<&str> {
+    let bytes = text.as_bytes();
+    bytes.first().filter(|first| first.is_ascii_uppercase())?;
+    let end =
+        bytes.iter().position(|byte| !byte.is_ascii_alphanumeric() && !matches!(byte, b'_' | b':' | b'/'))?;
+    (bytes[end] == b'=').then(|| &text[..end])
 }
 
-/// Values are not quoted, so each runs up to the next word that looks like a key.
-fn fields_of(line: &str) -> Vec<(&str, &str)> {
-    let mut keys: Vec<(usize, &str)> = Vec::new();
-    let mut offset = 0;
-    for word in line.split_inclusive(char::is_whitespace) {
+/// Values are not quoted, so each runs up to the next word that looks like a key. `line` starts with one.
+fn add_fields<'a>(fields: &mut Vec<(&'a str, &'a str)>, line: &'a str) {
+    let Some(mut key) = key_of(line) else { return };
+    let mut value_start = key.len() + 1;
+    for (at, byte) in line.bytes().enumerate() {
         // A job's name may hold anything, and the user always follows it.
-        let is_in_name = keys.last().is_some_and(|&(_, key)| key == "JobName");
-        keys.extend(key_of(word).filter(|&key| !is_in_name || key == "UserId").map(|key| (offset, key)));
-        offset += word.len();
+        if byte.is_ascii_whitespace()
+            && let Some(next) = key_of(&line[at + 1..]).filter(|&next| key != "JobName" || next == "UserId")
+        {
+            fields.push((key, line[value_start..at].trim()));
+            (key, value_start) = (next, at + next.len() + 2);
+        }
     }
-    let ends = keys.iter().skip(1).map(|&(start, _)| start).chain([line.len()]);
-    keys.iter().zip(ends).map(|(&(start, key), end)| (key, line[start + key.len() + 1..end].trim())).collect()
+    fields.push((key, line[value_start..].trim()));
 }

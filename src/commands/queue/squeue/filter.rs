@@ -10,7 +10,7 @@ use crate::commands::queue::scene::Scene;
 use crate::commands::queue::selector::Selector;
 use crate::commands::queue::step_view::StepView;
 use crate::commands::queue::{admits, find_user, states};
-use crate::sched::{Job, JobId, Tasks};
+use crate::sched::{JobId, Tasks};
 use crate::site::{Site, UserId};
 use crate::units::expand_hosts;
 
