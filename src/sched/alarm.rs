@@ -84,17 +84,11 @@ impl Controller {
     }
 
     fn forget_old_jobs(&mut self) {
-        let mut unfinished_array = None;
         while let Some((_, id)) = self.to_forget.pop_front_if(|(time, _)| *time <= self.now) {
             let Some(job) = self.finished.get(&id) else { continue };
-            let age = self.site.config.min_job_age;
-            // Dependencies on a whole array are judged from the records of all its tasks.
-            let array = job.array.as_ref().map(|array| array.id);
-            let is_needed = array.is_some_and(|id| array == unfinished_array || self.is_unfinished(id));
-            unfinished_array = array.filter(|_| is_needed);
-            if is_needed {
-                self.to_forget.push_back((self.now + age.max(1), id));
-            } else if job.end_time.is_none_or(|end| end + age <= self.now) {
+            // Dependencies on a whole array are judged from the records of all its tasks. Its end lists them again.
+            let is_needed = job.array.as_ref().is_some_and(|array| self.is_unfinished(array.id));
+            if !is_needed && job.end_time.is_none_or(|end| end + self.site.config.min_job_age <= self.now) {
                 self.finished.remove(&id);
             }
         }
@@ -133,4 +127,18 @@ impl Job {
         let deadline = self.request.deadline?;
         Some(deadline - self.request.time_min.unwrap_or(self.effective_limit(site)).min(UNLIMITED))
     }
+}
+
+#[test]
+fn the_tasks_of_an_array_are_remembered_until_it_has_ended() {
+    use crate::units::MINUTE;
+    let site =
+        Site::from_conf("MinJobAge=300\nNodeName=n1 CPUs=1\nPartitionName=all Nodes=ALL Default=YES\n");
+    let mut controller = Controller::for_site(site);
+    let id = controller.sbatch("alice", "-t 10 --array=1-4").unwrap();
+    let remembered = [38, 6, 2].map(|minutes| {
+        controller.wait(minutes * MINUTE);
+        controller.records_of(id).count()
+    });
+    assert_eq!(remembered, [4, 4, 0]);
 }

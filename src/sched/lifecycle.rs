@@ -189,8 +189,13 @@ impl Controller {
     }
 
     fn remember_for_a_while(&mut self, job: Rc<Job>) {
-        self.to_forget.push_back((self.now + self.site.config.min_job_age.max(1), job.id));
-        self.finished.insert(job.id, job);
+        let (id, time) = (job.id, self.now + self.site.config.min_job_age.max(1));
+        let ended_array =
+            job.array.as_ref().map(|array| array.id).filter(|&array| !self.is_unfinished(array));
+        let earlier_tasks: Vec<JobId> =
+            ended_array.iter().flat_map(|&array| self.records_of(array)).map(|task| task.id).collect();
+        self.to_forget.extend(earlier_tasks.into_iter().chain([id]).map(|id| (time, id)));
+        self.finished.insert(id, job);
     }
 
     pub(super) fn return_to_queue(&mut self, id: JobId) {

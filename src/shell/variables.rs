@@ -106,9 +106,26 @@ impl Variables {
     pub fn from_environment(environment: &[(String, String)]) -> Variables {
         let mut variables = Variables::default();
         for (name, value) in environment {
-            variables.export(name, value);
+            variables.visible.insert_mut(name.as_str().into(), Variable::exported(value.as_str().into()));
         }
         variables
+    }
+
+    /// What a new shell gets of them. It shares their memory, since every task of a large array starts one.
+    pub fn inherited(&self) -> Variables {
+        let mut visible = self.visible.clone();
+        for (name, variable) in &self.visible {
+            match &variable.value {
+                Value::Text(text) if variable.attributes.has('x') => {
+                    let plain = Variable::exported(text.clone());
+                    if plain.attributes != variable.attributes {
+                        visible.insert_mut(name.clone(), plain);
+                    }
+                }
+                _ => _ = visible.remove_mut(name),
+            }
+        }
+        Variables { visible, ..Variables::default() }
     }
 
     pub fn environment(&self) -> Vec<(String, String)> {
@@ -179,6 +196,10 @@ impl Variables {
 impl Variable {
     pub fn text(text: &str) -> Variable {
         Variable { value: Value::Text(text.into()), attributes: Letters::default() }
+    }
+
+    fn exported(text: Rc<str>) -> Variable {
+        Variable { value: Value::Text(text), attributes: Letters(Letters::bit('x')) }
     }
 
     pub fn list(items: Vec<String>) -> Variable {

@@ -9,7 +9,7 @@ use crate::shell::kernel::{Position, Script};
 use crate::shell::settings::Setting;
 use crate::shell::state::{Defined, Shell, Source};
 use crate::shell::syntax::{Kind, parse_command};
-use crate::shell::variables::{Letters, Variable, Variables};
+use crate::shell::variables::{Letters, Variable};
 
 const VERSION: &str = "5.2.15(1)-release";
 
@@ -71,8 +71,7 @@ impl Runner<'_> {
     fn become_shell<'w>(&mut self, name: &str, words: &'w [String]) -> Result<(Letters, &'w [String])> {
         let environment = self.shell.variables.environment();
         self.spend(20 + environment.len() as u32)?;
-        let mut shell =
-            Shell::new(self.process.pid, Variables::from_environment(&environment), self.system.now());
+        let mut shell = Shell::new(self.process.pid, self.shell.variables.inherited(), self.system.now());
         (shell.callers, shell.traps, shell.name) =
             (self.shell.positions().into(), self.shell.traps.clone(), name.into());
         shell.limits = std::mem::take(&mut self.shell.limits);
