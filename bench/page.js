@@ -19,6 +19,7 @@ const WEEK_IN_MINUTES = 7 * 24 * 60;
 /** In milliseconds: the gap between a quick typist's keys, and how long each play is watched. */
 const KEY_GAP = 90;
 const PLAY_LENGTH = 3000;
+const KEYS = 100;
 
 await withBrowser((open) =>
   runChosen({
@@ -71,7 +72,7 @@ async function typing(/** @type {Open} */ open) {
   for (const { name, line, key, changes } of places) {
     await goToEndOf(page, line);
     const times = [];
-    for (let count = 0; count < 40; count++) {
+    for (let count = 0; count < KEYS; count++) {
       times.push(await timed(page, { changes }, () => page.keyboard.press(count % 2 ? "Backspace" : key)));
       await page.waitForTimeout(KEY_GAP);
     }

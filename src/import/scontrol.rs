@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Kind, Report};
 use crate::site::Subject;
 use crate::snapshot::{Fault, Output, Place, Record, without_brackets};
-use crate::units::{compress_hosts, compress_hosts_sorted, count_of, expand_hosts};
+use crate::units::{compress_hosts, compress_hosts_sorted, count_of, expand_hosts, is_among};
 
 /// A node's settings that keep their names. After `=` stands the value that goes without saying.
 const NODE_SETTINGS: &str =
@@ -150,17 +150,13 @@ impl<'a> Conf<'a> {
 
         let mut line = format!("PartitionName={name}");
         line.extend((!known.is_empty()).then(|| format!(" Nodes={}", compress_hosts_sorted(known))));
-        for &(key, _) in
-            record.fields.iter().filter(|(key, _)| !PARTITION_FACTS.split(' ').any(|fact| fact == *key))
-        {
+        for &(key, _) in record.fields.iter().filter(|(key, _)| !is_among(key, PARTITION_FACTS)) {
             let Some(setting) =
                 record.get(key).filter(|&value| value != "UNLIMITED").map(|value| entry(key, value))
             else {
                 continue;
             };
-            line.extend(
-                (!PARTITION_DEFAULTS.split(' ').any(|usual| usual == setting)).then(|| format!(" {setting}")),
-            );
+            line.extend((!is_among(&setting, PARTITION_DEFAULTS)).then(|| format!(" {setting}")));
         }
         self.add(line, Some(record.place));
         Ok(())

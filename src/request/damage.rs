@@ -40,13 +40,13 @@ pub fn find_troubles(original: &str) -> Vec<(Trouble, Edit)> {
         bodies.push(body);
     }
     let margins = margins(&bodies);
-    let mut quote = None;
+    let (mut quote, is_ascii) = (None, original.is_ascii());
     for (line, margin) in bodies.into_iter().zip(margins) {
         found.extend((margin > 0).then(|| (Trouble::Margin, edit(line.start..line.start + margin, ""))));
-        found.extend(look_alikes(
-            Line { start: line.start + margin, text: &line.text[margin..], ..line },
-            &mut quote,
-        ));
+        let rest = Line { start: line.start + margin, text: &line.text[margin..], ..line };
+        if !is_ascii {
+            found.extend(look_alikes(rest, &mut quote));
+        }
     }
     found.sort_by_key(|(_, edit)| edit.span.start);
     found

@@ -4,6 +4,7 @@ use super::numbers::whole_number;
 use super::options::Command;
 use super::report::Objection;
 use super::values::invalid_specification;
+use crate::units::is_among;
 
 const GOVERNORS: &str = "conservative ondemand performance powersave schedutil userspace";
 const FREQUENCIES: &str = "low medium high highm1";
@@ -33,8 +34,7 @@ pub fn check_keywords(name: &str, value: &str, command: Command) -> Result<(), O
             bad_value(format!("invalid --profile={value} option"))
         }
         "propagate" => {
-            let is_limit =
-                |item: &str| LIMITS.split(' ').any(|limit| limit == item.trim_start_matches("RLIMIT_"));
+            let is_limit = |item: &str| is_among(item.trim_start_matches("RLIMIT_"), LIMITS);
             value.split(',').find(|item| !item.is_empty() && !is_limit(item)).map_or(Ok(()), |item| {
                 let refusal = Objection::error(format!("--propagate={value} is not valid."));
                 Err(refusal.after(format!("error: Bad rlimit name: {item}")))

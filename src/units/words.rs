@@ -1,4 +1,4 @@
-//! Numbers as people read them.
+//! Numbers as people read them, and lists of words.
 
 use std::fmt::Display;
 
@@ -21,6 +21,21 @@ pub fn format_number(number: u64) -> String {
 pub fn count_of(count: impl Display, noun: &str) -> String {
     let count = with_commas(&count.to_string());
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+/// Whether `word` is in a list that is separated by spaces.
+pub fn is_among(word: &str, list: &str) -> bool {
+    // By bytes, since the checks ask this thousands of times at each key.
+    let (word, list, mut start) = (word.as_bytes(), list.as_bytes(), 0);
+    for end in 0..=list.len() {
+        if end == list.len() || list[end] <= b' ' {
+            if end > start && list[start..end] == *word {
+                return true;
+            }
+            start = end + 1;
+        }
+    }
+    false
 }
 
 /// `1st`, `12th`, `23rd`.

@@ -6,8 +6,8 @@ use crate::diagnostic::Span;
 
 /// Converts positions in one text. One that is inside a character, or past the end, moves back.
 pub struct Utf16 {
-    /// Where each character starts, and where the text ends.
-    boundaries: Vec<Boundary>,
+    /// Where each run of ASCII starts and ends. One other character lies between two runs.
+    runs: Vec<[Boundary; 2]>,
 }
 
 /// In UTF-16 code units.
@@ -25,26 +25,31 @@ struct Boundary {
 
 impl Utf16 {
     pub fn new(text: &str) -> Self {
-        let mut at = Boundary { byte: 0, unit: 0 };
-        let mut boundaries = vec![at];
-        for character in text.chars() {
-            at = Boundary { byte: at.byte + character.len_utf8(), unit: at.unit + character.len_utf16() };
-            boundaries.push(at);
+        let (mut runs, mut start) = (Vec::new(), Boundary { byte: 0, unit: 0 });
+        loop {
+            let rest = &text[start.byte..];
+            let length = rest.bytes().position(|byte| !byte.is_ascii()).unwrap_or(rest.len());
+            let end = Boundary { byte: start.byte + length, unit: start.unit + length };
+            runs.push([start, end]);
+            let Some(other) = rest[length..].chars().next() else { return Self { runs } };
+            start = Boundary { byte: end.byte + other.len_utf8(), unit: end.unit + other.len_utf16() };
         }
-        Self { boundaries }
     }
 
     pub fn range(&self, span: &Span) -> Range {
-        let unit = |byte| self.last(|boundary| boundary.byte <= byte).unit;
+        let unit = |byte| self.boundary(byte, |boundary| boundary.byte).unit;
         Range { from: unit(span.start), to: unit(span.end) }
     }
 
     pub fn byte_offset(&self, unit: usize) -> usize {
-        self.last(|boundary| boundary.unit <= unit).byte
+        self.boundary(unit, |boundary| boundary.unit).byte
     }
 
-    fn last(&self, is_reached: impl FnMut(&Boundary) -> bool) -> Boundary {
-        self.boundaries[self.boundaries.partition_point(is_reached) - 1]
+    /// The last that is not past `position`, when they are measured by `measure`.
+    fn boundary(&self, position: usize, measure: fn(Boundary) -> usize) -> Boundary {
+        let [start, end] = self.runs[self.runs.partition_point(|run| measure(run[0]) <= position) - 1];
+        let length = position.min(measure(end)) - measure(start);
+        Boundary { byte: start.byte + length, unit: start.unit + length }
     }
 }
 

@@ -3,12 +3,12 @@
 use super::call::{Call, Setting};
 use super::full::Observed;
 use super::parses::parse_again;
-use super::script::is_among;
 use crate::diagnostic::Span;
 use crate::shell::syntax::{
     Argument, Assigned, Assignment, Command, Expansion, Kind, Operation, Part, Redirect, RedirectKind,
     Simple, Subscript, SyntaxError, Test, When, Word,
 };
+use crate::units::is_among;
 
 /// No more of a script is read, since some rules compare each command with all the others.
 const MAX_ITEMS: usize = 2000;

@@ -1,9 +1,10 @@
 //! One command of a script, with the wrappers around its program told apart.
 
-use super::script::is_among;
+use std::cell::OnceCell;
+
 use crate::commands::programs::{Arguments, is_told_to_use_gpu, wrapped_command};
 use crate::shell::files::path::base_name;
-use crate::units::parse_signal;
+use crate::units::{is_among, parse_signal};
 
 const MAX_LAYERS: usize = 8;
 /// These take only options, numbers and settings before the command that they run.
@@ -18,6 +19,8 @@ pub struct Call {
     pub setting: Setting,
     /// `srun -n 2 python a.py` has two: `srun -n 2` and `python a.py`. Never empty.
     pub layers: Vec<Layer>,
+    /// Most rules ask.
+    is_work: OnceCell<bool>,
 }
 
 /// Where a command stands.
@@ -57,7 +60,7 @@ impl Call {
             layers.push(Layer { program: words.remove(0), words });
             words = inner;
         }
-        (!layers.is_empty()).then_some(Self { line, setting, layers })
+        (!layers.is_empty()).then_some(Self { line, setting, layers, is_work: OnceCell::new() })
     }
 
     /// What the shell itself runs.
@@ -84,6 +87,10 @@ impl Call {
 
     /// Whether it is a program of the user's, which may take long.
     pub fn is_work(&self) -> bool {
+        *self.is_work.get_or_init(|| self.looks_like_work())
+    }
+
+    fn looks_like_work(&self) -> bool {
         let inner = self.inner();
         if inner.name().starts_with("python") {
             let is_chore = |word: &String| is_among(word, "-c - -V --version pip venv");

@@ -1,10 +1,11 @@
 //! All that keeps a request from running. Slurm names only the first fault, so each is set aside to find the next.
 
 use super::placed::Placed;
-use super::script::{GPU_OPTIONS, is_among};
+use super::script::GPU_OPTIONS;
 use crate::request::{Reading, Request};
 use crate::sched::{Controller, Origin, Refusal, SlurmError, Submission};
 use crate::site::{Partition, PartitionKind, Site, UserId};
+use crate::units::is_among;
 
 /// Stand-ins for a partition that is not known. This runs at every keystroke.
 const MOST_PARTITIONS: usize = 12;

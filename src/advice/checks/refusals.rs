@@ -4,11 +4,11 @@ use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use super::obstacles::{Obstacle, Survey, open_partitions};
-use super::script::{GPU_OPTIONS, Script, is_among};
+use super::script::{GPU_OPTIONS, Script};
 use crate::diagnostic::{Diagnostic, Fix, Severity};
 use crate::request::{Memory, Request, remove_option, set_memory, set_option};
 use crate::site::{AssociationId, Node, PartitionKind, Subject};
-use crate::units::{closest, expand_hosts, format_duration, format_memory_option};
+use crate::units::{closest, expand_hosts, format_duration, format_memory_option, is_among};
 
 const MISFITS: &str = "unknown-partition account-needed no-access time-over-limit does-not-fit never-starts wrong-node \
                        bad-gpu-request bad-constraint over-usage-limit";

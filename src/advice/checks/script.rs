@@ -192,11 +192,6 @@ pub fn insert(offset: usize, text: impl Into<String>) -> Vec<Edit> {
     replace(offset..offset, text)
 }
 
-/// Whether `word` is in a list that is separated by spaces.
-pub fn is_among(word: &str, list: &str) -> bool {
-    list.split_whitespace().any(|known| known == word)
-}
-
 pub fn is_inside(path: &str, folder: &str) -> bool {
     path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }

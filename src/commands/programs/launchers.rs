@@ -4,6 +4,7 @@ use super::arguments::Arguments;
 use super::model::{self, Device, Language, Profile};
 use super::{FactKind, Intent, Launched, python};
 use crate::commands::{Context, Outcome, StepId};
+use crate::units::is_among;
 
 /// The launchers' options that have no value.
 const FLAGS: &str = "standalone m module no-python run-path use-env multi-gpu cpu use-deepspeed use-fsdp \
@@ -108,7 +109,7 @@ pub fn mpi_command(mut arguments: &[String]) -> &[String] {
         let length = match option.map(|name| name.trim_start_matches('-')) {
             None => return arguments,
             Some("mca" | "genv" | "env") => 3,
-            Some(name) => 1 + usize::from(MPI_OPTIONS_WITH_VALUES.split(' ').any(|known| known == name)),
+            Some(name) => 1 + usize::from(is_among(name, MPI_OPTIONS_WITH_VALUES)),
         };
         arguments = &arguments[length.min(arguments.len())..];
     }

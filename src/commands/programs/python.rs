@@ -6,6 +6,7 @@ use super::snippet::{self, Effects, PYTHON_VERSION, Surroundings};
 use super::{FactKind, Intent, conda, container, launchers, script};
 use crate::commands::{Context, Lasting, Notice, Outcome};
 use crate::shell::files::path;
+use crate::units::is_among;
 
 /// Modules that set things up, and are over in moments.
 const QUICK_MODULES: &str =
@@ -101,7 +102,7 @@ fn target(arguments: &[String]) -> Target<'_> {
         "pip" => command("pip"),
         "venv" | "virtualenv" => command("virtualenv"),
         "torch.distributed.run" | "torch.distributed.launch" => command("torchrun"),
-        module if QUICK_MODULES.split(' ').any(|quick| quick == module) => Target::QuickModule,
+        module if is_among(module, QUICK_MODULES) => Target::QuickModule,
         _ => Target::Module(profile()),
     }
 }

@@ -5,6 +5,7 @@ use super::snippet::PYTHON_VERSION;
 use super::{Intent, conda};
 use crate::commands::{Context, Outcome};
 use crate::shell::files::path;
+use crate::units::is_among;
 
 /// Where unknown programs are taken to exist, these do nothing and take no time.
 const CHORES: &str = "git unzip zip gzip gunzip pigz zcat curl wget make cmake gcc g++ gfortran nvcc mpicc \
@@ -34,7 +35,7 @@ const OPTIONS_WITH_VALUES: &[&str] = &[
 ];
 
 pub fn is_chore(name: &str) -> bool {
-    CHORES.split_whitespace().any(|chore| chore == name)
+    is_among(name, CHORES)
 }
 
 pub fn pip(context: &mut Context) -> u8 {

@@ -10,6 +10,7 @@ use crate::advice::assist::{self, Utf16};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::format::json;
 use crate::site::Site;
+use crate::ui::components::Same;
 use crate::ui::host::{CodeMirror, host};
 
 #[derive(PartialEq, Properties)]
@@ -19,7 +20,7 @@ pub struct EditorProps {
     /// Read at first and whenever `rewrites` changes. Between those, what the user types is ahead of it.
     pub text: AttrValue,
     pub rewrites: u32,
-    pub site: Rc<Site>,
+    pub site: Same<Site>,
     pub onchange: Callback<String>,
     #[prop_or_default]
     pub findings: Option<Rc<Findings>>,
@@ -41,11 +42,11 @@ pub fn Editor(props: &EditorProps) -> Html {
     let assistant = Assistant {
         label: props.label.to_string(),
         text: props.text.to_string(),
-        site: props.site.clone(),
+        site: props.site.0.clone(),
         onchange: props.onchange.clone(),
     };
     // Completion offers the site's own values, so another site gets another editor.
-    let site = Rc::as_ptr(&props.site);
+    let site = Rc::as_ptr(&props.site.0);
     use_effect_with(site, {
         let (parent, editor) = (parent.clone(), editor.clone());
         move |_| {

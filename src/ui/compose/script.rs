@@ -8,7 +8,7 @@ use super::editor::{Editor, Findings};
 use super::files::Toolbar;
 use super::findings;
 use crate::diagnostic::Span;
-use crate::ui::components::{Button, Card, Look, TextField};
+use crate::ui::components::{Button, Card, Look, Same, TextField};
 use crate::ui::explanation;
 use crate::ui::state::{Action, Store, on, use_store};
 
@@ -32,7 +32,7 @@ pub fn Script(ScriptProps { findings }: &ScriptProps) -> Html {
                 label="Job script"
                 text={store.draft.script.clone()}
                 rewrites={store.rewrites}
-                site={store.site.clone()}
+                site={Same(store.site.clone())}
                 onchange={on(&store, Action::Type)}
                 findings={findings.clone()}
                 selection={(*selection).clone()}

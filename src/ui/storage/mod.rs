@@ -116,7 +116,8 @@ fn keys_after(prefix: &str) -> Vec<String> {
 
 /// An embed shares its origin with the full page, whose work it must leave alone.
 fn is_embedded() -> bool {
-    address::parameter("embed").is_some()
+    thread_local!(static IS_EMBEDDED: bool = address::parameter("embed").is_some());
+    IS_EMBEDDED.with(Clone::clone)
 }
 
 fn storage() -> Option<Storage> {

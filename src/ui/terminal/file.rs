@@ -7,7 +7,7 @@ use yew::prelude::*;
 use crate::commands::EditRequest;
 use crate::session;
 use crate::shell::files::path;
-use crate::ui::components::{Button, Look};
+use crate::ui::components::{Button, Look, Same};
 use crate::ui::compose::Editor;
 use crate::ui::frame::View;
 use crate::ui::player::{Control, control};
@@ -55,7 +55,7 @@ pub fn FileEditor(FileEditorProps { file }: &FileEditorProps) -> Html {
                 <Button label={if *text == file.text { "Close" } else { "Discard" }} onclick={control(&store, |()| Control::CloseFile)} />
                 <Button label="Save and close" title="Ctrl-S" look={Look::Primary} onclick={save} />
             </div>
-            <Editor label="File" text={(*text).clone()} rewrites={0} site={store.site.clone()} {onchange} selection={Rc::clone(&at_top)} />
+            <Editor label="File" text={(*text).clone()} rewrites={0} site={Same(store.site.clone())} {onchange} selection={Rc::clone(&at_top)} />
         </div>
     }
 }

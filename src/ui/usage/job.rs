@@ -15,7 +15,7 @@ use crate::commands::metering::JobUsage;
 use crate::sched::JobId;
 use crate::session::Goal;
 use crate::site::Site;
-use crate::ui::components::{Button, Icon, Look, Tone, callout, state_badge, use_id};
+use crate::ui::components::{Button, Icon, Look, Same, Tone, callout, state_badge, use_id};
 use crate::ui::frame::View;
 use crate::ui::player::{Control, control};
 use crate::ui::state::{Store, use_store};
@@ -23,10 +23,6 @@ use crate::ui::state::{Store, use_store};
 /// A site's tab with one of these labels takes that one's place.
 const METRICS: &str = "Metrics";
 const GPU_ACCOUNTING: &str = "GPU accounting";
-
-/// A job's usage as a property. It is worked out anew only when the world has changed.
-#[derive(Clone)]
-pub struct Shown(pub Rc<JobUsage>);
 
 #[component]
 pub fn JobPage() -> Html {
@@ -93,7 +89,7 @@ pub fn JobPage() -> Html {
                 if let Some(tab) = own.iter().find(|tab| tab.label == labels[current]) {
                     <SiteTab tab={tab.clone()} job={usage.command_id()} />
                 } else if labels[current] == METRICS {
-                    <Metrics usage={Shown(usage.clone())} />
+                    <Metrics usage={Same(usage.clone())} />
                 } else {
                     { gpu_accounting::card(site, usage) }
                 }
@@ -140,10 +136,4 @@ fn focus_child(parent: &NodeRef, index: usize) -> Option<()> {
     let child =
         parent.cast::<HtmlElement>()?.query_selector(&format!(":nth-child({})", index + 1)).ok()??;
     wasm_bindgen::JsCast::dyn_into::<HtmlElement>(child).ok()?.focus().ok()
-}
-
-impl PartialEq for Shown {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
 }

@@ -5,20 +5,19 @@ use std::ops::Range;
 use yew::prelude::*;
 
 use super::chart::{Series, Unit, UsageChart};
-use super::job::Shown;
 use super::totals::tiles;
 use super::{examples, history, sizing};
 use crate::advice::reason_in_words;
 use crate::advice::usage::{GpuGroup, Panel, format_energy, gpu_groups};
 use crate::commands::metering::{Curve, JobUsage, efficiency_report};
 use crate::site::{Site, Subject};
-use crate::ui::components::{Card, Disclosure, Tone, assumed, callout, prose};
+use crate::ui::components::{Card, Disclosure, Same, Tone, assumed, callout, prose};
 use crate::ui::state::use_store;
 use crate::units::Time;
 
 #[derive(PartialEq, Properties)]
 pub struct MetricsProps {
-    pub usage: Shown,
+    pub usage: Same<JobUsage>,
 }
 
 /// What the charts of one job have in common.
@@ -29,7 +28,7 @@ pub struct Charts<'a> {
 }
 
 #[component]
-pub fn Metrics(MetricsProps { usage: Shown(usage) }: &MetricsProps) -> Html {
+pub fn Metrics(MetricsProps { usage: Same(usage) }: &MetricsProps) -> Html {
     let store = use_store();
     let (site, job) = (&**store.simulation().site(), &usage.job);
     let (Some(first), Some(last)) = (usage.runs.first(), usage.runs.last()) else {

@@ -1,8 +1,9 @@
 //! Array tasks that all write to one log.
 
-use crate::advice::checks::script::{Script, is_among};
+use crate::advice::checks::script::Script;
 use crate::diagnostic::Diagnostic;
 use crate::request::{FileNameValues, GivenOption, expand_file_name, set_option};
+use crate::units::is_among;
 
 const CODE: &str = "array-one-log";
 

@@ -1,8 +1,9 @@
 //! Array indices that do not match the list that they pick from.
 
 use crate::advice::checks::call::Call;
-use crate::advice::checks::script::{Script, is_among};
+use crate::advice::checks::script::Script;
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::units::is_among;
 
 const CODE: &str = "array-range";
 const INDEX: &str = "SLURM_ARRAY_TASK_ID";

@@ -1,8 +1,8 @@
 //! A `#!` line that names no program.
 
-use crate::advice::checks::script::{Script, is_among, replace};
+use crate::advice::checks::script::{Script, replace};
 use crate::diagnostic::Diagnostic;
-use crate::units::closest;
+use crate::units::{closest, is_among};
 
 const CODE: &str = "bad-interpreter";
 

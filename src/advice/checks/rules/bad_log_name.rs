@@ -1,9 +1,10 @@
 //! A log that will not be where it is looked for.
 
-use crate::advice::checks::script::{Script, is_among, is_inside};
+use crate::advice::checks::script::{Script, is_inside};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::request::GivenOption;
 use crate::site::{StorageArea, StorageKind};
+use crate::units::is_among;
 
 const CODE: &str = "bad-log-name";
 

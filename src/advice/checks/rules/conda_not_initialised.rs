@@ -1,8 +1,9 @@
 //! `conda activate` in a shell that has not set conda up.
 
 use crate::advice::checks::call::Call;
-use crate::advice::checks::script::{Script, insert, is_among};
+use crate::advice::checks::script::{Script, insert};
 use crate::diagnostic::Diagnostic;
+use crate::units::is_among;
 
 const CODE: &str = "conda-not-initialised";
 const SET_UP: &str = "source \"$(conda info --base)/etc/profile.d/conda.sh\"";

@@ -1,9 +1,10 @@
 //! A container that is not given the job's GPUs.
 
 use crate::advice::checks::call::{CONTAINERS, Call};
-use crate::advice::checks::script::{Script, insert, is_among};
+use crate::advice::checks::script::{Script, insert};
 use crate::commands::programs::is_told_to_use_gpu;
 use crate::diagnostic::Diagnostic;
+use crate::units::is_among;
 
 const CODE: &str = "container-without-nv";
 

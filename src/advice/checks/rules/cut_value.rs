@@ -1,8 +1,9 @@
 //! A `#` in the middle of a value, where it starts a comment.
 
-use crate::advice::checks::script::{Script, is_among};
+use crate::advice::checks::script::Script;
 use crate::diagnostic::Diagnostic;
 use crate::request::GivenOption;
+use crate::units::is_among;
 
 const CODE: &str = "cut-value";
 

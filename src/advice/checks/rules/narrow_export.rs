@@ -1,7 +1,8 @@
 //! `--export=NAME=VALUE`, which also drops every other variable.
 
-use crate::advice::checks::script::{Script, is_among};
+use crate::advice::checks::script::Script;
 use crate::diagnostic::Diagnostic;
+use crate::units::is_among;
 
 const CODE: &str = "narrow-export";
 

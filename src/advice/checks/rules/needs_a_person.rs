@@ -1,8 +1,9 @@
 //! Commands that want a terminal, an answer or root.
 
 use crate::advice::checks::call::Call;
-use crate::advice::checks::script::{Script, is_among};
+use crate::advice::checks::script::Script;
 use crate::diagnostic::Diagnostic;
+use crate::units::is_among;
 
 const CODE: &str = "needs-a-person";
 

@@ -1,8 +1,9 @@
 //! A template's blank that was never filled in.
 
-use crate::advice::checks::script::{Script, is_among};
+use crate::advice::checks::script::Script;
 use crate::diagnostic::Diagnostic;
 use crate::request::GivenOption;
+use crate::units::is_among;
 
 const CODE: &str = "placeholder";
 const MARKS: &str = "< {{ your_ your- your. yourname youremail xxx changeme change_me placeholder @example. \

@@ -1,8 +1,9 @@
 //! Looking for files beside `$0`, which in a job is Slurm's copy of the script.
 
 use crate::advice::checks::body::Use;
-use crate::advice::checks::script::{Script, is_among};
+use crate::advice::checks::script::Script;
 use crate::diagnostic::Diagnostic;
+use crate::units::is_among;
 
 const CODE: &str = "script-folder";
 

@@ -1,9 +1,9 @@
 //! A warning signal that does not reach whatever is meant to catch it.
 
-use crate::advice::checks::script::{Script, is_among};
+use crate::advice::checks::script::Script;
 use crate::diagnostic::Diagnostic;
 use crate::request::set_option;
-use crate::units::{format_duration_words, parse_signal, signal_name};
+use crate::units::{format_duration_words, is_among, parse_signal, signal_name};
 
 const CODE: &str = "signal-misses";
 

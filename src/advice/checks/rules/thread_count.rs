@@ -1,9 +1,9 @@
 //! More threads than CPUs.
 
 use crate::advice::checks::call::Call;
-use crate::advice::checks::script::{Script, is_among};
+use crate::advice::checks::script::Script;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::units::count_of;
+use crate::units::{count_of, is_among};
 
 const CODE: &str = "thread-count";
 const THREAD_VARIABLES: &str = "OMP_NUM_THREADS MKL_NUM_THREADS OPENBLAS_NUM_THREADS JULIA_NUM_THREADS";

@@ -1,8 +1,9 @@
 //! A scheduler's variable that this job will not have.
 
 use crate::advice::checks::body::Use;
-use crate::advice::checks::script::{Script, is_among, replace};
+use crate::advice::checks::script::{Script, replace};
 use crate::diagnostic::Diagnostic;
+use crate::units::is_among;
 
 const CODE: &str = "unset-variable";
 

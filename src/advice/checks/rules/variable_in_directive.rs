@@ -1,9 +1,10 @@
 //! `$VARIABLE` or `~` in a directive, which no shell reads.
 
-use crate::advice::checks::script::{Script, is_among};
+use crate::advice::checks::script::Script;
 use crate::diagnostic::Diagnostic;
 use crate::request::{GivenOption, set_option};
 use crate::shell::syntax::is_name_character;
+use crate::units::is_among;
 
 const CODE: &str = "variable-in-directive";
 const PATTERNS: [(&str, &str); 9] = [

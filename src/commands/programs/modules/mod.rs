@@ -10,6 +10,7 @@ use self::loaded::{Loaded, Missing};
 use super::FactKind;
 use crate::commands::{Context, Environment, Outcome};
 use crate::site::{ModuleSystem, Modules};
+use crate::units::is_among;
 
 const HELP: &str = "Usage: module COMMAND [ARGUMENTS]
 
@@ -53,7 +54,7 @@ pub fn module(context: &mut Context) -> Outcome {
     let is_option = |word: &&str| word.starts_with("--") || word.len() == 2 && word.starts_with('-');
     let (options, mut operands): (Vec<&str>, Vec<&str>) =
         words.iter().map(String::as_str).partition(is_option);
-    let is_verb = |word: &&str| VERBS.split_whitespace().any(|verb| verb == *word);
+    let is_verb = |word: &&str| is_among(word, VERBS);
     match operands.first() {
         None if options.contains(&"--help") || options.contains(&"-h") => operands.push("help"),
         None => operands.push(if context.name() == "ml" { "list" } else { "help" }),

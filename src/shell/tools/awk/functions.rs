@@ -9,12 +9,13 @@ use crate::shell::tools::call::{Outcome, Stop};
 use crate::shell::tools::date::strftime;
 use crate::shell::tools::pattern::{take, take_char};
 use crate::shell::tools::printf::Spec;
+use crate::units::is_among;
 
 const NAMES: &str = "atan2 close cos exp fflush gsub index int length log match rand sin split sprintf sqrt \
     srand strftime sub substr system systime tolower toupper";
 
 pub fn is_built_in(name: &str) -> bool {
-    NAMES.split(' ').any(|known| known == name)
+    is_among(name, NAMES)
 }
 
 impl Machine<'_, '_> {

@@ -22,6 +22,7 @@ use super::answer::Answer;
 use super::known::Known;
 use crate::advice::Question;
 use crate::advice::forecast::{Comparison, Forecast};
+use crate::ui::components::Same;
 use crate::ui::state::{Action, Store, use_store};
 use crate::ui::worker::{Task, use_task};
 
@@ -61,15 +62,11 @@ struct AlternativesProps {
 #[component]
 fn Alternatives(props: &AlternativesProps) -> Html {
     let (store, progress) = (use_store(), use_task::<Comparison>(props.task.clone()));
-    if let Some(cause) = &progress.failure {
-        return html! { <p class="card-section small-print">{ format!("There is no forecast. {cause}") }</p> };
-    }
-    let Some(comparison) = progress.latest.filter(|comparison| !comparison.offers.is_empty()) else {
-        return Html::default();
-    };
-    let choose = {
-        let (dispatcher, from) = (store.dispatcher(), comparison.question.clone());
-        Callback::from(move |to: Question| {
+    // It stays the same while the user types, so that the table is not drawn at each key.
+    let choose = use_callback(progress.latest.clone().map(Same), {
+        let dispatcher = store.dispatcher();
+        move |to: Question, comparison| {
+            let Some(from) = comparison.as_ref().map(|comparison| &comparison.0.question) else { return };
             if let Some(words) = shlex::try_join(to.options.iter().map(String::as_str))
                 .ok()
                 .filter(|_| to.options != from.options)
@@ -77,7 +74,13 @@ fn Alternatives(props: &AlternativesProps) -> Html {
                 dispatcher.dispatch(Action::SetOverrides(words));
             }
             dispatcher.dispatch(Action::Rewrite { from: from.script.clone(), to: to.script });
-        })
+        }
+    });
+    if let Some(cause) = &progress.failure {
+        return html! { <p class="card-section small-print">{ format!("There is no forecast. {cause}") }</p> };
+    }
+    let Some(comparison) = progress.latest.filter(|comparison| !comparison.offers.is_empty()) else {
+        return Html::default();
     };
     html! {
         <div class="alternatives" aria-busy={progress.value.is_none().to_string()}>
