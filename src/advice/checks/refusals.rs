@@ -191,8 +191,12 @@ fn no_exclusion(script: &Script) -> Option<Fix> {
 
 fn meant_partition(script: &Script) -> Option<Fix> {
     let known = || script.site.partitions.iter().map(|partition| partition.name.as_str());
-    // One digit makes another card, so only a slip among the letters is mended.
-    let digits = |name: &str| name.matches(char::is_numeric).collect::<String>();
+    // Another digit makes another card, so only a slip among the letters or in the digits' order is mended.
+    let digits = |name: &str| {
+        let mut digits: Vec<u8> = name.bytes().filter(u8::is_ascii_digit).collect();
+        digits.sort_unstable();
+        digits
+    };
     let meant = |name| closest(name, known()).filter(|meant| digits(meant) == digits(name));
     let names: Option<Vec<&str>> = script.request.partition.as_ref()?.split(',').map(meant).collect();
     Some(setting(script, "partition", &names?.join(",")))

@@ -385,3 +385,18 @@ fn every_code_has_its_section_in_the_manual() {
         manual.lines().filter_map(|line| line.strip_prefix("### ")).map(Into::into).collect();
     assert_eq!(codes.symmetric_difference(&sections).collect::<Vec<_>>(), [""; 0]);
 }
+
+#[test]
+fn swapped_digits_in_a_partition_are_mended() {
+    let found = quick(&Rc::new(Site::aisurrey()), "#!/bin/bash\n#SBATCH --partition=3900 -t 60\ndate\n");
+    assert_eq!(found[0].fix.as_ref().map(|fix| fix.title.as_str()), Some("Write --partition=3090"));
+}
+
+#[test]
+fn idle_tasks_and_too_many_threads_ask_for_the_same_cpus() {
+    let script = "#!/bin/bash\n#SBATCH -n 2 -t 60\nexport OMP_NUM_THREADS=16\n./solve\n";
+    let found = quick(&Rc::new(Site::aisurrey()), script);
+    let asking =
+        found.iter().filter(|it| it.help.as_ref().is_some_and(|help| help.contains("--cpus-per-task=16,")));
+    assert_eq!(asking.map(|it| it.code.as_str()).collect::<Vec<_>>(), ["idle-tasks", "thread-count"]);
+}

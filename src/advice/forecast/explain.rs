@@ -88,7 +88,11 @@ fn limit(name: &str) -> Option<(String, String)> {
             "Ask for that much, or use another partition or QOS.",
         )
     } else if has("perjob") || has("pernode") {
-        let scope = if has("pernode") { "on one node" } else { "of one job" };
+        let scope = match (has("pernode"), has("minutes")) {
+            (true, _) => "on one node",
+            (_, true) => "of one job, times its time limit",
+            _ => "of one job",
+        };
         (
             format!("limits the {resource} {scope}, and this job is over the limit"),
             "Waiting will not help: ask for less.",

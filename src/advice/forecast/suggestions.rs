@@ -15,12 +15,12 @@ use super::working::Pace;
 use super::{percent, wait_in_words};
 use crate::advice::assist::Setting;
 use crate::advice::{Figures, Question, Start, estimate, quick_check};
-use crate::diagnostic::Severity;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::request::Memory;
 use crate::sim::{Simulation, Work};
 use crate::units::{
-    HOUR, MINUTE, Megabytes, Seconds, count_of, format_duration, format_duration_words, format_memory_option,
-    format_memory_words,
+    HOUR, MINUTE, Megabytes, Seconds, UNLIMITED, count_of, format_duration, format_duration_words,
+    format_memory_option, format_memory_words,
 };
 
 /// What is asked for beyond the stated need.
@@ -105,9 +105,7 @@ pub(super) async fn other_partitions(
     chosen.dedup_by_key(|gain| gain.0.partition.clone());
     let suggest = chosen.into_iter().map(|(offer, _, sooner, saving, is_assumed)| {
         let later = || Some(format!("It starts {}.", in_about(offer.start?.median)));
-        let is_dearer = offer.cost > baseline.cost() * (1.0 + LEAST_SHARE_OF_COST);
-        let dearer =
-            is_dearer.then(|| format!("It costs {} more.", percent(offer.cost / baseline.cost() - 1.0)));
+        let dearer = extra_cost(baseline.cost(), offer.cost, &baseline.figures.site().about.billing.unit);
         let card = offer.card.as_ref().filter(|_| *is_assumed);
         let speed = card.map(|card| format!("The {}’s speed is assumed.", card.label));
         let risk = offer.risk.map(|risk| format!("The chance of preemption is {}.", percent(risk)));
@@ -189,10 +187,13 @@ impl<'a> Baseline<'a> {
     fn fewer_cpus(&self) -> Option<(String, Question, String)> {
         let (busy, asked) = (self.needs.cpu_utilisation?, self.figures.trial.job().request.cpus_per_task?);
         let count = ((f64::from(asked) * f64::from(busy) / 100.0 * MARGIN).ceil() as u32).max(1);
-        (count < asked).then(|| {
+        let question =
+            (count < asked).then(|| self.question.with_option("cpus-per-task", &count.to_string()))?;
+        // That check would ask for the CPUs back.
+        let is_crowded = findings(self.present, &question).iter().any(|found| found.code == "thread-count");
+        (!is_crowded).then(|| {
             // The work stays the same, so fewer CPUs are busier, and the advice is not given again.
             let busier = (u32::from(busy) * asked).div_ceil(count).min(100);
-            let question = self.question.with_option("cpus-per-task", &count.to_string());
             (
                 format!("Ask for {}", count_of(count, "CPU")),
                 question.with_setting(Setting::Program("cpu-util"), &busier.to_string()),
@@ -256,11 +257,35 @@ impl<'a> Baseline<'a> {
 }
 
 fn in_about(wait: Seconds) -> String {
-    if wait < MINUTE { "now".into() } else { format!("in about {}", wait_in_words(wait)) }
+    match wait {
+        ..MINUTE => "now".into(),
+        UNLIMITED.. => format!("in {}", wait_in_words(wait)),
+        _ => format!("in about {}", wait_in_words(wait)),
+    }
+}
+
+fn extra_cost(before: f64, after: f64, unit: &str) -> Option<String> {
+    let extra = if before > 0.0 { percent(after / before - 1.0) } else { format!("{after:.2} {unit}") };
+    (after > before * (1.0 + LEAST_SHARE_OF_COST)).then(|| format!("It costs {extra} more."))
+}
+
+fn findings(present: &Simulation, question: &Question) -> Vec<Diagnostic> {
+    quick_check(present, question, &estimate(present, question))
 }
 
 /// The codes of the script's errors and warnings.
 fn alarms(present: &Simulation, question: &Question) -> Vec<String> {
-    let found = quick_check(present, question, &estimate(present, question));
-    found.into_iter().filter(|found| found.severity != Severity::Note).map(|found| found.code).collect()
+    findings(present, question)
+        .into_iter()
+        .filter(|found| found.severity != Severity::Note)
+        .map(|found| found.code)
+        .collect()
+}
+
+#[test]
+fn a_free_partition_and_an_endless_wait_are_put_into_words() {
+    assert_eq!(extra_cost(2.0, 3.0, "units").unwrap(), "It costs 50% more.");
+    assert_eq!(extra_cost(0.0, 3.0, "units").unwrap(), "It costs 3.00 units more.");
+    assert_eq!(extra_cost(0.0, 0.0, "units"), None);
+    assert_eq!(in_about(UNLIMITED), "in over 14 d");
 }

@@ -278,6 +278,16 @@ fn a_suggestion_does_what_it_says() {
 }
 
 #[test]
+fn fewer_cpus_are_not_suggested_than_the_script_has_workers() {
+    let present = empty();
+    for (workers, is_suggested) in [(2, true), (3, false), (16, false)] {
+        let body = format!("#SIM runtime=2h cpu-util=15\n{TRAIN} --workers {workers}");
+        let comparison = compare(&present, &ask(&present, "-p 3090 --gpus=1 -c 8 -t 600", &body)).finish();
+        assert_eq!(suggestions_in_words(&comparison.unwrap()).contains("Ask for 2 CPUs"), is_suggested);
+    }
+}
+
+#[test]
 fn nothing_is_recommended_on_what_is_assumed() {
     let advice = |present: &Simulation, options: &str, body: &str| {
         suggestions_in_words(&compare(present, &ask(present, options, body)).finish().unwrap())
@@ -374,6 +384,7 @@ fn pasted_text_is_explained() {
         "JobState=PENDING Reason=Resources Dependency=(null)",
         "qosmaxgresperuser",
         "QOSMaxWallDurationPerJobLimit",
+        "AssocMaxCpuMinutesPerJobLimit",
         "My priority is to get more resources.",
     ];
     let found =
@@ -389,6 +400,7 @@ fn pasted_text_is_explained() {
         Resources: The job is first in line, and waits for GPUs, CPUs or memory to come free.
         qosmaxgresperuser: The job's QOS limits the GPUs (or other generic resources) that one user may have at once, and this job would go over.
         QOSMaxWallDurationPerJobLimit: The job's QOS limits the run time of one job, and this job is over the limit.
+        AssocMaxCpuMinutesPerJobLimit: Your account limits the CPUs of one job, times its time limit, and this job is over the limit.
     "#]].assert_eq(&found.collect::<String>());
     assert_eq!(explain(&"é".repeat(30_001)), []);
 }

@@ -1,5 +1,6 @@
 //! Several nodes or tasks, and nothing that starts a program on them.
 
+use super::thread_count;
 use crate::advice::checks::script::{Script, TASK_OPTIONS};
 use crate::diagnostic::{Diagnostic, Severity};
 
@@ -35,10 +36,10 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
     let is_on_one_node = placed.job.shape.counts.max_nodes == Some(1) || script.request.tasks.is_none();
     let severity = if is_on_one_node { Severity::Note } else { Severity::Warning };
     let message = format!("The job asks for {tasks} tasks, and without srun its program is started once.");
-    let help = format!(
-        "For threads, use --ntasks=1 and --cpus-per-task={}, which keeps the CPUs on one node.",
-        placed.allocation.resources.cpus
-    );
+    let threads = thread_count::excess(script).map_or(0, |excess| excess.threads);
+    let cpus = placed.allocation.resources.cpus.max(threads);
+    let help =
+        format!("For threads, use --ntasks=1 and --cpus-per-task={cpus}, which keeps the CPUs on one node.");
     Some(Diagnostic::new(severity, CODE, script.span_of(TASK_OPTIONS), message).with_help(help))
 }
 

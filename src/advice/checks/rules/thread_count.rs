@@ -10,17 +10,15 @@ const THREAD_VARIABLES: &str = "OMP_NUM_THREADS MKL_NUM_THREADS OPENBLAS_NUM_THR
 const THREAD_OPTIONS: &[&str] =
     &["threads", "num-threads", "nthreads", "workers", "num-workers", "n-jobs", "cores", "cpus"];
 
+/// The first line that starts more threads than its program has CPUs.
+pub struct Excess {
+    line: u32,
+    pub threads: u32,
+    cpus: u32,
+}
+
 pub fn check(script: &Script) -> Option<Diagnostic> {
-    let share = script.placed.as_ref()?.first_share();
-    let cpus = share.cpus / if script.calls().any(Call::runs_in_every_task) { share.tasks.max(1) } else { 1 };
-    let variables =
-        script.body.variables.iter().filter(|it| it.is_certain && is_among(&it.name, THREAD_VARIABLES));
-    let from_variables = variables.filter_map(|it| Some((it.line, it.value.parse().ok()?)));
-    let local = script.calls().filter(|call| call.layer("sbatch snakemake nextflow").is_none());
-    let from_options =
-        local.filter_map(|call| Some((call.line, call.inner().arguments().number(THREAD_OPTIONS)?)));
-    let (line, threads): (u32, u32) =
-        from_variables.chain(from_options).find(|&(_, threads)| threads > cpus)?;
+    let Excess { line, threads, cpus } = excess(script)?;
     // A few more than there are CPUs is common, and does little harm.
     let severity = if threads >= 2 * cpus { Severity::Warning } else { Severity::Note };
     let message =
@@ -31,6 +29,22 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
     Some(Diagnostic::new(severity, CODE, script.line_span(line), message).with_help(help))
 }
 
+pub fn excess(script: &Script) -> Option<Excess> {
+    let share = script.placed.as_ref()?.first_share();
+    let tasks = if script.calls().any(Call::runs_in_every_task) { share.tasks.max(1) } else { 1 };
+    // With --overcommit there may be more tasks than CPUs.
+    let cpus = (share.cpus / tasks).max(1);
+    let variables =
+        script.body.variables.iter().filter(|it| it.is_certain && is_among(&it.name, THREAD_VARIABLES));
+    let from_variables = variables.filter_map(|it| Some((it.line, it.value.parse().ok()?)));
+    let local = script.calls().filter(|call| call.layer("sbatch snakemake nextflow").is_none());
+    let from_options =
+        local.filter_map(|call| Some((call.line, call.inner().arguments().number(THREAD_OPTIONS)?)));
+    let (line, threads): (u32, u32) =
+        from_variables.chain(from_options).find(|&(_, threads)| threads > cpus)?;
+    Some(Excess { line, threads, cpus })
+}
+
 #[test]
 fn tells_faulty_scripts_from_sound_ones() {
     let faulty = [
@@ -38,8 +52,11 @@ fn tells_faulty_scripts_from_sound_ones() {
         "-t 60 | python a.py --num_workers 8",
         "-c 6 | python a.py --workers=8",
     ];
-    let sound =
-        ["-c 8 | export OMP_NUM_THREADS=8\n./solve", "-c 2 | python a.py --workers \"$SLURM_CPUS_PER_TASK\""];
+    let sound = [
+        "-c 8 | export OMP_NUM_THREADS=8\n./solve",
+        "-c 2 | python a.py --workers \"$SLURM_CPUS_PER_TASK\"",
+        "-N 1 -n 8 -O | export OMP_NUM_THREADS=1\nsrun ./solve",
+    ];
     crate::advice::checks::testing::check(
         CODE,
         &faulty,
