@@ -153,6 +153,16 @@ fn real_sacct_output_is_advised_on() {
 }
 
 #[test]
+fn tasks_that_were_cancelled_before_they_ran_are_left_out() {
+    let text = "JobID|Partition|State|Elapsed|Timelimit|AllocTRES|TotalCPU
+12_0|3090|COMPLETED|01:00:00|10:00:00|cpu=1,mem=4G,node=1|01:00:00
+12_[1-9]|3090|CANCELLED by 1000|00:00:00|10:00:00||00:00:00
+";
+    let [array] = &pasted(text)[..] else { panic!() };
+    assert_eq!(options(array), "--time=01:15:00");
+}
+
+#[test]
 fn the_playgrounds_own_reports_give_its_own_advice() {
     let script = "#!/bin/bash\n#SBATCH -p 3090 -G 1 -c 8 --mem=64G -t 600\n#SIM runtime=1h mem=3G cpu-util=25\npython train.py\n";
     let (world, _) = run(script, "");

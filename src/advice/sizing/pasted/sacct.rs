@@ -1,5 +1,7 @@
 //! What `sacct -P` or `sacct -p` prints, with any columns in any order.
 
+use std::collections::BTreeSet;
+
 use super::{SACCT_COMMAND, array_id, count, length, set_cpu_time, size};
 use crate::advice::sizing::measured::Known;
 use crate::advice::sizing::{Ending, Measured};
@@ -26,7 +28,7 @@ pub fn read(text: &str) -> Result<Vec<Measured>, String> {
     let headings = lines.next().map(|(_, line)| cells(line)).unwrap_or_default();
     // Each job's line, with those of its steps.
     let mut records: Vec<(Row, Vec<Row>)> = Vec::new();
-    let mut restarted = Vec::new();
+    let mut restarted = BTreeSet::new();
     for (number, line) in lines.filter(|(_, line)| line.contains('|') && !is_heading(line)) {
         let row = Row { number, headings: &headings, cells: cells(line) };
         if row.cells.len() != headings.len() {
@@ -40,17 +42,21 @@ pub fn read(text: &str) -> Result<Vec<Measured>, String> {
             }
             // With --duplicates, each run of a requeued job has a line.
             (None, Some(last)) if last.0.id() == row.id() => {
-                restarted.push(row.id());
+                restarted.insert(row.id());
                 *last = (row, Vec::new());
             }
             (None, _) => records.push((row, Vec::new())),
         }
     }
-    let has_run = |(row, _): &&(Row, Vec<Row>)| row.text(&["State"]) != Some("PENDING");
+    let has_run = |(row, steps): &&(Row, Vec<Row>)| {
+        // A job that was cancelled while it waited has an empty AllocTRES.
+        let held_nothing = steps.is_empty() && row.text(TRES).is_none() && row.elapsed() == Ok(Some(0));
+        row.text(&["State"]) != Some("PENDING") && !held_nothing
+    };
     records
         .iter()
         .filter(has_run)
-        .map(|(row, steps)| measure(row, steps, restarted.contains(&row.id())))
+        .map(|(row, steps)| measure(row, steps, restarted.contains(row.id())))
         .collect()
 }
 
