@@ -2,6 +2,7 @@
 
 mod submit_file;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -12,7 +13,7 @@ use super::{Outcome, print};
 use crate::diagnostic::apply_edits;
 use crate::input::limits;
 use crate::request::set_option;
-use crate::units::{format_duration, format_memory_option, parse_plain_memory};
+use crate::units::{format_duration, format_memory_option, is_among, parse_plain_memory};
 
 /// The option's value for HTCondor's, or `None` if it cannot be carried over.
 type Translate = fn(&str) -> Option<String>;
@@ -69,9 +70,12 @@ pub fn run(arguments: &Arguments) -> Outcome {
 
 pub fn convert(text: &str) -> Result<String, String> {
     let file = SubmitFile::read(text)?;
-    let mut converter = Converter { file: &file, used: vec!["universe"] };
+    let mut converter = Converter { file: &file, used: Vec::new() };
+    converter.take("universe", |kind| {
+        is_among(&kind.to_ascii_lowercase(), "vanilla docker container").then_some(())
+    });
     let (header, body) = (converter.header(), converter.body()?);
-    Ok(format!("{header}\n{body}{}", converter.remarks()))
+    Ok(format!("{header}\n{body}{}", converter.remarks(&body)))
 }
 
 impl Converter<'_> {
@@ -146,21 +150,27 @@ impl Converter<'_> {
         let is_array = self.file.queue.jobs() > 1;
         // A marker keeps the dollars that are meant apart from those that must be escaped.
         let with_variables = replace_macros(&escaped.replace("$ENV(", "$(env:"), &|name| {
-            Some(match name {
+            Some(match name.to_ascii_lowercase().as_str() {
                 "process" | "procid" if is_array => "\0{SLURM_ARRAY_TASK_ID}".to_owned(),
                 "process" | "procid" => "0".to_owned(),
                 "cluster" | "clusterid" if is_array => "\0{SLURM_ARRAY_JOB_ID}".to_owned(),
                 "cluster" | "clusterid" => "\0{SLURM_JOB_ID}".to_owned(),
-                _ if self.file.queue.list.as_ref().is_some_and(|(variable, _)| variable == name) => {
+                _ if self
+                    .file
+                    .queue
+                    .list
+                    .as_ref()
+                    .is_some_and(|(variable, _)| variable.eq_ignore_ascii_case(name)) =>
+                {
                     "\0{item}".to_owned()
                 }
-                _ => format!("\0{{{}}}", name.strip_prefix("env:")?.to_ascii_uppercase()),
+                _ => format!("\0{{{}}}", name.strip_prefix("env:")?),
             })
         });
         format!("\"{}\"", with_variables.replace('$', "\\$").replace('\0', "$"))
     }
 
-    fn remarks(&self) -> String {
+    fn remarks(&self, body: &str) -> String {
         let settings = &self.file.settings;
         let is_macro = |key: &str| {
             settings.iter().any(|(_, value)| value.to_ascii_lowercase().contains(&format!("$({key})")))
@@ -171,8 +181,14 @@ impl Converter<'_> {
                 ADVICE.iter().find(|(part, _)| key.contains(part)).map(|(_, advice)| format!("  ({advice})"));
             format!("#   {key} = {value}{}\n", advice.unwrap_or_default())
         };
-        let lines: String =
-            left.map(describe).chain(self.file.unread.iter().map(|line| format!("#   {line}\n"))).collect();
+        // `word` escapes the dollar of a macro that it does not know.
+        let macros =
+            body.split("\\$(").skip(1).filter_map(|rest| Some(rest.lines().next()?.split_once(')')?.0));
+        let macros = BTreeSet::from_iter(macros)
+            .into_iter()
+            .map(|name| format!("#   $({name})  (it is left as text)\n"));
+        let unread = self.file.unread.iter().map(|line| format!("#   {line}\n"));
+        let lines: String = left.map(describe).chain(macros).chain(unread).collect();
         if lines.is_empty() { lines } else { format!("\n# Not carried over from HTCondor:\n{lines}") }
     }
 }
@@ -218,7 +234,7 @@ fn size_in(size: &str, bare_unit: &str) -> Option<String> {
 }
 
 fn file_name(name: &str) -> Option<String> {
-    plain(&replace_macros(&name.replace('%', "%%"), &|name| match name {
+    plain(&replace_macros(&name.replace('%', "%%"), &|name| match name.to_ascii_lowercase().as_str() {
         "process" | "procid" => Some("%a".to_owned()),
         "cluster" | "clusterid" => Some("%A".to_owned()),
         _ => None,
@@ -291,6 +307,22 @@ mod tests {
             #SBATCH --output=%j.0
 
             ./run.sh a "${SLURM_JOB_ID}"
+        "##]],
+        );
+    }
+
+    #[test]
+    fn nothing_is_changed_or_dropped_without_a_word() {
+        check(
+            "universe = parallel\nexecutable = a\narguments = $ENV(http_proxy) $(Step)\nqueue\n",
+            expect![[r##"
+            #!/bin/bash
+
+            ./a "${http_proxy}" "\$(Step)"
+
+            # Not carried over from HTCondor:
+            #   universe = parallel
+            #   $(Step)  (it is left as text)
         "##]],
         );
     }

@@ -97,13 +97,13 @@ impl Queue {
     }
 }
 
-/// Each `$(NAME)` that `value_of` knows, by its name in lower case, is replaced.
+/// Each `$(NAME)` that `value_of` knows is replaced.
 pub fn replace_macros(text: &str, value_of: &dyn Fn(&str) -> Option<String>) -> String {
     let mut pieces = text.split("$(");
     let mut result = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         let known = piece.split_once(')').filter(|_| result.len() <= MAX_VALUE_BYTES);
-        let replaced = known.and_then(|(name, rest)| Some(value_of(&name.to_ascii_lowercase())? + rest));
+        let replaced = known.and_then(|(name, rest)| Some(value_of(name)? + rest));
         result += &replaced.unwrap_or_else(|| format!("$({piece}"));
     }
     result
