@@ -1,7 +1,7 @@
 //! One page of Markdown about one site, to keep beside the real terminal.
 
-use crate::site::{PartitionId, PartitionKind, Site, Size, StorageArea, Subject};
-use crate::units::format_duration_words;
+use crate::site::{PartitionId, PartitionKind, Site, StorageArea, Subject};
+use crate::units::{format_bytes_words, format_duration_words};
 
 /// More would not fit on one page.
 const MOST_PARTITIONS: usize = 12;
@@ -84,16 +84,9 @@ fn storage_line(site: &Site, area: &StorageArea) -> String {
         area.quota
             .as_ref()
             .and_then(|quota| quota.soft_size.or(quota.size))
-            .map(|size| format!("The quota is {}.", in_words(size))),
+            .map(|size| format!("The quota is {}.", format_bytes_words(size.bytes, size.base))),
         area.purge.as_ref().map(|purge| format!("Files go after {} days unused.", purge.days)),
         site.about.assumed(Subject::Storage, &area.path).map(|_| "(Partly assumed.)".to_owned()),
     ];
     format!("- `{}`: {}\n", area.path_for("USER"), notes.into_iter().flatten().collect::<Vec<_>>().join(" "))
-}
-
-fn in_words(Size { bytes, base }: Size) -> String {
-    match bytes / base.pow(3) {
-        gigabytes if gigabytes > 0 && gigabytes.is_multiple_of(base) => format!("{} TB", gigabytes / base),
-        gigabytes => format!("{gigabytes} GB"),
-    }
 }

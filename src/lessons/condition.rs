@@ -8,6 +8,7 @@ use super::attempt::{Attempt, Milestone};
 use super::fields::{Fact, Field, JOB_FIELDS, Kind, NOW_FIELDS, Source};
 use super::unknown;
 use crate::advice::scene::{JobReport, own_jobs};
+use crate::request::Command;
 use crate::sched::{Job, JobState};
 use crate::site::Site;
 use crate::units::{parse_plain_duration, parse_plain_memory};
@@ -314,13 +315,27 @@ fn read_tests(mut text: &str, fields: &'static [Field], costs: &[&str]) -> Resul
         };
         let kind = match fields.iter().find(|field| field.name == name) {
             Some(field) => field.kind,
-            None if name.starts_with("--") && matches!(fields[0].read, Source::Job(_)) => Kind::Text,
+            None if name.starts_with("--") && matches!(fields[0].read, Source::Job(_)) => {
+                check_option(&name[2..])?;
+                Kind::Text
+            }
             None => return Err(unknown("a field", name, fields.iter().map(|field| field.name))),
         };
         tests.push(Test::read(name, operator, value, kind, costs)?);
         text = rest.trim_start();
     }
     Ok(tests)
+}
+
+/// No job has a misspelt option, so a test of one would give the same answer whatever the learner does.
+fn check_option(name: &str) -> Result<(), String> {
+    let names = |command: Command| command.documented_options().map(|option| option.name);
+    let mut known = [Command::Sbatch, Command::Srun, Command::Salloc].into_iter().flat_map(names);
+    let is_of_pyxis = name.contains("container-");
+    match is_of_pyxis || known.any(|known| known == name) {
+        true => Ok(()),
+        false => Err(unknown("an option of sbatch", name, names(Command::Sbatch))),
+    }
 }
 
 pub fn first_word(text: &str) -> (&str, &str) {

@@ -211,6 +211,7 @@ fn a_bad_lesson_gets_its_line_and_cause() {
         ("#", "costs.dear = '--partition=nowhere'"),
         ("Two", "{{login}}"),
         ("gpus=1", "gpu=1"),
+        ("gpus=1", "--exlusive=no"),
         ("gpus=1", "gpus = 1"),
         ("gpus=1", "state=DONE"),
         ("gpus=1", "limit>5"),
@@ -234,6 +235,7 @@ fn a_bad_lesson_gets_its_line_and_cause() {
         line 3: a job with these options has no cost. The partition "nowhere" is not in this cluster description.
         line 8: `login` is not a name that text can use; choose from job, login_host, ondemand_url, site, unit, user
         line 12: `gpu` is not a field; did you mean `gpus`?
+        line 12: `exlusive` is not an option of sbatch; did you mean `exclusive`?
         line 12: `gpus` is not a test such as `gpus>=1`, which has no spaces
         line 12: `DONE` is not a job's state, such as COMPLETED or OUT_OF_MEMORY
         line 12: `limit` takes a length such as 90m, and `5` is not one
@@ -288,6 +290,14 @@ fn each_site_has_a_cheat_sheet_with_its_own_addresses() {
         assert!(site.about.ondemand_url.iter().all(|url| sheet.contains(url)), "{name}");
     }
     assert!(cheat_sheet(&Site::aisurrey()).contains("| `3090_risk` | RTX 3090, 24 GB | 3 d, preemptible |"));
+}
+
+#[test]
+fn the_cheat_sheet_shows_a_quota_below_a_gigabyte() {
+    let mut site = Site::aisurrey();
+    let quota = site.about.storage[0].quota.get_or_insert_default();
+    quota.soft_size = Some(crate::site::Size { bytes: 500_000_000, base: 1000 });
+    assert!(cheat_sheet(&site).contains("The quota is 500 MB."));
 }
 
 #[test]
