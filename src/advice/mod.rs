@@ -19,5 +19,5 @@ pub use estimate::{
 };
 pub use narration::{event_in_words, holdings, reason_in_words};
 pub use question::{Question, ReadScript};
-pub use run::{DryRun, RunReport, TaskReport};
+pub use run::{DryRun, RunReport, TaskReport, exit_status};
 pub use trial::Trial;

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::request::{Cleaned, ProgramModels, Reading, clean, read_script_with};
 use crate::sched::{Controller, Origin, Refusal, SlurmError, Submission};
+use crate::shell::files::path::base_name;
 use crate::sim::Work;
 use crate::site::UserId;
 use crate::units::Seconds;
@@ -34,9 +35,7 @@ impl Question {
         let reading = read_script_with(&cleaned.text, &self.options, controller.now(), has_pyxis);
         let submission = reading.exit.is_none().then(|| {
             let mut request = reading.request.clone();
-            request
-                .name
-                .get_or_insert_with(|| self.file_name.rsplit('/').next().unwrap_or_default().to_owned());
+            request.name.get_or_insert_with(|| base_name(&self.file_name).to_owned());
             Submission { user: self.user, origin: Origin::Batch, request }
         });
         ReadScript { programs: ProgramModels::read(&cleaned.text), cleaned, reading, submission }

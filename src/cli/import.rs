@@ -1,4 +1,4 @@
-//! `sandbatch import`, which makes a site's folder, and `sandbatch snapshot`, which is about its queue.
+//! `sandbatch import`: a site's folder, from what people have.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::json;
 
-use super::files::{included_files, read_file, read_text};
-use super::{COULD_NOT_RUN, Outcome, Setting, print};
-use crate::import::{Import, Input, check_size, import, publishable_snapshot, unpack};
+use super::files::{included_files, read_file};
+use super::{COULD_NOT_RUN, Outcome, print};
+use crate::import::{Import, Input, check_size, import, unpack};
 use crate::input::limits;
 use crate::site::{SNAPSHOT_FILE, SiteFiles};
-use crate::snapshot::COMMAND;
 
 /// In a folder, only these are looked at, and whatever they include.
 const FOLDER_FILES: [&str; 6] =
@@ -31,12 +30,6 @@ pub struct Arguments {
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
-}
-
-#[derive(Args)]
-pub struct SnapshotArguments {
-    /// What the command printed. Without it, the command itself is printed
-    file: Option<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
@@ -59,14 +52,6 @@ pub fn run(arguments: &Arguments) -> Outcome {
     }
     let out = arguments.out.display();
     print(&format!("{text}\nWrote {} to {out}. Use it with --site {out}\n", written.join(", ")))?;
-    Ok(0)
-}
-
-pub fn run_snapshot(arguments: &SnapshotArguments, setting: &Setting) -> Outcome {
-    let Some(path) = &arguments.file else { return print(&format!("{COMMAND}\n")).map(|()| 0) };
-    let text = read_text(path, limits::IMPORT)?;
-    let input = Input { name: path.display().to_string(), text };
-    print(&publishable_snapshot(&input, &*setting.site()?).map_err(|fault| fault.to_string())?)?;
     Ok(0)
 }
 

@@ -16,6 +16,7 @@ mod run;
 mod script;
 mod setting;
 mod shell;
+mod snapshot;
 mod tables;
 
 use std::io::{Write, stdout};
@@ -60,7 +61,7 @@ enum Command {
     /// Open a shell on the simulated login node, or run a script there
     Shell(shell::Arguments),
     /// Print the command that takes a snapshot of a real queue, or a snapshot with names removed
-    Snapshot(import::SnapshotArguments),
+    Snapshot(snapshot::Arguments),
     /// Print the site's nodes, partitions and costs as Markdown tables
     Tables(tables::Arguments),
 }
@@ -81,7 +82,7 @@ pub fn main() -> ExitCode {
         Command::RightSize(arguments) => right_size::run(&arguments, &setting),
         Command::Run(arguments) => run::run(&arguments, &setting),
         Command::Shell(arguments) => shell::run(&arguments, &setting),
-        Command::Snapshot(arguments) => import::run_snapshot(&arguments, &setting),
+        Command::Snapshot(arguments) => snapshot::run(&arguments, &setting),
         Command::Tables(arguments) => tables::run(&arguments, &setting),
     };
     ExitCode::from(outcome.unwrap_or_else(|reason| {

@@ -1,10 +1,11 @@
 //! What a condition can ask about a job, and about the present.
 
 use super::condition::Scene;
+use crate::advice::exit_status;
 use crate::advice::scene::JobReport;
 use crate::commands::RunId;
 use crate::commands::programs::ProgramRun;
-use crate::sched::{Exit, Job, JobId, Origin, Resources};
+use crate::sched::{Job, JobId, Origin, Resources};
 use crate::site::Site;
 use crate::units::{Seconds, format_duration_words, format_memory_words};
 
@@ -56,7 +57,7 @@ pub static JOB_FIELDS: &[Field] = &[
     job("given", "being there at the start", Kind::YesOrNo, |scene, it| flag(scene.was_given(&it.job))),
     job("state", "state", Kind::State, |_, it| text(it.job.state.name())),
     job("reason", "reason", Kind::Text, |_, it| Fact::Text(it.job.reason.to_string())),
-    job("exit", "exit status", Kind::Number, |_, it| number(exit_status(it.job.exit))),
+    job("exit", "exit status", Kind::Number, |_, it| number(exit_status(it.job.exit).into())),
     job("partition", "partition", Kind::Text, |scene, it| {
         text(&scene.site().partition(it.job.partition()).name)
     }),
@@ -89,7 +90,7 @@ pub static JOB_FIELDS: &[Field] = &[
     job("ended", "having ended", Kind::YesOrNo, |_, it| flag(it.job.is_finished())),
     job("backfilled", "being backfilled", Kind::YesOrNo, |_, it| flag(it.job.backfilled)),
     job("preempted", "being preempted", Kind::YesOrNo, |scene, it| {
-        let mut runs = scene.world.simulation().controller().history().chain([&it.job]);
+        let mut runs = scene.world.simulation().controller().own_history().chain([&it.job]);
         flag(runs.any(|run| run.id == it.job.id && run.preemption.is_some()))
     }),
     job("restarts", "number of restarts", Kind::Number, |_, it| number(it.job.restarts)),
@@ -161,14 +162,6 @@ fn number(count: u32) -> Fact {
 
 fn length(seconds: Seconds) -> Fact {
     Fact::Number(seconds as f64)
-}
-
-fn exit_status(exit: Exit) -> u32 {
-    match exit {
-        Exit::Code(code) => code.into(),
-        Exit::Signal(signal) => 128 + u32::from(signal),
-        Exit::OutOfMemory => 137,
-    }
 }
 
 /// What it holds, or until then what it asks for.

@@ -147,7 +147,7 @@ fn gpu_count(value: &str) -> &str {
 }
 
 /// In a form a bare number is gigabytes, which is what people mean by it. To sbatch it is megabytes.
-fn typed_memory(typed: &str) -> Option<Megabytes> {
+pub fn typed_memory(typed: &str) -> Option<Megabytes> {
     let is_bare = typed.ends_with(|last: char| last.is_ascii_digit() || last == '.');
     parse_plain_memory(&format!("{typed}{}", if is_bare { "G" } else { "" }))
 }

@@ -51,12 +51,9 @@ impl FullCheck {
         let empty = Simulation::new(site.clone(), Load::Empty, 0);
         let estimate = estimate(&empty, question);
         let run = estimate.figures.as_ref().and_then(|figures| {
-            let mut meant =
+            let meant =
                 Question { script: question.read(empty.controller()).cleaned.text, ..question.clone() };
-            let indices = figures.trial.job().array.as_ref().map(|array| array.submitted.clone());
-            if let Some([first, _, .., last]) = indices.as_deref() {
-                meant.options.insert(0, format!("--array={first},{last}"));
-            }
+            let meant = meant.with_outer_tasks(figures);
             DryRun::start(&World::around(empty.clone(), 0, question.user), &meant, true).ok()
         });
         let (question, diagnostics) = (question.clone(), estimate.diagnostics);

@@ -42,11 +42,7 @@ impl Needs {
     pub async fn of(figures: &Figures, question: &Question, pace: &Pace) -> Self {
         let mut stated = Self::as_written(question);
         stated.run_time = stated.run_time.map(|length| length.saturating_add(figures.reading_time()));
-        let mut question = question.clone();
-        if let Some([first, _, .., last]) = figures.trial.job().array.as_ref().map(|array| &*array.submitted)
-        {
-            question.options.push(format!("--array={first},{last}"));
-        }
+        let question = question.clone().with_outer_tasks(figures);
         let Some(mut run) = run_alone(figures.trial.simulation.site(), &question, false) else {
             return stated;
         };

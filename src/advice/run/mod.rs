@@ -6,10 +6,10 @@ mod tests;
 
 use std::rc::Rc;
 
-pub use report::{RunReport, TaskReport};
+pub use report::{RunReport, TaskReport, exit_status};
 
 use super::trial::HORIZON;
-use super::{Question, estimate, reason_in_words};
+use super::{Figures, Question, estimate, reason_in_words};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::sched::{Job, JobId, Reason};
 use crate::units::{DAY, Seconds, Time, format_duration_words};
@@ -30,6 +30,17 @@ pub struct DryRun {
     last_seen_running: Time,
     /// Why it is not followed to its end.
     abandoned: Option<String>,
+}
+
+impl Question {
+    /// Of an array, only the first and the last task, which are enough to try it. `figures` are its own.
+    pub(super) fn with_outer_tasks(mut self, figures: &Figures) -> Self {
+        if let Some([first, _, .., last]) = figures.trial.job().array.as_ref().map(|array| &*array.submitted)
+        {
+            self.options.push(format!("--array={first},{last}"));
+        }
+        self
+    }
 }
 
 impl DryRun {

@@ -89,13 +89,8 @@ impl TaskReport {
         self.runs.iter().fold(0.0, |cost, (job, _)| cost + job.cost(self.now))
     }
 
-    /// As a shell would give it: 128 more than the number of a signal that ended the script.
     pub fn exit_code(&self) -> u8 {
-        match self.job.exit {
-            Exit::Code(code) => code,
-            Exit::Signal(signal) => signal.saturating_add(128),
-            Exit::OutOfMemory => 128 + Signal::KILL.number(),
-        }
+        exit_status(self.job.exit)
     }
 
     /// The work that had to be done again because the job was requeued.
@@ -130,6 +125,15 @@ impl TaskReport {
         sentences
             .extend(site.about.assumed(Subject::Weights, partition).map(|why| format!("{partition}: {why}")));
         sentences
+    }
+}
+
+/// As a shell would give it: 128 more than the number of a signal that ended the script.
+pub fn exit_status(exit: Exit) -> u8 {
+    match exit {
+        Exit::Code(code) => code,
+        Exit::Signal(signal) => signal.saturating_add(128),
+        Exit::OutOfMemory => 128 + Signal::KILL.number(),
     }
 }
 

@@ -40,7 +40,8 @@ impl JobReport {
     pub fn of(world: &World, job: &Rc<Job>) -> Self {
         let (controller, now) = (world.simulation().controller(), world.now());
         let is_earlier = |run: &&Rc<Job>| run.id == job.id && run.restarts < job.restarts;
-        let earlier: Vec<&Rc<Job>> = controller.own_history().filter(is_earlier).collect();
+        let earlier: Vec<&Rc<Job>> =
+            controller.own_history().filter(is_earlier).take(job.restarts as usize).collect();
         let usages = || (0..=job.restarts).filter_map(|restarts| usage(world, job.id, restarts));
         let leader = |usage: &Usage| usage.programs.iter().rev().find(|program| program.rank == 0).cloned();
         Self {

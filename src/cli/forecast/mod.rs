@@ -6,13 +6,14 @@ mod words;
 use clap::Args;
 
 use super::Setting;
+use crate::advice::assist::typed_memory;
 use crate::advice::forecast::{
     Comparison, Forecast, Inquiry, OtherDays, Spread, Sweep, Why, by_load, compare, sweep,
 };
 use crate::advice::{Figures, Question};
 use crate::sim::Simulation;
 use crate::site::Site;
-use crate::units::{Megabytes, Seconds, parse_plain_memory};
+use crate::units::{Megabytes, Seconds};
 
 #[derive(Args)]
 #[group(skip)]
@@ -70,9 +71,7 @@ impl Arguments {
         }
         let present = Inquiry { recent_usage: self.recent_usage, ..inquiry.clone() }.charged(simulation);
         let size = |text: &String| {
-            let is_bare = text.ends_with(|last: char| last.is_ascii_digit());
-            parse_plain_memory(&format!("{text}{}", if is_bare { "G" } else { "" }))
-                .ok_or(format!("--gpu-memory: {text} is not a size such as 40G"))
+            typed_memory(text).ok_or(format!("--gpu-memory: {text} is not a size such as 40G"))
         };
         let due = |text: &String| {
             Forecast::read_deadline(text, present.now()).map_err(|why| format!("--due: {why}"))
