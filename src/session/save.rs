@@ -31,12 +31,22 @@ pub struct Save {
     setup: Setup,
     log: Vec<Logged>,
     position: Position,
+    /// Of the history up to `position`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    digest: Option<u32>,
+}
+
+/// Where a save was left, and its digest there.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Target {
+    position: Position,
+    digest: Option<u32>,
 }
 
 /// A save that is being replayed.
 pub struct Restoring {
     session: Session,
-    target: Position,
+    target: Target,
     /// False once the user has chosen to carry on in a history that differs.
     stops_at_divergence: bool,
     divergence: Option<Divergence>,
@@ -47,10 +57,9 @@ pub struct Restoring {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Divergence {
     pub time: Time,
-    /// The first action that met a different history, and all after it.
+    /// The first action that met a different history, and all after it. 0 if it differs only after the last.
     pub actions_left: usize,
-    /// Where the save was left.
-    target: Position,
+    target: Target,
 }
 
 impl Setup {
@@ -79,6 +88,7 @@ impl Session {
             setup: Setup::clone(&self.setup),
             log: self.log.clone(),
             position: self.position,
+            digest: Some(digest(&self.world)),
         }
     }
 }
@@ -102,6 +112,16 @@ impl Save {
     pub fn action_count(&self) -> usize {
         self.position.actions
     }
+
+    fn target(&self) -> Target {
+        Target { position: self.position, digest: self.digest }
+    }
+}
+
+impl Target {
+    fn save(self, session: &Session) -> Save {
+        Save { position: self.position, digest: self.digest, ..session.save() }
+    }
 }
 
 impl Restoring {
@@ -113,8 +133,8 @@ impl Restoring {
         if !is_in_order || !save.log.is_sorted_by_key(|logged| logged.at) {
             return Err("The saved actions are out of order, so the save is damaged.".into());
         }
-        let session = Session { log: save.log, ..Session::new(save.setup)? };
-        Ok(Self::towards(session, save.position))
+        let target = save.target();
+        Ok(Self::towards(Session { log: save.log, ..Session::new(save.setup)? }, target))
     }
 
     /// As [`Self::new`], but it keeps all that `earlier` has worked out and the save shares.
@@ -126,7 +146,8 @@ impl Restoring {
         let first_unshared = [&earlier.log, &save.log].into_iter().filter_map(|log| log.get(shared));
         earlier.restore_before(first_unshared.map(|logged| logged.at).fold(save.position, Position::min));
         earlier.forget_what_follows();
-        Ok(Self::towards(Session { log: save.log, ..earlier }, save.position))
+        let target = save.target();
+        Ok(Self::towards(Session { log: save.log, ..earlier }, target))
     }
 
     /// Takes the actions that are left at their times, whatever history they now meet.
@@ -134,13 +155,13 @@ impl Restoring {
         Self { stops_at_divergence: false, ..Self::towards(session, divergence.target) }
     }
 
-    fn towards(session: Session, target: Position) -> Self {
+    fn towards(session: Session, target: Target) -> Self {
         Self { session, target, stops_at_divergence: true, divergence: None }
     }
 
     /// What is being replayed.
     pub fn save(&self) -> Save {
-        Save { position: self.target, ..self.session.save() }
+        self.target.save(&self.session)
     }
 
     /// A session without the saved actions, to show in the meantime.
@@ -151,23 +172,28 @@ impl Restoring {
 
     /// Replays for about `budget` units of effort. True when there is no more to do.
     pub fn poll(&mut self, budget: u64) -> bool {
-        let session = &mut self.session;
+        let (session, target) = (&mut self.session, self.target.position);
         let spent_at = session.world.effort().saturating_add(budget);
-        while session.position < self.target && self.divergence.is_none() {
+        let mut expected = self.target.digest;
+        while session.position < target {
             if session.world.effort() >= spent_at {
                 return false;
             }
             if self.stops_at_divergence
-                && let Some(logged) = session.rewound_action_due().filter(|logged| logged.at < self.target)
+                && let Some(logged) = session.rewound_action_due().filter(|logged| logged.at < target)
                 && logged.digest != digest(&session.world)
             {
-                let actions_left = self.target.actions.saturating_sub(session.position.actions);
-                self.divergence =
-                    Some(Divergence { time: session.world.now(), actions_left, target: self.target });
-            } else if !session.tick(self.target.time) {
-                session.advance_clock(self.target.time);
+                expected = Some(logged.digest);
+                break;
+            } else if !session.tick(target.time) {
+                session.advance_clock(target.time);
                 break;
             }
+        }
+        if self.stops_at_divergence && expected.is_some_and(|expected| expected != digest(&session.world)) {
+            let actions_left = target.actions.saturating_sub(session.position.actions);
+            self.divergence =
+                Some(Divergence { time: session.world.now(), actions_left, target: self.target });
         }
         true
     }
@@ -180,7 +206,7 @@ impl Restoring {
 impl Divergence {
     /// The save that `session` was being replayed from.
     pub fn save(&self, session: &Session) -> Save {
-        Save { position: self.target, ..session.save() }
+        self.target.save(session)
     }
 }
 

@@ -178,14 +178,19 @@ fn a_save_opens_where_it_was_left_with_what_was_rewound() {
 fn a_copy_that_follows_saves_keeps_up_through_rewinds_and_new_actions() {
     let (mut session, mut copy) = (open(Load::Quiet, 3), open(Load::Empty, 3));
     let mut chance = Chance::new(0, "follow", &[]);
-    for round in 0..12 {
+    for round in 0..30 {
         session.seek(OPENING + chance.below(4 * HOUR as usize) as i64);
         if chance.happens(0.6) {
             submit(&mut session, RISKY);
         }
+        // A save may also be made in the middle of a second, or after a step back.
+        session.run(Goal::Time(session.world().now() + chance.below(600) as i64), chance.below(30) as u64);
+        (0..chance.below(3)).for_each(|_| session.step_back(Focus::Everything));
         let mut restoring = Restoring::after(copy, session.save()).unwrap();
         while !restoring.poll(1000) {}
-        copy = restoring.finish().0;
+        let divergence;
+        (copy, divergence) = restoring.finish();
+        assert_eq!(divergence, None, "round {round}");
         assert_eq!(
             (copy.position(), observe(&copy)),
             (session.position(), observe(&session)),

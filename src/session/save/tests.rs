@@ -68,6 +68,22 @@ fn a_save_from_another_scheduler_stays_whole_and_can_carry_on() {
 }
 
 #[test]
+fn a_history_that_differs_only_after_the_last_action_is_noticed() {
+    let site = crate::site::built_in("aisurrey").unwrap();
+    let setup = Setup { site, overrides: Vec::new(), load: Load::Empty, seed: 1, user: "alice".into() };
+    let mut session = Session::new(setup).unwrap();
+    session.act(Action::Type("sbatch -t 120 --wrap 'sleep 3000'".into()));
+    session.run(Goal::Time(session.world().now() + HOUR), u64::MAX);
+    assert!(!replayed(session.save()).has_diverged());
+
+    let longer: Save =
+        serde_json::from_str(&json!(session.save()).to_string().replace("sleep 3000", "sleep 4000")).unwrap();
+    let player = replayed(longer.clone());
+    assert_eq!((player.has_diverged(), player.session().position().actions), (true, 1));
+    assert_eq!((player.session().world().now(), player.save()), (longer.time(), longer));
+}
+
+#[test]
 fn a_real_queue_is_shared_without_strangers_and_replays_alike() {
     let text = include_str!("../../../tests/slurm-lab/snapshots/mixed-1.txt").to_owned();
     let site = import(&[Input { name: "today.txt".into(), text }], None).site.unwrap();

@@ -82,9 +82,13 @@ pub fn divergence_notice(state: &State, divergence: &Divergence) -> Notice {
     if state.visit.is_none() {
         set_session_aside(&state.settings);
     }
+    let cause = "This version of Sandbatch schedules differently from the one that saved this simulation";
+    if divergence.actions_left == 0 {
+        return Notice::new(format!("{cause}. Nothing is lost, but jobs may have run at other times."));
+    }
     let message = format!(
-        "This version of Sandbatch schedules differently from the one that saved this simulation, so the replay \
-         stopped at {}, with {} to come. Nothing is lost: it can carry on, but jobs may start at other times.",
+        "{cause}, so the replay stopped at {}, with {} to come. Nothing is lost: it can carry on, but jobs may \
+         start at other times.",
         format_moment_brief(divergence.time),
         count_of(divergence.actions_left, "action"),
     );
