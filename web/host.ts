@@ -5,11 +5,12 @@ import type { EditorOptions } from "./editor/editor";
 import { LazyEditor } from "./editor/lazy";
 import { saveAs } from "./elements";
 import { embedder } from "./embed/frame";
-import { fetchFile, readUpTo } from "./files";
+import { readUpTo } from "./files";
 import { focusOn } from "./focus";
 import { inlined, isOneFile } from "./inlined";
 import * as learn from "./learn";
 import { hasRest, loadRest } from "./load";
+import { fetchAndKeep } from "./offline";
 import { type Report, RowWatcher } from "./rows";
 
 /**
@@ -34,7 +35,7 @@ export const host = {
   },
 
   fetchFile(address: string, most: number): Promise<Uint8Array | undefined> {
-    if (!isOneFile || /^https?:/.test(address)) return fetchFile(address, most);
+    if (!isOneFile || /^https?:/.test(address)) return fetchAndKeep(address, most);
     return inlined(address).then((file) => file && readUpTo(most, file.stream()));
   },
 

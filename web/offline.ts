@@ -2,12 +2,22 @@
 import { parameter } from "./address";
 import { restOrReconnection } from "./download";
 import { button } from "./elements";
+import { fetchFile } from "./files";
 import { isOneFile } from "./inlined";
 import { hideToast, showToast } from "./status";
 
 /** In milliseconds. */
 const READY_SHOWN = 6000;
 const RETRY = 30_000;
+
+/** What was fetched before the service worker could see it, such as a packaged site, and each one's limit. */
+const unseen = new Map<string, number>();
+
+/** As `fetchFile`, and the answer is kept for when there is no network. */
+export function fetchAndKeep(address: string, most: number): Promise<Uint8Array | undefined> {
+  if (!isKeptOffline()) unseen.set(address, most);
+  return fetchFile(address, most);
+}
 
 /** Browsers have no service workers on plain HTTP, and an embed leaves its host's visitors alone. */
 export async function workOffline(): Promise<void> {
@@ -49,11 +59,12 @@ async function register(): Promise<ServiceWorkerRegistration | undefined> {
   }
 }
 
-function followInstall(worker: ServiceWorker): void {
+async function followInstall(worker: ServiceWorker): Promise<void> {
   if (worker.state === "activated") {
+    worker.onstatechange = null;
+    await Promise.allSettled([...unseen].map(([address, most]) => fetchFile(address, most)));
     const toast = showToast("Ready to work offline.");
     setTimeout(() => toast.remove(), READY_SHOWN);
-    worker.onstatechange = null;
   } else if (worker.state === "redundant") {
     void restOrReconnection(RETRY).then(workOffline);
   }

@@ -214,14 +214,6 @@ pageTest("a job is written, mended, run and shared with the keyboard alone", EMP
   await shows(page.getByRole("tooltip"), /CPUs in use/);
   await keyboard.press("Escape");
   await page.getByRole("tooltip").waitFor({ state: "detached" });
-  // A pointer may go on to a node's details, to read them under a magnifier.
-  await page.locator(".node").first().hover();
-  const { x, y } = await page.getByRole("tooltip").boundingBox();
-  await page.mouse.move(x + 20, y + 20);
-  await page.waitForTimeout(800);
-  await page.locator(".node-detail:hover").waitFor();
-  await keyboard.press("Escape");
-  await page.getByRole("tooltip").waitFor({ state: "detached" });
 
   await tabTo(button(page, "Step back"));
   for (let presses = 0; presses < 20 && (await button(page, "Step back").isEnabled()); presses++) {
@@ -243,14 +235,10 @@ pageTest("a job is written, mended, run and shared with the keyboard alone", EMP
   await keyboard.press("Tab");
   assert.ok(!(await hasFocus(field(page, "Terminal"))));
 
-  await page.locator(".node").first().hover();
-  await page.getByRole("tooltip").waitFor();
-  await keyboard.press("Escape");
-  await page.getByRole("tooltip").waitFor({ state: "detached" });
   // A pointer may go on to a node's details, to read them under a magnifier.
   await page.locator(".node").first().hover();
-  const { x, y } = await page.getByRole("tooltip").boundingBox();
-  await page.mouse.move(x + 20, y + 20);
+  const details = await page.getByRole("tooltip").boundingBox();
+  await page.mouse.move(details.x + 20, details.y + 20);
   await page.waitForTimeout(800);
   await page.locator(".node-detail:hover").waitFor();
   await keyboard.press("Escape");

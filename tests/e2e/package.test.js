@@ -7,9 +7,11 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import {
   button,
+  cutOff,
   downloaded,
   enter,
   field,
+  LOST_CONNECTION,
   MISSING_FILE,
   newProfile,
   openShare,
@@ -105,10 +107,18 @@ test("a site and a course can be baked in, and nothing else in the site's folder
   const archive = readdirSync(join(folder, "out")).find((name) => name.endsWith(".tar.gz"));
   const listed = execFileSync("tar", ["-xvzf", join("out", archive)], { cwd: folder, encoding: "utf8" });
   assert.doesNotMatch(listed, /slurmdbd/);
-  const { origin } = await serve(t, { folders: { "/": join(folder, archive.replace(".tar.gz", "")) } });
-  const hosted = await (await newProfile(t, { expected: MISSING_FILE })).newPage();
-  await hosted.goto(`${origin}/?embed=estimator&load=empty`);
+  const host = await serve(t, { folders: { "/": join(folder, archive.replace(".tar.gz", "")) } });
+  const expected = new RegExp(`${MISSING_FILE.source}|${LOST_CONNECTION.source}`);
+  const hosted = await (await newProfile(t, { serviceWorkers: "allow", expected })).newPage();
+  await hosted.goto(`${host.origin}/?embed=estimator&load=empty`);
   await shows(region(hosted, "Estimate"), /114\.00\s+crates/);
+
+  await hosted.goto(`${host.origin}/?load=empty#compose`);
+  await shows(hosted.locator(".toast"), /Ready to work offline/);
+  host.intercept = cutOff;
+  await hosted.reload();
+  await shows(region(hosted, "Estimate"), /114\.00\s+crates/);
+  assert.equal(await hosted.getByRole("alert").count(), 0);
 });
 
 test("the Pages workflow runs scripts that exist, and publishes what they write", () => {
