@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { withBrowser } from "./browser.js";
+import { narvalQueueFile } from "./narval-queue.js";
 import { report, runChosen, skip } from "./report.js";
 
 const { SANDBATCH = "target/release/sandbatch", TRACE, BASELINE, REPLAY_WASM } = process.env;
@@ -150,4 +151,18 @@ function largerArray() {
   });
 }
 
-await runChosen({ replay, log: longerLog, queue: deeperQueue, array: largerArray });
+/** A snapshot of Narval is read, and six hours pass. */
+function longerRealQueue() {
+  reportGrowth("Ten times the jobs: a real queue", 2000, (count, runs) => {
+    const command = [SANDBATCH, "shell", "--site", "narval", "--snapshot", narvalQueueFile(count)];
+    return timed(command, { input: "sleep 6h", runs: Math.ceil(runs / 2) }).seconds;
+  });
+}
+
+await runChosen({
+  replay,
+  log: longerLog,
+  snapshot: longerRealQueue,
+  array: largerArray,
+  queue: deeperQueue,
+});

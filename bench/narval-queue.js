@@ -1,4 +1,7 @@
 /** Makes up a crowded day on Narval, as `scontrol -ado show job` and `sshare -aP` would print it. */
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 
 const TAKEN = Date.parse("2026-01-13T10:00:00Z");
 const HOUR = 3_600_000;
@@ -19,6 +22,14 @@ const KINDS = [
 ];
 
 /** @typedef {(typeof KINDS)[number]} Kind */
+
+/** The path of a file that holds it until this process ends. Bytes from the driver would cost the page 700 MB. */
+export function narvalQueueFile(/** @type {number} */ waiting) {
+  const folder = mkdtempSync(join(tmpdir(), "sandbatch-"));
+  process.on("exit", () => rmSync(folder, { recursive: true }));
+  writeFileSync(join(folder, "today.txt"), narvalQueue(waiting));
+  return join(folder, "today.txt");
+}
 
 /** The base and GPU nodes are full, and `waiting` separate jobs wait for them. It is the same every time. */
 export function narvalQueue(/** @type {number} */ waiting) {

@@ -2,12 +2,10 @@
  * A big cluster and a long run, in Chromium: `node bench/scale.js [snapshot] [arrays] [year]`.
  * Each time runs from a click or a key to the first frame that shows its result.
  */
-import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { statSync } from "node:fs";
 import { withBrowser } from "./browser.js";
 import { memoryOf, peakOfProcess, watchMemory } from "./memory.js";
-import { narvalQueue } from "./narval-queue.js";
+import { narvalQueueFile } from "./narval-queue.js";
 import { percentile, report, runChosen, skip } from "./report.js";
 
 /** @typedef {import("playwright-core").Page} Page */
@@ -23,9 +21,7 @@ await runChosen({ snapshot, arrays, year });
 /** As many separate jobs of other users, from a snapshot of the real queue. */
 async function snapshot() {
   // From a file, as a user gives it. The driver's way to hand over bytes takes seconds and 700 MB in the page.
-  const file = join(mkdtempSync(join(tmpdir(), "sandbatch-")), "today.txt");
-  writeFileSync(file, narvalQueue(WAITING));
-  process.on("exit", () => rmSync(dirname(file), { recursive: true }));
+  const file = narvalQueueFile(WAITING);
   await withPage("?site=narval&load=empty", async (page) => {
     await page.getByRole("link", { name: "Use today's real queue" }).click();
     const hasEstimate = () =>
