@@ -15,7 +15,7 @@ const FIRST_FUTURE_SEED: u64 = 0x9e37_79b9_7f4a_7c15;
 #[derive(Clone)]
 pub struct Trial {
     /// Just after the scheduling pass that first saw the job.
-    pub simulation: Simulation,
+    pub simulation: Rc<Simulation>,
     pub id: JobId,
     work: Option<Work>,
 }
@@ -26,7 +26,7 @@ impl Trial {
         let mut simulation = present.clone();
         let id = simulation.controller_mut().submit(submission)?;
         simulation.run_until(simulation.now());
-        Ok(Self { simulation, id, work })
+        Ok(Self { simulation: Rc::new(simulation), id, work })
     }
 
     /// The job's record; for an array, that of a task that has started, if any has.

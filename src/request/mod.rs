@@ -30,6 +30,7 @@ mod values;
 
 pub use assist::*;
 pub use clean::*;
+pub use conflicts::MEMORY_OPTIONS;
 pub use decode::*;
 pub use directives::{Line, lines};
 pub use edit::{remove_option, set_gpus, set_memory, set_option, set_program_value};

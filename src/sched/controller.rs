@@ -58,7 +58,15 @@ pub struct Controller {
 
 impl Controller {
     pub fn new(site: Rc<Site>, now: Time) -> Self {
-        let layout = Rc::new(Layout::of(&site));
+        Self::with_layout(Rc::new(Layout::of(&site)), site, now)
+    }
+
+    /// The same site at the same time, with no jobs and every node in service.
+    pub fn idle_copy(&self) -> Self {
+        Self::with_layout(self.layout.clone(), self.site.clone(), self.now)
+    }
+
+    fn with_layout(layout: Rc<Layout>, site: Rc<Site>, now: Time) -> Self {
         let fair_share = FairShare::new(&site.accounts, &layout, now);
         Self {
             now,

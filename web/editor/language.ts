@@ -7,8 +7,6 @@ import {
   selectedCompletion,
   startCompletion,
 } from "@codemirror/autocomplete";
-import { StreamLanguage, syntaxHighlighting } from "@codemirror/language";
-import { shell } from "@codemirror/legacy-modes/mode/shell";
 import type { Diagnostic } from "@codemirror/lint";
 import { type EditorState, type Extension, Prec, type Transaction } from "@codemirror/state";
 import {
@@ -20,7 +18,7 @@ import {
   hoverTooltip,
   keymap,
 } from "@codemirror/view";
-import { tagHighlighter, tags } from "@lezer/highlight";
+import { shellColours } from "./shell-colours";
 
 interface Range {
   from: number;
@@ -61,8 +59,7 @@ export interface Assistant {
 
 export function jobScriptLanguage(assistant: Assistant): Extension {
   return [
-    StreamLanguage.define(shell),
-    syntaxHighlighting(shellStyles),
+    shellColours,
     // The highest precedence nests these inside the shell's comment, so that their colours win.
     Prec.highest(EditorView.decorations.compute(["doc"], (state) => directiveMarks(assistant, state))),
     Prec.highest(keymap.of([{ key: "Enter", run: dropFinishedCompletion }])),
@@ -127,14 +124,6 @@ export function toDiagnostic(
     actions: fix ? [{ name: fix, apply }] : [],
   };
 }
-
-const shellStyles = tagHighlighter([
-  { tag: [tags.comment, tags.meta], class: "token-comment" },
-  { tag: tags.keyword, class: "token-keyword" },
-  { tag: [tags.string, tags.quote], class: "token-string" },
-  { tag: tags.definition(tags.variableName), class: "token-variable" },
-  { tag: tags.attributeName, class: "token-option" },
-]);
 
 function directiveMarks(assistant: Assistant, state: EditorState) {
   const tokens: Token[] = JSON.parse(assistant.tokens(state.doc.toString()));

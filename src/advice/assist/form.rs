@@ -130,7 +130,7 @@ impl Setting {
             Self::Option(name) | Self::Flag(name) | Self::Program(name) => std::slice::from_ref(name),
             Self::Gpus => &["gpus", "gres", "gpus-per-node", "gpus-per-task", "gpus-per-socket"],
             Self::Cpus => &["cpus-per-task", "cpus-per-gpu"],
-            Self::Memory => &["mem", "mem-per-cpu", "mem-per-gpu"],
+            Self::Memory => &request::MEMORY_OPTIONS,
         }
     }
 }

@@ -76,7 +76,8 @@ impl FullCheck {
             self.observed.conclude(run);
             self.run = None;
         }
-        Some(findings(&self.present, &self.question, self.diagnostics.clone(), &self.observed))
+        let read = self.question.read(self.present.controller());
+        Some(findings(&self.present, &self.question, &read, self.diagnostics.clone(), &self.observed))
     }
 
     pub fn finish(mut self) -> Vec<Diagnostic> {

@@ -25,24 +25,24 @@ pub use manual::explanation_of;
 
 use self::full::Observed;
 use self::script::Script;
-use super::{Estimate, Question};
+use super::{Estimate, Question, ReadScript};
 use crate::diagnostic::Diagnostic;
 use crate::sim::Simulation;
 
 /// The estimate's diagnostics and those of every rule, in order of position. It runs nothing, and
 /// is quick enough for every keystroke.
 pub fn quick_check(present: &Simulation, question: &Question, estimate: &Estimate) -> Vec<Diagnostic> {
-    findings(present, question, estimate.diagnostics.clone(), &Observed::default())
+    findings(present, question, &estimate.script, estimate.diagnostics.clone(), &Observed::default())
 }
 
 fn findings(
     present: &Simulation,
     question: &Question,
+    read: &ReadScript,
     mut found: Vec<Diagnostic>,
     observed: &Observed,
 ) -> Vec<Diagnostic> {
-    let read = question.read(present.controller());
-    let script = Script::new(present, question, &read, observed);
+    let script = Script::new(present, question, read, observed);
     refusals::complete(&script, &mut found);
     for diagnostic in rules::run(&script).into_iter().chain(site_rules::run(&script)) {
         refusals::merge(&mut found, read.cleaned.in_original(diagnostic));

@@ -2,10 +2,9 @@
 
 use super::placed::Placed;
 use super::script::GPU_OPTIONS;
-use crate::request::{Reading, Request};
+use crate::request::{MEMORY_OPTIONS, Reading, Request};
 use crate::sched::{Controller, Origin, Refusal, SlurmError, Submission};
 use crate::site::{Partition, PartitionKind, Site, UserId};
-use crate::units::is_among;
 
 /// Stand-ins for a partition that is not known. This runs at every keystroke.
 const MOST_PARTITIONS: usize = 12;
@@ -130,7 +129,7 @@ impl Surveyor<'_> {
             "exclude" => request.exclude = None,
             "licenses" => request.licenses = None,
             "array" => request.array = None,
-            _ if is_among(option, "mem mem-per-cpu mem-per-gpu") => request.memory = None,
+            _ if MEMORY_OPTIONS.contains(&option) => request.memory = None,
             _ if GPU_OPTIONS.contains(&option) => return drop_gpu_types(request),
             _ => return false,
         }

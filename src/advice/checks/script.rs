@@ -47,7 +47,7 @@ impl<'a> Script<'a> {
             .filter(|line| line.is_command() && !only_prints(line.text))
             .map(|line| line.text)
             .collect();
-        let idle = Controller::new(site.clone(), present.now());
+        let idle = present.controller().idle_copy();
         let survey = Survey::of(&idle, question.user, &read.reading);
         Self {
             text,

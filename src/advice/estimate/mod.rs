@@ -25,6 +25,7 @@ pub struct Estimate {
     pub diagnostics: Vec<Diagnostic>,
     /// Also there when only the file's bytes, such as its line endings, keep it from being accepted.
     pub figures: Option<Figures>,
+    pub(super) script: Rc<ReadScript>,
 }
 
 #[derive(Clone)]
@@ -86,7 +87,7 @@ pub fn estimate(present: &Simulation, question: &Question) -> Estimate {
     let is_refusal =
         |diagnostic: &Diagnostic| diagnostic.severity == Severity::Error && diagnostic.slurm_says.is_some();
     let accepted = script.submission.is_some() && !diagnostics.iter().any(is_refusal);
-    Estimate { accepted, diagnostics, figures }
+    Estimate { accepted, diagnostics, figures, script: Rc::new(script) }
 }
 
 impl Figures {

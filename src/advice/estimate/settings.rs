@@ -1,6 +1,6 @@
 //! The effective request: what the job asks for once defaults are filled in.
 
-use crate::request::{Memory, Reading, Source};
+use crate::request::{MEMORY_OPTIONS, Memory, Reading, Source};
 use crate::sched::Job;
 use crate::site::{Site, Subject};
 use crate::units::{Seconds, format_duration_words, format_memory_words};
@@ -61,12 +61,7 @@ pub(super) fn effective(site: &Site, job: &Job, reading: &Reading, time_limit: S
         setting("Tasks", tasks.to_string(), &["ntasks", "ntasks-per-node", "ntasks-per-gpu"], None),
         setting(cpu_label, cpus.to_string(), &["cpus-per-task", "cpus-per-gpu"], None),
         setting("GPUs", gpus, &["gpus", "gres", "gpus-per-node", "gpus-per-task"], None),
-        setting(
-            "Memory",
-            memory,
-            &["mem", "mem-per-cpu", "mem-per-gpu"],
-            about.assumed(Subject::Setting, memory_key),
-        ),
+        setting("Memory", memory, &MEMORY_OPTIONS, about.assumed(Subject::Setting, memory_key)),
         setting("Time limit", format_duration_words(time_limit), &["time"], None),
         setting("Account", accounts.association(job.association).account.clone(), &["account"], None),
         setting("QOS", accounts.qos(job.qos).name.clone(), &["qos"], None),

@@ -69,7 +69,7 @@ impl Experiment {
         let range = forecast.finish().filter(|range| range.median >= MINUTE)?;
 
         // The trial is a plain copy of the simulation, with the arrivals and run times that were hidden.
-        let mut truth = figures.trial.simulation;
+        let mut truth = Simulation::clone(&figures.trial.simulation);
         while truth.now() < present.now() + 14 * DAY && truth.step() {
             if truth.take_events().iter().any(|event| matches!(event.kind, EventKind::Started { .. })) {
                 return Some((range, truth.now() - present.now()));

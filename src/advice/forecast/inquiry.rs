@@ -1,5 +1,6 @@
 //! A question, with what its asker knows and the simulation does not.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -31,9 +32,9 @@ impl Inquiry {
         text.trim().trim_end_matches(['x', '×']).parse().ok().filter(|speed| (0.01..=100.0).contains(speed))
     }
 
-    /// A copy of `simulation` in which the job's account has been charged the recent usage.
-    pub fn charged(&self, simulation: &Simulation) -> Simulation {
-        let mut present = simulation.clone();
+    /// `simulation`, once the job's account has been charged the recent usage.
+    pub fn charged<'a>(&self, simulation: &'a Simulation) -> Cow<'a, Simulation> {
+        let mut present = Cow::Borrowed(simulation);
         if self.recent_usage <= 0.0 {
             return present;
         }
@@ -41,7 +42,7 @@ impl Inquiry {
         let id = self.question.read(present.controller()).submission.and_then(|job| scratch.submit(job).ok());
         if let Some(job) = id.and_then(|id| scratch.job(id)) {
             let usage = scratch.standing(job.association).raw_usage + self.recent_usage * HOUR as f64;
-            present.controller_mut().set_usage([(job.association, usage)]);
+            present.to_mut().controller_mut().set_usage([(job.association, usage)]);
         }
         present
     }

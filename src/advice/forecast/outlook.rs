@@ -66,7 +66,7 @@ pub struct Loss {
 
 /// It has a result after the first future, and refines it with each one more.
 pub fn forecast(simulation: &Simulation, inquiry: &Inquiry) -> Working<Forecast> {
-    let (present, question) = (inquiry.charged(simulation), inquiry.question.clone());
+    let (present, question) = (inquiry.charged(simulation).into_owned(), inquiry.question.clone());
     Working::start(|pace, board| async move {
         let Some(figures) = figures_for(&present, &question) else { return };
         let needs = Needs::of(&figures, &question, &pace).await;

@@ -77,7 +77,8 @@ pub(super) struct Candidate {
 
 /// Costs come first, then waits, and the suggestions as each is borne out.
 pub fn compare(simulation: &Simulation, inquiry: &Inquiry) -> Working<Comparison> {
-    let (present, Inquiry { question, speeds, .. }) = (inquiry.charged(simulation), inquiry.clone());
+    let (present, Inquiry { question, speeds, .. }) =
+        (inquiry.charged(simulation).into_owned(), inquiry.clone());
     Working::start(|pace, board| async move {
         let own = figures_for(&present, &question);
         let needs = match &own {

@@ -84,7 +84,7 @@ fn about_the_controller(context: &mut Context, command: &str, options: &Options)
     let known =
         [("ping", 3), ("version", 4), ("help", 2), ("reconfigure", 3), ("shutdown", 8), ("completing", 2)];
     let answer = match known.into_iter().find(|&(full, shortest)| abbreviates(command, full, shortest)) {
-        None if is_among(&command, UNSUPPORTED) => return Err(unsupported(command)),
+        None if is_among(command, UNSUPPORTED) => return Err(unsupported(command)),
         None => return Err(format!("invalid keyword: {command}\n").into()),
         Some(_) if options.operands.len() > 1 => {
             return Err(format!("too many arguments for keyword:{command}\n").into());

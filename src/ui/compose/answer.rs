@@ -9,7 +9,7 @@ use yew::prelude::*;
 use super::editor::Findings;
 use super::known::Known;
 use crate::advice::forecast::{Forecast, Inquiry, Why};
-use crate::advice::{Estimate, Figures, estimate, quick_check};
+use crate::advice::{Figures, estimate, quick_check};
 use crate::diagnostic::Diagnostic;
 use crate::ui::draft::Draft;
 use crate::ui::state::{State, Store};
@@ -153,19 +153,15 @@ impl Answer {
     }
 
     fn of(state: &State, known: &Known) -> Self {
-        let (inquiry, estimate) = match state.draft.question(state.user()) {
+        let (inquiry, accepted, diagnostics, figures) = match state.draft.question(state.user()) {
             Ok(question) => {
                 let inquiry = known.inquiry(question);
                 let present = inquiry.charged(state.simulation());
-                let mut estimate = estimate(&present, &inquiry.question);
-                if state.is_loaded {
-                    estimate.diagnostics = quick_check(&present, &inquiry.question, &estimate);
-                }
-                (Some(inquiry), estimate)
+                let estimate = estimate(&present, &inquiry.question);
+                let checked = state.is_loaded.then(|| quick_check(&present, &inquiry.question, &estimate));
+                (Some(inquiry), estimate.accepted, checked.unwrap_or(estimate.diagnostics), estimate.figures)
             }
-            Err(diagnostic) => {
-                (None, Estimate { accepted: false, diagnostics: vec![*diagnostic], figures: None })
-            }
+            Err(diagnostic) => (None, false, vec![*diagnostic], None),
         };
         Self {
             inquiry,
@@ -173,18 +169,10 @@ impl Answer {
             is_paused: false,
             is_refining: false,
             latest_forecast: None,
-            why: estimate
-                .figures
-                .as_ref()
-                .filter(|_| state.is_loaded)
-                .and_then(Figures::why_it_waits)
-                .map(Rc::new),
-            accepted: estimate.accepted,
-            findings: Rc::new(Findings {
-                text: state.draft.script.clone(),
-                diagnostics: estimate.diagnostics,
-            }),
-            figures: estimate.figures,
+            why: figures.as_ref().filter(|_| state.is_loaded).and_then(Figures::why_it_waits).map(Rc::new),
+            accepted,
+            findings: Rc::new(Findings { text: state.draft.script.clone(), diagnostics }),
+            figures,
         }
     }
 }

@@ -2,14 +2,13 @@
 
 use crate::advice::checks::script::Script;
 use crate::diagnostic::Diagnostic;
+use crate::request::MEMORY_OPTIONS;
 use crate::units::count_of;
-
-const MEMORY_OPTIONS: &[&str] = &["mem", "mem-per-cpu", "mem-per-gpu"];
 
 pub fn check(script: &Script) -> Option<Diagnostic> {
     let placed = script.placed.as_ref()?;
     let spare = script.site.node(placed.first_share().node).cpus.saturating_sub(placed.first_share().cpus);
-    let span = script.span_of(MEMORY_OPTIONS);
+    let span = script.span_of(&MEMORY_OPTIONS);
     match (script.site.config.memory_is_consumable, script.request.memory) {
         _ if spare == 0 => None,
         (false, Some(_)) => {

@@ -2,12 +2,12 @@
 
 use crate::advice::checks::script::Script;
 use crate::diagnostic::Diagnostic;
-use crate::request::set_option;
+use crate::request::{MEMORY_OPTIONS, set_option};
 
 const CODE: &str = "memory-without-unit";
 
 pub fn check(script: &Script) -> Option<Diagnostic> {
-    let option = ["mem", "mem-per-cpu", "mem-per-gpu"].iter().find_map(|name| script.option(name))?;
+    let option = MEMORY_OPTIONS.iter().find_map(|name| script.option(name))?;
     let size: u32 = option.text().parse().ok()?;
     // A unit after a space is a stray word, and reported as that.
     if script.text[option.span.end..].trim_start_matches(' ').starts_with(['G', 'g']) {

@@ -2,6 +2,7 @@
 
 use crate::advice::checks::script::Script;
 use crate::diagnostic::Diagnostic;
+use crate::request::MEMORY_OPTIONS;
 use crate::units::{format_duration_words, format_memory_words};
 
 const CODE: &str = "program-needs-more";
@@ -19,11 +20,7 @@ pub fn check(script: &Script) -> Option<Diagnostic> {
             format_memory_words(need),
             format_memory_words(have)
         );
-        return found(
-            &["mem", "mem-per-cpu", "mem-per-gpu"],
-            message,
-            "It will end as OUT_OF_MEMORY. Ask for more.",
-        );
+        return found(&MEMORY_OPTIONS, message, "It will end as OUT_OF_MEMORY. Ask for more.");
     }
     let kind = site.node(placed.first_share().node).gpus.first();
     if let Some(card) = kind.and_then(|kind| site.about.gpus.get(&site.gpu_types[kind.0]))
