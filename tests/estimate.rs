@@ -92,8 +92,13 @@ fn forecasts_are_given_as_asked() {
         assert_eq!(answer.pointer(&format!("/{pointer}")), Some(value), "{pointer}");
     }
     assert_eq!(status, 0);
-    for wrong in ["--due=soon", "--recent-usage=nan", "--compare --speed=a100=0", "--compare --speed=h100=2"]
-    {
+    for wrong in [
+        "--due=soon",
+        "--array-tasks",
+        "--recent-usage=nan",
+        "--compare --speed=a100=0",
+        "--compare --speed=h100=2",
+    ] {
         let arguments: Vec<&str> = wrong.split(' ').chain(["--load", "empty"]).collect();
         assert_eq!(run_with_a_file(&arguments).status.code(), Some(2), "{wrong}");
     }

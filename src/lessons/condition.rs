@@ -127,12 +127,14 @@ impl Scene<'_> {
 
     /// Those that the learner has submitted, unless the tests ask after another user's or given ones.
     fn jobs_for(&self, tests: &[Test]) -> Vec<Rc<Job>> {
-        let asks = |name: &str| tests.iter().find(|test| test.name == name).map(|test| &test.value);
+        let asks = |name: &str| tests.iter().find(|test| test.name == name);
         let users = match asks("user") {
-            Some(Value::OneOf(names)) => {
-                names.iter().filter_map(|name| self.site().accounts.user_named(name)).collect()
+            Some(test) => {
+                let names = self.site().accounts.users.iter().map(|user| &user.name);
+                let meant = names.filter(|&name| test.accepts(self, &Fact::Text(name.clone())));
+                meant.filter_map(|name| self.site().accounts.user_named(name)).collect()
             }
-            _ => vec![self.attempt.learner()],
+            None => vec![self.attempt.learner()],
         };
         let jobs = users.into_iter().flat_map(|user| own_jobs(self.world.simulation().controller(), user));
         jobs.filter(|job| asks("given").is_some() || !self.was_given(job)).collect()

@@ -27,7 +27,11 @@ struct Desk {
 
 impl Desk {
     fn at(name: &str) -> Self {
-        let mut attempt = begin(&source(name).replace("load = \"quiet\"", "")).unwrap();
+        Self::with(&source(name).replace("load = \"quiet\"", ""))
+    }
+
+    fn with(text: &str) -> Self {
+        let mut attempt = begin(text).unwrap();
         let (player, script) = attempt.restart_step(0);
         Self { attempt, player, script }
     }
@@ -133,6 +137,14 @@ fn any_right_way_passes() {
     for (name, moves) in ways {
         assert!(Desk::at(name).play(moves).is_complete(), "{name}: {moves:?}");
     }
+}
+
+#[test]
+fn a_goal_can_ask_for_a_job_of_anyone_else() {
+    let step = "[[step]]\ntitle = 'a'\ntext = 'b'\ngoal = 'job user!=alice'\nsolution = 'submit'";
+    let mut desk = Desk::with(&format!("format = 1\ntitle = 'Others'\n{step}"));
+    assert!(!desk.play(&["$ sbatch --wrap true"]).is_complete());
+    assert!(desk.play(&["user bob", "$ sbatch --wrap true"]).is_complete());
 }
 
 #[test]

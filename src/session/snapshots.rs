@@ -16,11 +16,11 @@ const MOST_BYTES: u64 = 128 << 20;
 /// However large they are: the start, the present, and some way back.
 const FEWEST: usize = 6;
 
-/// Rough sizes, in bytes, of what a copy does not share. A waiting job changes whenever its priority does,
+/// Rough sizes, in bytes, of what a copy does not share. A waiting job has a place in the queue,
 /// and each event keeps a record of its job alive.
 const NODE_BYTES: u64 = 100;
 const RUNNING_JOB_BYTES: u64 = 150;
-const WAITING_JOB_BYTES: u64 = 600;
+const WAITING_JOB_BYTES: u64 = 300;
 const EVENT_BYTES: u64 = 800;
 
 /// In order. The first, of the session's start, is always kept.

@@ -52,6 +52,17 @@ pageTest("typing a script prices it, and fills in the form", EMPTY, async (page)
   await becomes(page, "#!/bin/bash\n#SBATCH --partition=3090\n");
 });
 
+pageTest("the shell's colours follow a quote over its lines", EMPTY, async (page) => {
+  const coloured = async (kind) => (await page.locator(`.token-${kind}`).allTextContents()).join("|");
+  await editor(page).fill("#!/bin/bash\nif true\nthen echo $HOME");
+  await eventually(() => coloured("keyword"), "if|true|then");
+  assert.equal(await coloured("variable"), "$HOME");
+  for (const key of ["ControlOrMeta+Home", "ArrowDown", "End", " ", "'"]) await page.keyboard.press(key);
+  await eventually(() => coloured("string"), "'|then echo $HOME");
+  await page.keyboard.press("Backspace");
+  await eventually(() => coloured("keyword"), "if|true|then");
+});
+
 pageTest("the form edits only its own words", EMPTY, async (page) => {
   const script = (first, second) =>
     `#!/bin/bash\n# é😀 mine\n#SBATCH ${first}   # why\n#SBATCH ${second}\n\n${BODY}`;

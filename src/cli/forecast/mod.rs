@@ -69,7 +69,12 @@ impl Arguments {
                 .speeds
                 .extend(speeds(simulation.site(), setting).map_err(|cause| format!("--speed: {cause}"))?);
         }
-        let present = Inquiry { recent_usage: self.recent_usage, ..inquiry.clone() }.charged(simulation);
+        let present =
+            Inquiry { recent_usage: self.recent_usage, ..inquiry.clone() }.charged(simulation).into_owned();
+        let request = question.read(present.controller()).submission.map(|submission| submission.request);
+        if self.array_tasks && request.is_some_and(|request| request.array.is_none()) {
+            return Err("--array-tasks: this job is not an array, since it has no --array".into());
+        }
         let size = |text: &String| {
             typed_memory(text).ok_or(format!("--gpu-memory: {text} is not a size such as 40G"))
         };
