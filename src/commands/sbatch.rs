@@ -84,8 +84,7 @@ impl Lasting for AwaitingEnd {
             return Outcome::Stay(self);
         }
         self.status = self.status.max(status_of(&event.job));
-        let has_more = controller.active_jobs().any(|job| job.submitted_id() == self.job);
-        if !has_more {
+        if !controller.is_unfinished(self.job) {
             let next_look = self.since + next_look_after(context.now() - self.since);
             context.wake_at(Some(next_look));
         }

@@ -8,7 +8,7 @@ use super::step_view::StepView;
 use crate::commands::RunId;
 use crate::request::{FileNameValues, Memory, Sharing, default_output_pattern, expand_file_name};
 use crate::sched::{Exit, Job, Origin, Reason, Resources, Tasks};
-use crate::site::{NodeId, User};
+use crate::site::User;
 use crate::units::{Megabytes, Seconds, Time, TresMap, UNLIMITED, compress_hosts_sorted, expand_hosts};
 
 const DEFAULT_TASK_LIST_ROOM: usize = 64;
@@ -197,9 +197,10 @@ impl<'a> JobView<'a> {
     /// largest node: in its partition if its tasks are loose, and otherwise in the cluster.
     fn guess_node_count(&self) -> u32 {
         let (site, counts) = (self.scene.site, &self.shape.counts);
-        let is_considered =
-            |id: &NodeId| !self.has_loose_tasks() || site.partition(self.partition()).nodes.contains(id);
-        let largest = site.node_ids().filter(is_considered).map(|id| site.node(id).cpus).max();
+        let largest = match self.has_loose_tasks() {
+            true => site.partition(self.partition()).nodes.iter().map(|&id| site.node(id).cpus).max(),
+            false => site.nodes.iter().map(|node| node.cpus).max(),
+        };
         let needed = counts.min_cpus.div_ceil(largest.unwrap_or(1).max(1));
         needed.min(counts.max_nodes.unwrap_or(needed)).max(counts.min_nodes)
     }

@@ -72,6 +72,7 @@ struct Order {
     named: Vec<Selector>,
     user: Option<UserId>,
     states: Option<Vec<&'static str>>,
+    nodes: Option<Vec<String>>,
     signal: u8,
 }
 
@@ -103,7 +104,8 @@ impl Order {
         let list = options.operands.join(",");
         let named =
             Selector::parse_list(&list).map_err(|id| format!("scancel: error: Invalid job id {id}"))?;
-        let order = Self { options, named, user, states, signal };
+        let nodes = options.value("nodelist").map(|list| expand_hosts(list).unwrap_or_default());
+        let order = Self { options, named, user, states, nodes, signal };
         if order.named.is_empty() && !order.has_filters() {
             return Err("scancel: error: No job identification provided".into());
         }
@@ -174,13 +176,12 @@ impl Order {
 
     fn admits(&self, job: &JobView) -> bool {
         let options = &self.options;
-        let nodes = options.value("nodelist").map(|list| expand_hosts(list).unwrap_or_default());
         !job.completing
             && self.user.is_none_or(|user| user == job.user)
             && self.states.as_ref().is_none_or(|states| {
                 states.contains(&job.state.name()) || job.is_configuring() && states.contains(&"CONFIGURING")
             })
-            && nodes.is_none_or(|nodes| job.is_on(&nodes))
+            && self.nodes.as_ref().is_none_or(|nodes| job.is_on(nodes))
             && options.value("name").is_none_or(|name| name == job.name)
             && options.value("partition").is_none_or(|name| name == job.partition_list())
             && admits(options, "account", job.account())

@@ -1,17 +1,18 @@
 //! What one command sees of the cluster, and how it was asked to print times and sizes.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::job_view::JobView;
-use crate::commands::{Cluster, Context, Jobs};
+use crate::commands::metering::RunUsage;
+use crate::commands::{Cluster, Context, Jobs, RunId};
 use crate::sched::{Controller, Job, JobId, Plan, Plans};
 use crate::site::Site;
 use crate::units::{DAY, Megabytes, Time, format_memory, format_memory_in, format_moment, format_moment_as};
 
 pub struct Scene<'a> {
-    pub cluster: &'a Cluster,
+    cluster: &'a Cluster,
     pub controller: &'a Controller,
     pub jobs: &'a Jobs,
     pub site: &'a Site,
@@ -25,6 +26,8 @@ pub struct Scene<'a> {
     time_format: Option<&'a str>,
     /// Planning is dear, and most commands never ask.
     plans: OnceCell<Plans>,
+    /// Metering a run is dear too, and the line of each of its steps asks again.
+    last_metered: RefCell<Option<Rc<RunUsage>>>,
 }
 
 impl<'a> Scene<'a> {
@@ -41,6 +44,7 @@ impl<'a> Scene<'a> {
             task_list_room: context.variable("SLURM_BITSTR_LEN").and_then(|room| room.parse().ok()),
             time_format: context.variable("SLURM_TIME_FORMAT"),
             plans: OnceCell::new(),
+            last_metered: RefCell::new(None),
         }
     }
 
@@ -72,6 +76,15 @@ impl<'a> Scene<'a> {
 
     pub fn plan(&self, job: &Job) -> Option<&Plan> {
         job.is_pending().then(|| self.plans.get_or_init(|| self.controller.plans()).of(job.id))?
+    }
+
+    /// `None` for a record that never held nodes.
+    pub fn usage(&self, job: &Rc<Job>) -> Option<Rc<RunUsage>> {
+        let mut last = self.last_metered.borrow_mut();
+        if last.as_ref().is_none_or(|run| RunId::of(&run.job) != RunId::of(job)) {
+            *last = RunUsage::of(self.cluster, job).map(Rc::new);
+        }
+        last.clone()
     }
 
     pub fn memory(&self, size: Megabytes) -> String {

@@ -141,3 +141,16 @@ fn what_is_not_supported_says_so() {
     "#]],
     );
 }
+
+#[test]
+fn a_parted_task_rejoins_its_own_array_while_it_is_alike() {
+    check(
+        "for name in a b; do sbatch -Q -H -a 1-4 -J $name --wrap true; done
+        scontrol update JobId=1_2,2_3 Comment=x; scontrol update JobId=2_1 Name=c; squeue -h -S i -o '%i %j'",
+        expect![[r#"
+            1_[1-4] a
+            2_1 c
+            2_[2-4] b
+        "#]],
+    );
+}

@@ -2,7 +2,6 @@
 
 use super::fields::Record;
 use crate::commands::RunId;
-use crate::commands::metering::RunUsage;
 use crate::commands::queue::step_view::StepView;
 use crate::sched::Origin;
 use crate::units::{HOUR, MINUTE, Megabytes, Seconds, format_duration, format_memory_in};
@@ -60,7 +59,7 @@ pub fn total_cpu_time(record: &Record) -> String {
 pub fn energy(record: &Record, show: fn(f64) -> String) -> String {
     let (job, scene) = (&record.job, record.job.scene);
     let is_known = scene.site.accounts_for_energy() && job.origin != Origin::Background;
-    let run = is_known.then(|| RunUsage::of(scene.cluster, &job.job)).flatten();
+    let run = is_known.then(|| scene.usage(&job.job)).flatten();
     match (run, &record.step) {
         (Some(run), Some(step)) if record.is_live || !step.is_running() => show(run.joules_on(
             scene.site,

@@ -1,5 +1,6 @@
 //! Which jobs and steps `squeue` shows, and which of them share a line.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::fields::Row;
@@ -10,8 +11,8 @@ use crate::commands::queue::scene::Scene;
 use crate::commands::queue::selector::Selector;
 use crate::commands::queue::step_view::StepView;
 use crate::commands::queue::{admits, find_user, states};
-use crate::sched::{JobId, Tasks};
-use crate::site::{Site, UserId};
+use crate::sched::{Job, JobId, Tasks};
+use crate::site::{PartitionId, Site, UserId};
 use crate::units::expand_hosts;
 
 #[derive(Clone)]
@@ -146,17 +147,24 @@ fn each_partition<'a>(job: &JobView<'a>) -> Vec<JobView<'a>> {
 /// A waiting task with a record of its own rejoins its array's line, if it has the same name and partitions.
 fn gather_waiting_tasks(jobs: Vec<JobView>) -> Vec<Row> {
     let is_waiting_array = |job: &JobView| job.is_pending() && job.array.is_some() && job.task().is_none();
-    let belongs_with = |task: &JobView, array: &JobView| {
-        (task.is_pending() && task.task().is_some() && task.submitted_id() == array.id)
-            && (&task.name, &task.partitions) == (&array.name, &array.partitions)
-    };
-    let arrays: Vec<&JobView> = jobs.iter().filter(|job| is_waiting_array(job)).collect();
-    let apart = jobs.iter().filter(|job| !arrays.iter().any(|array| belongs_with(job, array)));
-    let mut rows = Vec::new();
-    for job in apart {
-        let candidates = if is_waiting_array(job) { &jobs[..] } else { &[] };
-        let tasks: Vec<&JobView> = candidates.iter().filter(|task| belongs_with(task, job)).collect();
-        rows.push(if tasks.is_empty() { Row::new(job.clone()) } else { Row::gathering(job, &tasks) });
+    let arrays = jobs.iter().filter(|job| is_waiting_array(job));
+    let mut rejoining: BTreeMap<_, Vec<&JobView>> =
+        arrays.map(|array| (line_of(array), Vec::new())).collect();
+    let mut apart = Vec::new();
+    for job in &jobs {
+        match rejoining.get_mut(&line_of(job)).filter(|_| job.is_pending() && job.task().is_some()) {
+            Some(tasks) => tasks.push(job),
+            None => apart.push(job),
+        }
     }
-    rows
+    let rows = apart.into_iter().map(|job| match rejoining.get(&line_of(job)) {
+        Some(tasks) if is_waiting_array(job) && !tasks.is_empty() => Row::gathering(job, tasks),
+        _ => Row::new(job.clone()),
+    });
+    rows.collect()
+}
+
+/// What the waiting tasks on one line have in common.
+fn line_of(job: &Job) -> (JobId, &str, &[PartitionId]) {
+    (job.submitted_id(), &job.name, &job.partitions)
 }
