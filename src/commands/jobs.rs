@@ -7,6 +7,7 @@ use std::rc::Rc;
 use rpds::RedBlackTreeMap;
 
 use crate::sched::{Controller, Exit, Job, JobId, JobState, Resources, Share};
+use crate::shell::files::path;
 use crate::shell::{Ending, Pid, Tag};
 use crate::site::{Site, UserId};
 use crate::units::{Seconds, Time};
@@ -31,8 +32,8 @@ pub struct Submitted {
     pub arguments: Vec<String>,
     /// As `sacct` shows it.
     pub submit_line: String,
-    /// Absolute, with `--chdir` applied.
-    pub work_dir: String,
+    /// The folder that the command was run in.
+    pub submit_dir: String,
     pub submit_host: String,
     /// The shell that it came from, which `scontrol` shows as the session.
     pub submit_session: u32,
@@ -165,6 +166,13 @@ impl Jobs {
 
     pub(super) fn knows(&self, id: JobId) -> bool {
         self.submitted.contains_key(&id)
+    }
+}
+
+impl Submitted {
+    /// Where the job runs. `scontrol update` can give each task of an array a folder of its own.
+    pub fn work_dir(&self, job: &Job) -> String {
+        path::absolute(&self.submit_dir, job.request.chdir.as_deref().unwrap_or("."))
     }
 }
 

@@ -65,7 +65,7 @@ impl Submitter<'_> {
             command: command.map(|name| if is_batch { path::absolute(cwd, name) } else { name.clone() }),
             arguments: reading.arguments.iter().skip(1).cloned().collect(),
             submit_line: self.line(),
-            work_dir: path::absolute(cwd, reading.request.chdir.as_deref().unwrap_or(".")),
+            submit_dir: cwd.clone(),
             submit_host: self.process.host.clone(),
             submit_session: LOGIN_SESSION,
             environment: environment.to_list(),

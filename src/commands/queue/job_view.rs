@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::scene::Scene;
 use super::step_view::StepView;
-use crate::commands::RunId;
+use crate::commands::{RunId, home_of};
 use crate::request::{FileNameValues, Memory, Sharing, default_output_pattern, expand_file_name};
 use crate::sched::{Exit, Job, Origin, Reason, Resources, Tasks};
 use crate::site::User;
@@ -288,7 +288,7 @@ impl<'a> JobView<'a> {
     /// A simulated user's job is taken to have come from their home.
     pub fn work_dir(&self) -> String {
         let submitted = self.scene.jobs.submitted(self);
-        submitted.map_or_else(|| format!("/home/{}", self.owner().name), |known| known.work_dir.clone())
+        submitted.map_or_else(|| home_of(self.scene.site, &self.owner().name), |known| known.work_dir(self))
     }
 
     pub fn command(&self) -> Option<&'a str> {

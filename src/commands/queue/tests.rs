@@ -154,3 +154,29 @@ fn a_parted_task_rejoins_its_own_array_while_it_is_alike() {
         "#]],
     );
 }
+
+#[test]
+fn one_task_moves_to_another_folder_alone() {
+    check(
+        "mkdir d; sbatch -Q -H -a 1-2 -D d --wrap pwd; scontrol update JobId=1_1 WorkDir=/tmp
+        squeue -hr -S i -o %Z; scontrol release 1; sleep 5; cat /tmp/slurm-1_1.out d/slurm-1_2.out",
+        expect![[r#"
+            /tmp
+            /home/alice/d
+            /tmp
+            /home/alice/d
+        "#]],
+    );
+}
+
+#[test]
+fn a_job_fails_if_its_user_may_not_write_its_output() {
+    check(
+        "chmod 755 ~; sudo -u bob sbatch -Q --wrap true; sleep 3; sacct -anP -o JobID,State,ExitCode; ls slurm-1.out",
+        expect![[r#"
+            1|FAILED|0:53
+            1.batch|CANCELLED|0:53
+            ls: cannot access 'slurm-1.out': No such file or directory
+        "#]],
+    );
+}

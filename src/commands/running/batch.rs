@@ -16,16 +16,17 @@ impl Cluster {
         let Some(allocation) = &job.allocation else { return };
         let share = Share { tasks: 1, ..allocation.shares[0].clone() };
         let values = FileNameValues { node: &site.node(share.node).name, ..file_name_values(&site, job) };
+        let cwd = submitted.work_dir(job);
         let file = |pattern: &str| match pattern {
             "none" => "/dev/null".to_owned(),
-            _ => path::absolute(&submitted.work_dir, &expand_file_name(pattern, &values)),
+            _ => path::absolute(&cwd, &expand_file_name(pattern, &values)),
         };
         let stdout = file(request.output.as_deref().unwrap_or(default_output_pattern(job.array.is_some())));
         let stderr = request.error.as_deref().map_or_else(|| stdout.clone(), file);
         let process = shell::Context {
             user: values.user.to_owned(),
             host: values.node.to_owned(),
-            cwd: submitted.work_dir.clone(),
+            cwd: cwd.clone(),
             environment: batch_environment(&site, job, allocation, submitted).to_list(),
             tag: id.tag(StepId::Batch),
             lenient: submitted.lenient,

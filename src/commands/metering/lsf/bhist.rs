@@ -55,8 +55,10 @@ fn history(context: &Context, usage: &JobUsage, shows_gpus: bool) -> String {
     for run in &usage.runs {
         page.dispatch(run);
         let home = home_of(page.site, &page.site.accounts.user(run.job.user).name);
-        let place =
-            format!("Running with execution home <{home}>, Execution CWD <{}>;", page.submitted.work_dir);
+        let place = format!(
+            "Running with execution home <{home}>, Execution CWD <{}>;",
+            page.submitted.work_dir(&run.job)
+        );
         page.event(run.times.start, &place);
         page.event(run.times.end, &ending(run));
         if shows_gpus {

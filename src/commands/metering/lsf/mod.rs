@@ -120,7 +120,7 @@ impl<'a> Page<'a> {
             0 => String::new(),
             count => format!(", Requested GPU <num={count}:j_exclusive=yes>"),
         };
-        let Submitted { submit_host, work_dir, .. } = &self.submitted;
+        let (submit_host, work_dir) = (&self.submitted.submit_host, self.submitted.work_dir(job));
         let text = format!(
             "Submitted from host <{submit_host}>, to Queue <{}>, CWD <{work_dir}>{gpus};",
             partition.name

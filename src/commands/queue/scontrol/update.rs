@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::act::{Reply, WaitingTask, jobs_named};
 use super::settings::{Access, Change, Setting};
+use crate::commands::Context;
 use crate::commands::queue::selector::split_list;
-use crate::commands::{Context, Submitted};
 use crate::request::Request;
 use crate::sched::{Job, JobId, SlurmError};
 
@@ -67,17 +67,12 @@ impl Update {
         self.check_access(context, &job)?;
         let mut request = job.present_request();
         self.edit(context, Some(&job), &mut request).map_err(|_| SlurmError::InvalidTimeLimit)?;
-        let value_of =
-            |name| self.changes.iter().rfind(|(setting, _)| setting.name() == name).map(|(_, value)| value);
-        if let Some(count) = value_of("ArrayTaskThrottle") {
+        if let Some((_, count)) =
+            self.changes.iter().rfind(|(setting, _)| setting.name() == "ArrayTaskThrottle")
+        {
             context.controller_mut().set_throttle(id, by, count.parse().ok().filter(|&count| count > 0))?;
         }
-        context.controller_mut().update(id, by, request)?;
-        if let (Some(folder), Some(submitted)) = (value_of("WorkDir"), context.cluster.jobs.submitted(&job)) {
-            let moved = Submitted { work_dir: folder.clone(), ..Submitted::clone(submitted) };
-            context.cluster.jobs.add(job.submitted_id(), moved);
-        }
-        Ok(())
+        context.controller_mut().update(id, by, request)
     }
 
     fn check_access(&self, context: &Context, job: &Rc<Job>) -> Result<(), SlurmError> {
