@@ -63,7 +63,8 @@ fn delete_users(draft: &mut Draft, filter: &Filter, jobs: &[&Job]) -> Outcome<()
 
 fn delete_accounts(draft: &mut Draft, filter: &Filter, jobs: &[&Job]) -> Outcome<()> {
     let accounts = &draft.site.accounts;
-    let chosen = filter.accounts(accounts);
+    let (mut chosen, associations) = (filter.accounts(accounts), filter.associations(draft.site));
+    chosen.retain(|id| associations.contains(id));
     if chosen.contains(&Accounts::ROOT) {
         return Err(" You are not allowed to remove the root account.\n Use remove cluster instead.\n".into());
     } else if chosen.is_empty() {

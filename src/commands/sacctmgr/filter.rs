@@ -65,6 +65,17 @@ impl Key {
     pub fn named(word: &str, subject: Self) -> Option<Self> {
         find(&KEYS, word).or(abbreviates(word, "Names", 1).then_some(subject))
     }
+
+    /// A QOS belongs to no user or account, so a condition on those would choose every QOS.
+    fn applies_to(self, subject: Self) -> bool {
+        subject != Self::Qos
+            || matches!(self, Self::Qos | Self::Cluster | Self::Description | Self::Format | Self::Id)
+    }
+}
+
+fn unknown_condition(word: &str, subject: Key) -> String {
+    let hint = if subject == Key::Qos { " Use keyword 'set' to modify SLURM_PRINT_VALUE\n" } else { "" };
+    format!(" Unknown condition: {word}\n{hint}")
 }
 
 fn find(table: &[(&str, usize, Key)], word: &str) -> Option<Key> {
@@ -78,8 +89,8 @@ impl Filter {
         for &word in words.iter().filter(|word| !word.eq_ignore_ascii_case("where")) {
             match (word.split_once('='), find(&SWITCHES, word)) {
                 (Some((key, list)), _) => {
-                    filter
-                        .add(Key::named(key, subject).ok_or(format!(" Unknown condition: {word}\n"))?, list);
+                    let key = Key::named(key, subject).filter(|key| key.applies_to(subject));
+                    filter.add(key.ok_or_else(|| unknown_condition(word, subject))?, list);
                 }
                 (None, Some(switch)) => filter.add(switch, ""),
                 (None, None) if word.eq_ignore_ascii_case("WithDeleted") => {

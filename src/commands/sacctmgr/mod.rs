@@ -8,6 +8,8 @@ mod fields;
 mod filter;
 mod modify;
 mod show;
+#[cfg(test)]
+mod tests;
 
 use self::draft::Draft;
 use self::filter::{Filter, Key};
