@@ -88,8 +88,13 @@ pub fn raise(context: &mut Context, file: &str, exception: &str) -> Outcome {
 
 fn target(arguments: &[String]) -> Target<'_> {
     let (options, rest) = Arguments(arguments).split_after(&["W", "X"]);
-    let is_last =
-        |letter| options.0.last().is_some_and(|word| !word.starts_with("--") && word.ends_with(letter));
+    // The last word may instead be a value, as in `-X tracemalloc`.
+    let flags = options
+        .0
+        .last()
+        .and_then(|word| word.strip_prefix('-'))
+        .filter(|flags| !flags.contains(['-', 'W', 'X']));
+    let is_last = |letter| flags.is_some_and(|flags| flags.ends_with(letter));
     let [first, later @ ..] = rest else {
         return if options.has(&["V", "VV", "version"]) { Target::Version } else { Target::StandardInput };
     };

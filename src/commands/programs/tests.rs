@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use expect_test::{Expect, expect};
 
+use crate::commands::testing::Console;
 use crate::sched::JobState;
 use crate::sim::Load;
 use crate::site::Site;
@@ -212,5 +213,26 @@ fn a_connection_that_fails_says_why() {
             rsync: --delete is not supported in this playground
             rsync: /home/me/project: cannot be copied into itself
         "#]],
+    );
+}
+
+#[test]
+fn the_value_of_a_python_option_is_not_a_flag() {
+    let typed = "echo 'print(7)' > a.py; python -X tracemalloc a.py; python -Xtracemalloc a.py; python -uc 'print(8)'";
+    assert_eq!(Console::on(Site::lab()).run(typed), "7\n7\n8\n");
+}
+
+#[test]
+fn tar_heeds_the_names_that_it_is_given() {
+    expect![[r#"
+        tar: Cowardly refusing to create an empty archive
+        Try 'tar --help' or 'tar --usage' for more information.
+        b
+        tar: c: Not found in archive
+        tar: Exiting with failure status due to previous errors
+        2
+    "#]]
+    .assert_eq(
+        &Console::on(Site::lab()).run("touch a b; tar cf t; tar cf t a b; tar tf t b; tar xf t a c; echo $?"),
     );
 }

@@ -51,9 +51,13 @@ pub fn tar(context: &mut Context) -> u8 {
         }
         return 0;
     };
+    if verb == 'c' && order.names.is_empty() && !is_forgiving {
+        context.eprintln("tar: Cowardly refusing to create an empty archive\nTry 'tar --help' or 'tar --usage' for more information.");
+        return 2;
+    }
     let outcome = context.with_files(|files, caller| match verb {
         'c' => pack(files, caller, order, archive, is_forgiving),
-        't' => members(files, caller, archive).map_err(|error| (archive.to_string(), error)),
+        't' => named_members(files, caller, order, archive),
         _ => unpack(files, caller, order, archive),
     });
     match outcome {
@@ -64,16 +68,21 @@ pub fn tar(context: &mut Context) -> u8 {
                 format!("{}{}\n", member.name, if matches!(member.body, Body::Folder) { "/" } else { "" })
             };
             context.print(&listed.map(line).collect::<String>());
-            0
+            let is_missing = |name: &&&str| !members.iter().any(|member| member.is_within(name));
+            match order.names.iter().find(is_missing).filter(|_| verb != 'c' && !is_forgiving) {
+                Some(name) => give_up(context, name, &"Not found in archive"),
+                None => 0,
+            }
         }
         Err((_, FileError::NotFound)) if is_forgiving => 0,
-        Err((name, error)) => {
-            context.eprintln(&format!(
-                "tar: {name}: {error}\ntar: Exiting with failure status due to previous errors"
-            ));
-            2
-        }
+        Err((name, error)) => give_up(context, &name, &error),
     }
+}
+
+fn give_up(context: &mut Context, name: &str, cause: &dyn std::fmt::Display) -> u8 {
+    context
+        .eprintln(&format!("tar: {name}: {cause}\ntar: Exiting with failure status due to previous errors"));
+    2
 }
 
 impl<'a> Order<'a> {
@@ -160,13 +169,22 @@ fn members(files: &mut FileSystem, caller: Caller, archive: &str) -> Result<Vec<
     })
 }
 
-fn unpack(files: &mut FileSystem, caller: Caller, order: &Order, archive: &str) -> Outcome {
+/// Those that the command line names, with all that is in them, or else all.
+fn named_members(files: &mut FileSystem, caller: Caller, order: &Order, archive: &str) -> Outcome {
     let mut members = members(files, caller, archive).map_err(|error| (archive.to_owned(), error))?;
+    members.retain(|member| order.names.is_empty() || order.names.iter().any(|name| member.is_within(name)));
+    Ok(members)
+}
+
+impl Member {
+    fn is_within(&self, name: &str) -> bool {
+        path::ancestors(&self.name).any(|above| above == name.trim_end_matches('/'))
+    }
+}
+
+fn unpack(files: &mut FileSystem, caller: Caller, order: &Order, archive: &str) -> Outcome {
+    let members = named_members(files, caller, order, archive)?;
     files.list(caller, &path::join(order.folder, ".")).map_err(|error| (order.folder.to_owned(), error))?;
-    let is_named = |name: &str| {
-        path::ancestors(name).any(|above| order.names.iter().any(|it| it.trim_end_matches('/') == above))
-    };
-    members.retain(|member| order.names.is_empty() || is_named(&member.name));
     for Member { name, mode, body } in &members {
         let place = path::join(order.folder, name);
         let made = files.create_folders(caller, path::folder_name(&place)).and_then(|()| match body {
