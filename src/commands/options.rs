@@ -3,6 +3,7 @@
 use super::columns::{Separators, TableStyle};
 use crate::request::SLURM_VERSION;
 use crate::site::Site;
+use crate::site::values::abbreviates;
 
 /// The number in `SLURM_VERSION`.
 pub const RELEASE: &str = SLURM_VERSION.split_at("slurm-wlm ".len()).1;
@@ -71,6 +72,12 @@ impl<T: Into<String>> From<T> for Stop {
 /// The line that says that Slurm can do something and the playground cannot.
 pub fn unsupported(command: &str, what: &str) -> String {
     format!("{command}: error: {what} is not supported in this playground\n")
+}
+
+/// Whether `word` stands for one of `names`, which have spaces between. A name may be cut short, but not
+/// before a `|` in it: `Acc|ount`.
+pub fn is_named_by(word: &str, names: &str) -> bool {
+    names.split(' ').any(|name| abbreviates(word, &name.replace('|', ""), name.find('|').unwrap_or(1)))
 }
 
 impl Manual {

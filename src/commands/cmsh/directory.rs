@@ -1,7 +1,7 @@
 //! The users and groups that `cmsh` reads and changes.
 
 use crate::commands::{Cluster, home_of};
-use crate::shell::files::{self, Caller, FileSystem, Group, Kind, path};
+use crate::shell::files::{self, Caller, Group};
 use crate::site::{FIRST_UID, Login, Site, User, UserId};
 
 const MAX_USERS: usize = 10_000;
@@ -136,7 +136,7 @@ pub fn remove(cluster: &mut Cluster, mode: Mode, name: &str, with_home: bool) ->
         _ => {}
     }
     if with_home && mode == Mode::User {
-        remove_tree(&mut cluster.system.files, Caller::root(cluster.simulation.now()), &home_of(&site, name));
+        cluster.system.files.discard(&home_of(&site, name), cluster.simulation.now());
     }
     cluster.simulation.controller_mut().replace_site(site);
     cluster.update_groups();
@@ -251,22 +251,6 @@ fn set_members(site: &mut Site, group: &str, members: &[String]) {
         let Some(login) = &mut user.login else { continue };
         login.groups.retain(|known| known != group);
         login.groups.extend(members.contains(&user.name).then(|| group.to_owned()));
-    }
-}
-
-fn remove_tree(files: &mut FileSystem, root: Caller, top: &str) {
-    let mut found = vec![top.to_owned()];
-    let mut next = 0;
-    while let Some(folder) = found.get(next).cloned() {
-        if files.link_metadata(root, &folder).is_ok_and(|file| file.kind == Kind::Folder) {
-            found.extend(
-                files.list(root, &folder).unwrap_or_default().iter().map(|name| path::join(&folder, name)),
-            );
-        }
-        next += 1;
-    }
-    for file in found.iter().rev() {
-        _ = files.remove_file(root, file).or_else(|_| files.remove_folder(root, file));
     }
 }
 

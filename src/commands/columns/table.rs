@@ -1,7 +1,7 @@
 //! The tables of `sacct`, `sstat`, `sacctmgr`, `sshare` and `sreport`.
 
 use super::{Align, MAX_LINE_BYTES, push_fitted, split_width};
-use crate::site::values::abbreviates;
+use crate::commands::options::is_named_by;
 use crate::units::WIDEST_COLUMN;
 
 pub struct Table<V: 'static> {
@@ -45,12 +45,6 @@ impl<V> TableField<V> {
     pub const fn new(names: &'static str, heading: &'static str, width: i16, value: V) -> Self {
         Self { names, heading, width, value }
     }
-
-    fn answers_to(&self, word: &str) -> bool {
-        self.names
-            .split(' ')
-            .any(|name| abbreviates(word, &name.replace('|', ""), name.find('|').unwrap_or(1)))
-    }
 }
 
 impl Default for TableStyle {
@@ -64,7 +58,8 @@ impl<V> Table<V> {
     pub fn new(format: &str, fields: &'static [TableField<V>], style: TableStyle) -> Result<Self, String> {
         let column = |piece: &str| {
             let (name, shape) = piece.split_once('%').unwrap_or((piece, ""));
-            let field = fields.iter().find(|field| field.answers_to(name)).ok_or_else(|| name.to_owned())?;
+            let field =
+                fields.iter().find(|field| is_named_by(name, field.names)).ok_or_else(|| name.to_owned())?;
             let (width, is_left) =
                 match split_width(shape.trim_start_matches('-')).0.filter(|&width| width > 0) {
                     Some(width) => (width, shape.starts_with('-')),

@@ -123,7 +123,7 @@ impl<'a> Launching<'a> {
             ("deepspeed", _) => ("deepspeed", arguments),
             _ => ("torchrun", arguments),
         };
-        let (options, rest) = Arguments(arguments).split(&|name| FLAGS.split(' ').all(|flag| flag != name));
+        let (options, rest) = Arguments(arguments).split(&|name| !is_among(name, FLAGS));
         let (script, arguments) = rest.split_first()?;
         let program = Profile { workers: Some(1), ..Profile::new(script, arguments, Language::Python) };
         Some(Self { launcher, options, program })

@@ -1,7 +1,7 @@
 //! What a report is asked for.
 
 use crate::commands::accounting::tracked_resources;
-use crate::commands::options::Options;
+use crate::commands::options::{self, Options};
 use crate::site::Site;
 use crate::site::values::{abbreviates, items};
 use crate::units::{DAY, HOUR, Looking, MINUTE, Time, Tres, parse_moment};
@@ -113,8 +113,7 @@ impl<'a> Query<'a> {
 
 impl Report {
     fn named(words: &[String]) -> Result<Self, String> {
-        let unsupported =
-            || format!("sreport: error: `{}` is not supported in this playground\n", words.join(" "));
+        let unsupported = || options::unsupported("sreport", &format!("`{}`", words.join(" ")));
         let kind =
             words.first().ok_or("sreport: error: name a report, such as `sreport cluster utilization`\n")?;
         let is_kind = |full| abbreviates(kind, full, 1);

@@ -16,7 +16,7 @@ use crate::commands::{Context, Environment, home_of};
 use crate::shell;
 use crate::shell::files::{Caller, FileSystem, User};
 use crate::site::Site;
-use crate::units::Time;
+use crate::units::{Time, is_among};
 
 const LAPTOP: &str = "laptop";
 const LAPTOP_USER: &str = "me";
@@ -60,7 +60,7 @@ pub fn is_on_laptop(context: &Context) -> bool {
 
 /// Whether the process is on the laptop, and asks for a program that only the cluster has.
 pub fn laptop_lacks(context: &Context) -> bool {
-    is_on_laptop(context) && ON_LAPTOP.split(' ').all(|name| name != context.name())
+    is_on_laptop(context) && !is_among(context.name(), ON_LAPTOP)
 }
 
 fn home(context: &Context, user: &str) -> String {

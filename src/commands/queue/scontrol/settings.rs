@@ -1,8 +1,8 @@
 //! What `scontrol update` can change in a job.
 
+use crate::commands::options::is_named_by;
 use crate::request::{Memory, Request, Sharing, add_mail_types};
 use crate::sched::Job;
-use crate::site::values::abbreviates;
 use crate::units::{Looking, MINUTE, Seconds, Time, UNLIMITED, parse_minutes, parse_moment};
 
 pub struct Setting {
@@ -89,8 +89,7 @@ impl Setting {
     }
 
     pub fn named(key: &str) -> Option<&'static Self> {
-        let is_key = |name: &str| abbreviates(key, &name.replace('|', ""), name.find('|').unwrap_or(1));
-        SETTINGS.iter().find(|setting| setting.names.split(' ').any(is_key))
+        SETTINGS.iter().find(|setting| is_named_by(key, setting.names))
     }
 
     pub fn name(&self) -> String {
