@@ -6,8 +6,9 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::ageing::Calculation;
+use super::entry::Entry;
 use super::layout::Layout;
-use super::queue::{Entry, Queue};
+use super::queue::Queue;
 use super::{Allocation, Job, JobId};
 use crate::site::{Site, UserId};
 use crate::units::{Time, UNLIMITED};

@@ -3,10 +3,10 @@
 
 use smallvec::SmallVec;
 
+use super::entry::{Entry, Turn};
 use super::layout::Islands;
 use super::lifecycle::Start;
 use super::offer::Demand;
-use super::queue::{Entry, Turn};
 use super::{Allocation, Controller, Hold, Job, JobId, NodeSet, NodeUse, Reason, Resource};
 use crate::request::Sharing;
 use crate::site::{NodeId, PartitionId};
@@ -43,7 +43,7 @@ impl Pass {
 
 /// This far down the queue, a job that was only waiting its turn is not examined again until that
 /// comes. It is Slurm's `default_queue_depth`.
-const QUEUE_DEPTH: usize = 100;
+pub(super) const QUEUE_DEPTH: usize = 100;
 
 impl Controller {
     pub(super) fn schedule(&mut self) {

@@ -1,8 +1,9 @@
 //! Multifactor priority, and the order of the queue.
 
 use super::ageing::{Calculation, Priority};
+use super::entry::Entry;
 use super::layout::Islands;
-use super::queue::Entry;
+use super::pass::QUEUE_DEPTH;
 use super::{Controller, Job, JobId};
 use crate::site::PartitionId;
 use crate::units::{Time, Tres};
@@ -57,8 +58,8 @@ impl Controller {
     }
 
     /// The entries of the jobs that could run on these islands and are not deferred, best first.
-    pub(super) fn due_entries(&self, islands: Islands) -> impl Iterator<Item = &Entry> {
-        self.index.queue.entries().filter(move |entry| entry.is_due(islands, self.now))
+    pub(super) fn due_entries(&self, islands: Islands) -> impl Iterator<Item = Entry> {
+        self.index.queue.entries(islands).filter(move |entry| entry.is_due(islands, self.now))
     }
 
     /// The parts of the job's priority in one partition, as of the last calculation.
@@ -169,7 +170,10 @@ impl Controller {
         self.calculation = Calculation::new(&self.site, &self.fair_share, time);
         // Only the order among jobs that compete for the same nodes can change an outcome.
         let mut last_on_island = vec![None; self.layout.island_count];
-        self.index.queue.revise(&self.calculation, |entry| {
+        // Enough for both kinds of pass, and for the jobs that start before the next calculation.
+        let depth = QUEUE_DEPTH
+            + self.site.config.backfill.as_ref().map_or(QUEUE_DEPTH, |settings| settings.max_jobs);
+        self.index.queue.revise(&self.calculation, depth, |entry| {
             let island = self.layout.island(entry.partition);
             if entry.eligible_time <= self.now
                 && last_on_island[island].replace(entry.turn) > Some(entry.turn)

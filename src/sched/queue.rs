@@ -1,108 +1,33 @@
 //! The waiting jobs in the order in which they are tried. It is kept sorted as jobs change, so that
 //! a pass costs no more when the queue is long.
 
-use std::cmp::Reverse;
 use std::collections::VecDeque;
+use std::rc::Rc;
 
-use super::ageing::{Calculation, Priority};
-use super::layout::{Islands, Layout};
-use super::{Job, JobId, Reason};
-use crate::site::{PartitionId, Site};
-use crate::units::Time;
+use super::ageing::Calculation;
+use super::backlog::Backlog;
+use super::entry::{Entry, Turn};
+use super::layout::Islands;
+use crate::site::PartitionId;
 
 #[derive(Clone, Default)]
 pub(super) struct Queue {
+    /// All but those in `backlogs`.
     entries: VecDeque<Entry>,
     /// Their turns again: first of those that are not settled, and then of those that are, by partition.
     lanes: Vec<VecDeque<Turn>>,
+    /// Only a partition with a long queue has one.
+    backlogs: Vec<(PartitionId, Rc<Backlog>)>,
     /// How many belong to jobs that could run on several islands.
     bridges: usize,
     /// Many jobs are being added, and it will be made afresh when they all are.
     is_closed: bool,
 }
 
-/// The lower goes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Turn {
-    rank: Reverse<u64>,
-    submit_time: Time,
-    submitted_id: JobId,
-    first_task: u32,
-    /// Its place among the job's partitions.
-    pub listed: u32,
-    pub id: JobId,
-}
-
-/// One job in one of its partitions.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Entry {
-    pub turn: Turn,
-    priority: Priority,
-    pub partition: PartitionId,
-    /// The job's, over all its partitions.
-    pub islands: Islands,
-    pub eligible_time: Time,
-    /// It is only waiting its turn, outside any reservation.
-    pub is_settled: bool,
-    /// It is settled, and no other job can put an obstacle in its way. So only a change to the site or to
-    /// the job itself, which calls for a pass over everything, can make it anything else before its turn.
-    pub is_clear: bool,
-}
-
-impl Entry {
-    /// `None` unless the job waits, and is neither held nor dependent.
-    pub fn of(
-        job: &Job,
-        listed: usize,
-        site: &Site,
-        layout: &Layout,
-        calculation: &Calculation,
-    ) -> Option<Self> {
-        let eligible_time = job.eligible_time.filter(|_| job.is_pending())?;
-        let (partition, is_reserved) = (*job.partitions.get(listed)?, job.request.reservation.is_some());
-        let tier = site.partition(partition).priority_tier;
-        let is_settled = matches!(job.reason, Reason::Priority) && !is_reserved;
-        let is_limited = layout.has_limits
-            || !job.shape.licenses.is_empty()
-            || job.array.as_ref().is_some_and(|array| array.throttle.is_some());
-        let priority = job.priorities[listed];
-        let value = calculation.value(priority, job.eligible_time);
-        Some(Self {
-            turn: Turn {
-                rank: Reverse(u64::from(is_reserved) << 63 | u64::from(tier) << 32 | u64::from(value)),
-                submit_time: job.submit_time,
-                submitted_id: job.submitted_id(),
-                first_task: job.array.as_ref().map_or(0, |array| array.indices()[0]),
-                listed: listed as u32,
-                id: job.id,
-            },
-            priority,
-            partition,
-            islands: layout.islands_of(job),
-            eligible_time,
-            is_settled,
-            is_clear: is_settled && !is_limited && job.partitions.len() == 1,
-        })
-    }
-
-    fn recalculate(&mut self, calculation: &Calculation) {
-        let value = calculation.value(self.priority, Some(self.eligible_time));
-        self.turn.rank = Reverse(self.turn.rank.0 >> 32 << 32 | u64::from(value));
-    }
-
-    fn lane(&self) -> usize {
-        if self.is_settled { self.partition.0 + 1 } else { 0 }
-    }
-
-    pub fn is_due(&self, islands: Islands, now: Time) -> bool {
-        self.eligible_time <= now && self.islands.overlaps(islands)
-    }
-}
-
 impl Queue {
     pub fn from_entries(entries: Vec<Entry>) -> Self {
         let bridges = entries.iter().filter(|entry| entry.islands.has_several()).count();
-        let mut queue = Self { entries: entries.into(), lanes: Vec::new(), bridges, is_closed: false };
+        let mut queue = Self { entries: entries.into(), bridges, ..Self::default() };
         queue.sort();
         queue
     }
@@ -112,18 +37,59 @@ impl Queue {
         Self { is_closed: true, ..Self::default() }
     }
 
-    /// Gives each entry its new priority, shows them to `see` in their old order, and then sorts them.
-    pub fn revise(&mut self, calculation: &Calculation, mut see: impl FnMut(&Entry)) {
+    /// Puts the entries in the order of their new priorities. `see` is first shown them in their old order, as
+    /// far as it matters: to `depth` settled ones in each partition.
+    pub fn revise(&mut self, calculation: &Calculation, depth: usize, mut see: impl FnMut(&Entry)) {
         let mut has_moved = false;
         for entry in &mut self.entries {
-            let old = entry.turn.rank;
+            let old = entry.turn;
             entry.recalculate(calculation);
-            has_moved |= entry.turn.rank != old;
+            has_moved |= entry.turn != old;
             see(entry);
         }
         if has_moved {
             self.sort();
         }
+        if !self.backlogs.is_empty() {
+            self.draw_on_backlogs(calculation, depth, &mut see);
+        }
+        if self.lanes.iter().skip(1).any(|lane| lane.len() > 2 * depth) {
+            self.fill_backlogs(calculation, depth);
+        }
+    }
+
+    #[inline(never)] // Like the next, it stays out of the part of the Wasm that is loaded first.
+    fn draw_on_backlogs(&mut self, calculation: &Calculation, depth: usize, see: &mut dyn FnMut(&Entry)) {
+        let count = self.entries.len();
+        for (partition, backlog) in &mut self.backlogs {
+            let lane = &self.lanes[partition.0 + 1];
+            let is_near = |taken, turn| taken + lane.partition_point(|&other| other < turn) < depth;
+            self.entries.extend(Rc::make_mut(backlog).take_best(calculation, &is_near));
+        }
+        self.backlogs.retain(|(_, backlog)| !backlog.is_empty());
+        if self.entries.len() > count {
+            self.entries.range(count..).for_each(see);
+            self.sort();
+        }
+    }
+
+    #[inline(never)]
+    fn fill_backlogs(&mut self, calculation: &Calculation, depth: usize) {
+        let (mut ahead, mut far) = (vec![0; self.lanes.len()], Vec::new());
+        self.entries.retain(|entry| {
+            ahead[lane_number(entry)] += 1;
+            let is_far = ahead[lane_number(entry)] > depth && Backlog::takes(entry);
+            far.extend(is_far.then_some(*entry));
+            !is_far
+        });
+        // From the back, so that those that were at the heads of their lines move no others.
+        for entry in far.into_iter().rev() {
+            if backlog_of(&mut self.backlogs, &entry).is_none() {
+                self.backlogs.push((entry.partition, Backlog::new(entry.turn, calculation).into()));
+            }
+            backlog_of(&mut self.backlogs, &entry).into_iter().for_each(|backlog| backlog.insert(entry));
+        }
+        self.sort();
     }
 
     fn sort(&mut self) {
@@ -132,9 +98,19 @@ impl Queue {
         self.entries.iter().for_each(|entry| lane_of(&mut self.lanes, entry).push_back(entry.turn));
     }
 
-    /// Those with a `--begin` that is yet to come are among them.
-    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
-        self.entries.iter()
+    /// All that are on `islands`, and perhaps others. Those with a `--begin` that is yet to come are among them.
+    pub fn entries(&self, islands: Islands) -> impl Iterator<Item = Entry> {
+        let backlogs = move || {
+            self.backlogs.iter().map(|(_, backlog)| backlog).filter(move |it| it.islands.overlaps(islands))
+        };
+        let nearest = backlogs().min_by_key(|backlog| backlog.first);
+        let cut = nearest.map_or(self.entries.len(), |backlog| self.place_of(backlog.first));
+        // Few callers read this far.
+        let rest = nearest.into_iter().flat_map(move |nearest| -> Box<dyn Iterator<Item = Entry>> {
+            let lines = backlogs().flat_map(|backlog| backlog.lines());
+            Box::new(nearest.merged(lines.chain([self.entries.range(cut..)]).collect()))
+        });
+        self.entries.range(..cut).copied().chain(rest)
     }
 
     /// The next behind `last`, leaving out those that are settled in a partition that has stopped.
@@ -143,9 +119,15 @@ impl Queue {
             !lane.is_empty() && at.checked_sub(1).is_none_or(|partition| !has_stopped(PartitionId(partition)))
         };
         let lanes = self.lanes.iter().enumerate().filter(is_open);
-        let next =
-            lanes.filter_map(|(_, lane)| lane.get(lane.partition_point(|&turn| turn <= last))).min()?;
-        Some(self.entries[self.place_of(*next)])
+        let turn = lanes.filter_map(|(_, lane)| lane.get(lane.partition_point(|&turn| turn <= last))).min();
+        let mut next = turn.map(|&turn| self.entries[self.place_of(turn)]);
+        for (partition, backlog) in &self.backlogs {
+            let is_sooner = |turn: Turn| next.is_none_or(|next| turn < next.turn);
+            if is_sooner(backlog.first) && !has_stopped(*partition) {
+                next = backlog.next_behind(last).filter(|entry| is_sooner(entry.turn)).or(next);
+            }
+        }
+        next
     }
 
     pub fn bridges_islands(&self) -> bool {
@@ -157,26 +139,32 @@ impl Queue {
         if self.is_closed {
             return;
         }
-        match old.zip(new).filter(|(old, new)| old.turn == new.turn) {
-            Some((old, new)) => {
-                let place = self.place_of(old.turn);
-                self.entries[place] = *new;
-            }
-            None => {
-                old.inspect(|old| _ = self.entries.remove(self.place_of(old.turn)));
+        let bridges =
+            |entry: Option<&Entry>| usize::from(entry.is_some_and(|entry| entry.islands.has_several()));
+        self.bridges = self.bridges + bridges(new) - bridges(old);
+        let place = old.and_then(|old| self.take_from_lane_or_backlog(old));
+        match (place, new) {
+            (Some(place), Some(new)) if self.entries[place].turn == new.turn => self.entries[place] = *new,
+            _ => {
+                place.inspect(|&place| _ = self.entries.remove(place));
                 new.inspect(|new| self.entries.insert(self.place_of(new.turn), **new));
             }
-        }
-        if let Some(old) = old {
-            let lane = lane_of(&mut self.lanes, old);
-            lane.remove(lane.partition_point(|&turn| turn < old.turn));
-            self.bridges -= usize::from(old.islands.has_several());
         }
         if let Some(new) = new {
             let lane = lane_of(&mut self.lanes, new);
             lane.insert(lane.partition_point(|&turn| turn < new.turn), new.turn);
-            self.bridges += usize::from(new.islands.has_several());
         }
+    }
+
+    /// Tells its place in `entries`, if it has one.
+    fn take_from_lane_or_backlog(&mut self, entry: &Entry) -> Option<usize> {
+        let lane = lane_of(&mut self.lanes, entry);
+        let Ok(place) = lane.binary_search(&entry.turn) else {
+            backlog_of(&mut self.backlogs, entry)?.remove(entry);
+            return None;
+        };
+        lane.remove(place);
+        Some(self.place_of(entry.turn))
     }
 
     /// Where it is, or would go.
@@ -185,9 +173,58 @@ impl Queue {
     }
 }
 
+fn lane_number(entry: &Entry) -> usize {
+    if entry.is_settled { entry.partition.0 + 1 } else { 0 }
+}
+
 fn lane_of<'a>(lanes: &'a mut Vec<VecDeque<Turn>>, entry: &Entry) -> &'a mut VecDeque<Turn> {
-    if lanes.len() <= entry.lane() {
-        lanes.resize(entry.lane() + 1, VecDeque::new());
+    if lanes.len() <= lane_number(entry) {
+        lanes.resize(lane_number(entry) + 1, VecDeque::new());
     }
-    &mut lanes[entry.lane()]
+    &mut lanes[lane_number(entry)]
+}
+
+fn backlog_of<'a>(backlogs: &'a mut [(PartitionId, Rc<Backlog>)], entry: &Entry) -> Option<&'a mut Backlog> {
+    let (_, backlog) = backlogs.iter_mut().find(|(partition, _)| *partition == entry.partition)?;
+    Some(Rc::make_mut(backlog))
+}
+
+/// Each step of a test compares the queue with one that is made afresh, and has no backlog.
+#[test]
+fn a_backlog_keeps_the_order_as_ages_and_shares_move() {
+    use super::{Controller, JobId};
+    use crate::sim::Chance;
+    use crate::units::MINUTE;
+
+    let mut controller = Controller::for_site(crate::site::Site::from_conf(
+        "PriorityType=priority/multifactor\nPriorityWeightAge=300\nPriorityMaxAge=3:00:00\nPriorityWeightFairshare=200\n\
+         PriorityWeightJobSize=50\nSchedulerParameters=bf_max_job_test=5\nNodeName=n[1-2] CPUs=8\n\
+         PartitionName=one Nodes=n1\nPartitionName=two Nodes=n2\n",
+    ));
+    let (mut chance, mut rounds_with_backlogs) = (Chance::new(0, "backlog", &[]), 0);
+    let admin = controller.site().accounts.user_named("root").unwrap();
+    for round in 0..40 {
+        for _ in 0..if round < 6 { 110 } else { 3 } {
+            let choices: [&[&str]; 3] = [
+                &["-p one", "-p one", "-p two", "-p one,two"],
+                &["-c 2", "-c 4"],
+                &["", "", "", "--nice=20", "--array=1-2", "--begin=now+900"],
+            ];
+            let options = choices.map(|some| *chance.pick(some)).join(" ") + " -t 20";
+            controller
+                .submit(controller.submission(chance.pick(&["alice", "bob", "carol"]), &options))
+                .unwrap();
+        }
+        controller.cancel(JobId(controller.next_job_id().0 - 1 - chance.below(100) as u32), admin).ok();
+        controller.wait(7 * MINUTE);
+
+        let (queue, fresh) = (&controller.index.queue, controller.fresh_index().queue);
+        rounds_with_backlogs += usize::from(queue.backlogs.len() == 2);
+        for entry in fresh.entries(Islands::ALL).step_by(17) {
+            let next =
+                |queue: &Queue| queue.next_worth_a_look(entry.turn, |partition| partition.0 == round % 3);
+            assert_eq!(next(queue), next(&fresh));
+        }
+    }
+    assert!(rounds_with_backlogs > 30, "{rounds_with_backlogs}");
 }

@@ -52,7 +52,8 @@ impl Controller {
     pub fn sanity_check(&self) {
         let mut in_use = vec![NodeUse::default(); self.nodes.len()];
         let fresh = self.fresh_index();
-        assert!(self.index.queue.entries().eq(fresh.queue.entries()), "the queue is out of date");
+        let all = super::layout::Islands::ALL;
+        assert!(self.index.queue.entries(all).eq(fresh.queue.entries(all)), "the queue is out of date");
         let held = |holder: &super::index::Holder| (holder.id, holder.end, holder.claimed_by);
         assert!(self.index.holders.iter().map(held).eq(fresh.holders.iter().map(held)));
         let mut cpu_ids = vec![Vec::new(); self.nodes.len()];

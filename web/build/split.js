@@ -25,7 +25,7 @@ const EARLY = [
 ];
 /** Parts of those that are still late, most of them since `State::apply` holds back what leads to them. */
 const LATE = [
-  "sched::adoption|sim::Simulation::from_snapshot|ui::storage::session::site_of_session",
+  "sched::(adoption|backlog|queue::Queue::\\w+_backlogs)|sim::Simulation::from_snapshot|ui::storage::session::site_of_session",
   "ui::components::(long_list|window|size|data::(long_)?table)",
   "ui::(compose::(compact|forecast)|embed::LoneTerminal|weights::(Repricing|todays))",
   "site::(job_tabs::JobTabs::parse|settings::qos|accounts::Accounts::change_qos)",

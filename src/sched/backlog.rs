@@ -1,0 +1,130 @@
+//! The far end of one partition's long queue, which a new calculation of priorities does not visit.
+//!
+//! Jobs whose priorities differ only by age never change places. So they are kept in lines of such peers, and
+//! only the head of each line needs a priority.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap, VecDeque, vec_deque};
+
+use super::ageing::{Calculation, Priority};
+use super::entry::{Entry, Turn};
+use super::layout::Islands;
+use crate::units::Seconds;
+
+#[derive(Clone)]
+pub(super) struct Backlog {
+    /// The entries' own ranks are out of date.
+    lines: BTreeMap<Peers, VecDeque<Entry>>,
+    calculation: Calculation,
+    /// None of them goes before this.
+    pub first: Turn,
+    /// Of all their jobs.
+    pub islands: Islands,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Peers {
+    /// As bits.
+    steady: u64,
+    association: u32,
+    offset: i64,
+    /// From submission to eligibility. Ties go by the one and age by the other, so they must agree.
+    delay: Seconds,
+}
+
+impl Peers {
+    fn of(entry: &Entry) -> Option<Self> {
+        let Priority::Moving { steady, association, offset } = entry.priority else { return None };
+        let delay = entry.eligible_time - entry.turn.submit_time;
+        Some(Self { steady: steady.to_bits(), association, offset, delay })
+    }
+}
+
+impl Backlog {
+    pub fn new(first: Turn, calculation: &Calculation) -> Self {
+        Self { lines: BTreeMap::new(), calculation: calculation.clone(), first, islands: Islands::default() }
+    }
+
+    pub fn takes(entry: &Entry) -> bool {
+        entry.is_settled && matches!(entry.priority, Priority::Moving { .. })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    pub fn insert(&mut self, entry: Entry) {
+        let Some(peers) = Peers::of(&entry) else { return };
+        let line = self.lines.entry(peers).or_default();
+        line.insert(place_in(line, &entry), entry);
+        self.first = self.first.min(entry.turn);
+        self.islands |= entry.islands;
+    }
+
+    pub fn remove(&mut self, entry: &Entry) {
+        let Some(peers) = Peers::of(entry) else { return };
+        let Some(line) = self.lines.get_mut(&peers) else { return };
+        line.remove(place_in(line, entry));
+        if line.is_empty() {
+            self.lines.remove(&peers);
+        }
+    }
+
+    /// Goes over to new priorities, and gives up the best under them. `is_wanted` is told how many it has
+    /// given so far, and the turn of the next.
+    pub fn take_best(
+        &mut self,
+        calculation: &Calculation,
+        is_wanted: &dyn Fn(usize, Turn) -> bool,
+    ) -> Vec<Entry> {
+        self.calculation = calculation.clone();
+        let (mut best, mut first) = (Vec::new(), self.first);
+        for entry in self.merged(self.lines().collect()) {
+            first = entry.turn;
+            if !is_wanted(best.len(), first) {
+                break;
+            }
+            best.push(entry);
+        }
+        self.first = first;
+        best.iter().for_each(|entry| self.remove(entry));
+        best
+    }
+
+    pub fn next_behind(&self, last: Turn) -> Option<Entry> {
+        let next = |line: &VecDeque<Entry>| {
+            let place = line.partition_point(|&entry| self.ranked(entry).turn <= last);
+            line.get(place).map(|&entry| self.ranked(entry))
+        };
+        self.lines.values().filter_map(next).min_by_key(|entry| entry.turn)
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = vec_deque::Iter<'_, Entry>> {
+        self.lines.values().map(VecDeque::iter)
+    }
+
+    /// The entries of `lines`, each of which is in order, in one order and with their present ranks.
+    pub fn merged<'a>(&'a self, lines: Vec<vec_deque::Iter<'a, Entry>>) -> impl Iterator<Item = Entry> {
+        let mut lines: Vec<_> = lines.into_iter().map(Iterator::peekable).collect();
+        let head =
+            move |entry: Option<&&Entry>, line: usize| Some(Reverse((self.ranked(**entry?).turn, line)));
+        let mut heads: BinaryHeap<_> =
+            lines.iter_mut().enumerate().filter_map(|(at, line)| head(line.peek(), at)).collect();
+        std::iter::from_fn(move || {
+            let Reverse((turn, at)) = heads.pop()?;
+            let entry = Entry { turn, ..*lines[at].next()? };
+            heads.extend(head(lines[at].peek(), at));
+            Some(entry)
+        })
+    }
+
+    fn ranked(&self, mut entry: Entry) -> Entry {
+        entry.recalculate(&self.calculation);
+        entry
+    }
+}
+
+/// Where it is, or would go.
+fn place_in(line: &VecDeque<Entry>, entry: &Entry) -> usize {
+    line.partition_point(|other| other.turn.among_equals() < entry.turn.among_equals())
+}
