@@ -128,18 +128,16 @@ function deeperQueue() {
   };
   const log = (/** @type {number} */ length) =>
     ["; MaxProcs: 100", ...Array.from({ length }, line)].join("\n");
-  reportGrowth(
-    "Ten times the jobs: a deeper queue",
-    2000,
-    (count, runs) => replayed(log(count), runs).seconds,
-  );
-  const options = ["PriorityType=priority/multifactor", "PriorityWeightAge=1000"].flatMap((set) => [
-    "--set",
-    set,
-  ]);
-  const withAge = (/** @type {number} */ count, /** @type {number} */ runs) =>
-    replayed(log(count), Math.ceil(runs / 2), ...options).seconds;
-  reportGrowth("  with priorities that age", 2000, withAge);
+  const ageing = ["PriorityType=priority/multifactor", "PriorityWeightAge=1000"];
+  for (const [name, settings] of Object.entries({
+    "Ten times the jobs: a deeper queue": [],
+    "  with priorities that age": ageing,
+    "  and with fair share": [...ageing, "PriorityWeightFairshare=10000"],
+  })) {
+    const options = settings.flatMap((setting) => ["--set", setting]);
+    // With fewer, the queue is shorter than bf_max_job_test for much of the run, and passes are that much cheaper.
+    reportGrowth(name, 5000, (count, runs) => replayed(log(count), runs, ...options).seconds);
+  }
 }
 
 /** Each task's script really runs, and writes its output file. */

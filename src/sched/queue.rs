@@ -211,9 +211,8 @@ fn a_backlog_keeps_the_order_as_ages_and_shares_move() {
                 &["", "", "", "--nice=20", "--array=1-2", "--begin=now+900"],
             ];
             let options = choices.map(|some| *chance.pick(some)).join(" ") + " -t 20";
-            controller
-                .submit(controller.submission(chance.pick(&["alice", "bob", "carol"]), &options))
-                .unwrap();
+            let user = *chance.pick(&["alice", "admin", "root"]);
+            controller.submit(controller.submission(user, &options)).unwrap();
         }
         controller.cancel(JobId(controller.next_job_id().0 - 1 - chance.below(100) as u32), admin).ok();
         controller.wait(7 * MINUTE);
