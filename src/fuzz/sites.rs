@@ -101,7 +101,7 @@ fn import_files(input: &[u8]) {
 
 fn import_seeds() -> Vec<String> {
     let mut all = seeds::files(&["static/sites"], ".yaml");
-    all.extend([seeds::joined(&small_site()), import::pack("harbour", &small_site())]);
+    all.extend([seeds::joined(&small_site()), import::pack("harbour", &small_site()).unwrap()]);
     all.extend(
         seeds::literals(&["src/import", "src/site/parallelcluster"])
             .into_iter()

@@ -377,13 +377,22 @@ fn an_exported_folder_comes_back_the_same() {
     for name in crate::site::built_in_names() {
         let files = built_in(name).unwrap();
         assert_eq!(
-            files_of(import(&unpack("site.tar", pack(name, &files).into_bytes()), None)),
+            files_of(import(&unpack("site.tar", pack(name, &files).unwrap().into_bytes()), None)),
             files,
             "{name}"
         );
     }
     let files = files_of(read(&[("today.txt", SNAPSHOT)]));
-    assert_eq!(files_of(import(&unpack("site.tar", pack("lab", &files).into_bytes()), None)), files);
+    assert_eq!(files_of(import(&unpack("site.tar", pack("lab", &files).unwrap().into_bytes()), None)), files);
+}
+
+#[test]
+fn an_archive_keeps_a_long_name_and_is_not_read_when_cut_short() {
+    let name = format!("templates/{}.sh", "é".repeat(80));
+    let archive = pack("ours", &SiteFiles::new(&[(&name, "true\n")])).unwrap().into_bytes();
+    let whole = Input { name: format!("ours/{name}"), text: "true\n".into() };
+    assert_eq!(unpack("ours.tar", archive.clone()), [whole]);
+    assert_eq!(unpack("ours.tar", archive[..3 * 512 + 2].to_vec())[0].name, "ours.tar");
 }
 
 #[test]

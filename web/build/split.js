@@ -39,7 +39,7 @@ const LATE = [
 ];
 /** Libraries that only late code needs, though early code may hold a call to them. */
 const LATE_LIBRARIES =
-  /\b(base64|brush_parser|jiff::error|jiff(_core)?::tz::(posix|tzif)|miniz_oxide|peg_runtime|plotters\w*|pulldown_cmark|regex_lite|unicase|saphyr\w*)::/;
+  /\b(base64|brush_parser|jiff::error|jiff(_core)?::tz::(posix|tzif)|miniz_oxide|peg_runtime|plotters\w*|pulldown_cmark|regex_lite|unicase|saphyr\w*|tar)::/;
 /** Of the functions that JavaScript calls. */
 const EARLY_EXPORTS = /^(main|startPage|assistant_changed|__\w+|wasm_bindgen::|\d+$)/;
 /**

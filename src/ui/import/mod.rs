@@ -13,7 +13,7 @@ pub use self::queue::published_snapshot;
 use super::components::{Button, Card, Icon, Look, prose};
 use super::frame::View;
 use super::host::host;
-use super::state::{Action, Settings, Store, on};
+use super::state::{Action, Notice, Settings, Store, on};
 use super::storage::OWN_SITE;
 use crate::import::{ImportedSite, pack};
 use crate::sim::Load;
@@ -54,7 +54,13 @@ pub fn link(route: &str, text: &'static str) -> Html {
 /// What the Cluster view offers to do with the site.
 pub fn site_tools(store: &Store) -> Html {
     let (files, name) = (store.setup(), folder_name(&store.site.config.cluster_name));
-    let export = Callback::from(move |()| host().download(&format!("{name}.tar"), &pack(&name, &files.site)));
+    let dispatcher = store.dispatcher();
+    let export = Callback::from(move |()| match pack(&name, &files.site) {
+        Ok(archive) => host().download(&format!("{name}.tar"), &archive),
+        Err(cause) => {
+            dispatcher.dispatch(Action::Notify(Notice::new(format!("The site cannot be exported. {cause}."))))
+        }
+    });
     let go = |route: &'static str| on(store, move |()| Action::Go(View::Cluster, route.into()));
     html! {
         <div class="row">
