@@ -4,6 +4,7 @@ use super::{Asks, Shared, Trace, TraceJob};
 use crate::snapshot::{Fault, Place, Record, resource};
 use crate::units::{
     Looking, MINUTE, Seconds, Time, UNLIMITED, parse_duration, parse_moment, parse_plain_memory,
+    parse_requested_memory,
 };
 
 pub const COMMAND: &str = "sacct -aXP -S 2026-01-01 -o JobID,User,Account,Partition,QOS,Submit,Eligible,Start,End,Timelimit,AllocTRES";
@@ -162,17 +163,8 @@ fn job(row: &Record, shared: &mut Shared) -> Result<Result<TraceJob, &'static st
     }))
 }
 
-/// `ReqMem` is a total, but before Slurm 21.08 it ended in `n` for each node or `c` for each CPU.
 fn asked_memory(row: &Record, nodes: Option<u32>, cpus: u32) -> Option<u64> {
-    let text = row.get("reqmem")?;
-    let times = match text.chars().last()? {
-        'n' => nodes.unwrap_or(1),
-        'c' => cpus,
-        _ => 1,
-    };
-    parse_plain_memory(text.trim_end_matches(['n', 'c']))?
-        .checked_mul(times.into())
-        .filter(|&total| total > 0)
+    parse_requested_memory(row.get("reqmem")?, nodes.unwrap_or(1), cpus).filter(|&total| total > 0)
 }
 
 /// `None` if the column is missing or says nothing.

@@ -34,6 +34,17 @@ pub fn parse_plain_memory(text: &str) -> Option<Megabytes> {
     (size < 1e15).then_some(size as Megabytes)
 }
 
+/// The total that sacct's `ReqMem` stands for. Before Slurm 21.08 it was for each node (`16Gn`) or CPU (`4Gc`).
+pub fn parse_requested_memory(text: &str, nodes: u32, cpus: u32) -> Option<Megabytes> {
+    let text = text.trim_end_matches('?');
+    let times = match text.chars().last()? {
+        'n' => nodes,
+        'c' => cpus,
+        _ => 1,
+    };
+    parse_plain_memory(text.trim_end_matches(['n', 'c']))?.checked_mul(times.into())
+}
+
 /// As Slurm prints memory unless told otherwise. It takes a larger unit only while the number
 /// stays a multiple of a half: `8G`, `4000M`, `62.50G`, `0`.
 pub fn format_memory(size: Megabytes) -> String {

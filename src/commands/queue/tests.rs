@@ -131,13 +131,14 @@ fn top_puts_a_job_before_its_owners_others() {
 #[test]
 fn what_is_not_supported_says_so() {
     check(
-        "squeue --json; sacct -o DBIndex; sstat -i -j 1; scancel --hurry 1; squeue -S Z -h",
+        "squeue --json; sacct -o DBIndex; sstat -i -j 1; scancel --hurry 1; squeue -S Z -h; sacct -nN a[1",
         expect![[r#"
         squeue: error: --json is not supported in this playground
         sacct: error: the field DBIndex is not supported in this playground
         sstat: error: -i is not supported in this playground
         scancel: error: --hurry is not supported in this playground
         squeue: error: Invalid sort specification: Z
+        sacct: error: Invalid argument
     "#]],
     );
 }

@@ -7,7 +7,7 @@ use crate::advice::sizing::measured::Known;
 use crate::advice::sizing::{Ending, Measured};
 use crate::request::Memory;
 use crate::sched::Resources;
-use crate::units::{MINUTE, Megabytes, Seconds, UNLIMITED};
+use crate::units::{MINUTE, Megabytes, Seconds, UNLIMITED, parse_requested_memory};
 
 const ID: &[&str] = &["JobID", "JobIDRaw"];
 const TRES: &[&str] = &["AllocTRES", "ReqTRES"];
@@ -73,11 +73,9 @@ fn measure(row: &Row, steps: &[Row], is_restarted: bool) -> Result<Measured, Str
         (cpus.ok_or_else(|| missing("AllocTRES or AllocCPUS"))?.max(1), row.nodes()?.unwrap_or(1));
     let gpus = row.tres(TRES, "gres/gpu").and_then(count).unwrap_or(0);
 
-    // Before Slurm 21.08, ReqMem was for each node (`16Gn`) or each CPU (`4Gc`).
-    let written = row.text(&["ReqMem"]).unwrap_or_default().trim_end_matches('?');
+    let written = row.text(&["ReqMem"]).unwrap_or_default();
     let per_cpu = written.strip_suffix('c').and_then(size);
-    let per_node = written.strip_suffix('n').and_then(size).map(|each| each * u64::from(nodes));
-    let asked = per_cpu.map(|each| each * u64::from(cpus)).or(per_node).or(size(written));
+    let asked = parse_requested_memory(written, nodes, cpus).filter(|&total| total <= super::MOST_MEMORY);
     let memory = row.tres(TRES, "mem").and_then(size).or(asked).unwrap_or(0);
 
     let held = Resources { cpus, nodes, gpus, memory, ..Resources::default() };

@@ -53,7 +53,11 @@ impl<'a> Query<'a> {
             users: read_users(context, options)?,
             states,
             window: read_window(context.now(), options)?,
-            nodes: options.value("nodelist").map(|list| expand_hosts(list).unwrap_or_default()),
+            nodes: options
+                .value("nodelist")
+                .map(expand_hosts)
+                .transpose()
+                .map_err(|_| "sacct: error: Invalid argument")?,
             node_counts: read_range(options, "nnodes")?,
             cpu_counts: read_range(options, "ncpus")?,
             time_limits: limit("timelimit-min")?.unwrap_or(0)..=limit("timelimit-max")?.unwrap_or(UNLIMITED),
