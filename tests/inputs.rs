@@ -178,6 +178,9 @@ fn a_file_past_its_limit_is_refused_unread() {
     ] {
         here.expect(arguments, 2, words);
     }
+    File::create(here.0.join("one-line")).unwrap().set_len(2000 << 20).unwrap();
+    here.expect("replay one-line", 2, "one-line:1: a line of a log may have at most 256 KB");
+    fs::remove_file(here.0.join("one-line")).unwrap();
     fs::rename(here.0.join("huge"), here.0.join("site/site.toml")).unwrap();
     here.expect("tables --site site", 2, "site.toml: a site's TOML file may have at most 2 MB");
     fs::remove_dir_all(&here.0).unwrap();

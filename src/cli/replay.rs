@@ -1,7 +1,8 @@
 //! `sandbatch replay`: a log of real jobs through the scheduler, beside what really happened.
 
-use std::io::{IsTerminal, stderr};
-use std::path::PathBuf;
+use std::fs::{File, Metadata};
+use std::io::{IsTerminal, Read, stderr};
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::{Value, json};
@@ -27,11 +28,10 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, setting: &Setting) -> super::Outcome {
     let name = arguments.trace.display().to_string();
-    let bytes = read_file(&arguments.trace, limits::TRACE)?;
-    if bytes.starts_with(&[0x1f, 0x8b]) {
-        return Err(format!("{name} is compressed; try `gunzip -c {name} | sandbatch replay -`"));
+    if let Some(start) = start_of_large_log(&arguments.trace) {
+        read(&name, start, false)?;
     }
-    let trace = Trace::read(&name, &text_of(bytes)).map_err(|fault| fault.to_string())?;
+    let trace = read(&name, read_file(&arguments.trace, limits::TRACE)?, true)?;
     let site = match &trace.site {
         Some(files) => setting.site_from(files)?,
         None => setting.site()?,
@@ -50,6 +50,28 @@ pub fn run(arguments: &Arguments, setting: &Setting) -> super::Outcome {
         in_words(&site, replayed, &outcome)
     })?;
     Ok(0)
+}
+
+fn read(name: &str, bytes: Vec<u8>, is_whole: bool) -> Result<Trace, String> {
+    if bytes.starts_with(&[0x1f, 0x8b]) {
+        return Err(format!("{name} is compressed; try `gunzip -c {name} | sandbatch replay -`"));
+    }
+    let text = text_of(bytes);
+    let cut =
+        text.rfind(['\n', '\r']).filter(|&end| !is_whole && text.len() - end <= limits::TRACE_LINE.most);
+    Trace::read(name, &text[..cut.unwrap_or(text.len())]).map_err(|fault| fault.to_string())
+}
+
+/// Most faults of a log show in its first part, and are then reported without reading gigabytes.
+fn start_of_large_log(path: &Path) -> Option<Vec<u8>> {
+    const LENGTH: u64 = 16 << 20;
+    let size = path.metadata().ok().filter(Metadata::is_file)?.len();
+    if !(4 * LENGTH..=limits::TRACE.most as u64).contains(&size) {
+        return None;
+    }
+    let mut start = Vec::new();
+    File::open(path).ok()?.take(LENGTH).read_to_end(&mut start).ok()?;
+    Some(start)
 }
 
 /// Progress goes to standard error: in one line on a terminal, and otherwise a line for each tenth.
