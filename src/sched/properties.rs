@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::layout::Islands;
+use super::queue::Queue;
 use super::{Controller, EventKind, Exit, Job, JobId, JobState, NodeChange, NodeNote, Plan};
 use crate::sim::Chance;
 use crate::site::{AssociationId, NodeId, Site};
@@ -175,4 +177,39 @@ fn check_backfilled_starts(before: &Controller, after: &Controller) -> usize {
         jumps += 1;
     }
     jumps
+}
+
+/// Each step of a test compares the queue with one that is made afresh, and has no backlog.
+#[test]
+fn a_backlog_keeps_the_order_as_ages_and_shares_move() {
+    let mut controller = Controller::for_site(Site::from_conf(
+        "PriorityType=priority/multifactor\nPriorityWeightAge=300\nPriorityMaxAge=3:00:00\nPriorityWeightFairshare=200\n\
+         PriorityWeightJobSize=50\nSchedulerParameters=bf_max_job_test=5\nNodeName=n[1-2] CPUs=8\n\
+         PartitionName=one Nodes=n1\nPartitionName=two Nodes=n2\n",
+    ));
+    let (mut chance, mut rounds_with_backlogs) = (Chance::new(0, "backlog", &[]), 0);
+    let admin = controller.site().accounts.user_named("root").unwrap();
+    for round in 0..40 {
+        for _ in 0..if round < 6 { 110 } else { 3 } {
+            let choices: [&[&str]; 3] = [
+                &["-p one", "-p one", "-p two", "-p one,two"],
+                &["-c 2", "-c 4"],
+                &["", "", "", "--nice=20", "--array=1-2", "--begin=now+900"],
+            ];
+            let options = choices.map(|some| *chance.pick(some)).join(" ") + " -t 20";
+            let user = *chance.pick(&["alice", "admin", "root"]);
+            controller.submit(controller.submission(user, &options)).unwrap();
+        }
+        controller.cancel(JobId(controller.next_job_id().0 - 1 - chance.below(100) as u32), admin).ok();
+        controller.wait(7 * MINUTE);
+
+        let (queue, fresh) = (&controller.index.queue, controller.fresh_index().queue);
+        rounds_with_backlogs += usize::from(queue.backlog_count() == 2);
+        for entry in fresh.entries(Islands::ALL).step_by(17) {
+            let next =
+                |queue: &Queue| queue.next_worth_a_look(entry.turn, |partition| partition.0 == round % 3);
+            assert_eq!(next(queue), next(&fresh));
+        }
+    }
+    assert!(rounds_with_backlogs > 30, "{rounds_with_backlogs}");
 }
