@@ -90,13 +90,20 @@ async function replayInChromium(file, log) {
 }
 
 /**
+ * The two sizes take turns and their means are compared, since the machine's speed drifts, and only a short run
+ * can fall wholly within a good spell.
  * @param {string} name
  * @param {number} jobs
- * @param {(jobs: number, runs: number) => number} seconds
+ * @param {(jobs: number) => number} seconds
  */
 function reportGrowth(name, jobs, seconds) {
-  // A short run that is disturbed would flatter the ratio, so it is tried more often.
-  const [few, many] = [seconds(jobs, 9), seconds(10 * jobs, 2)];
+  const ROUNDS = 3;
+  let [few, many] = [0, 0];
+  for (let round = 0; round < ROUNDS; round++) {
+    few += seconds(jobs) / 2 / ROUNDS;
+    many += seconds(10 * jobs) / ROUNDS;
+    few += seconds(jobs) / 2 / ROUNDS;
+  }
   const note = `${few.toFixed(2)} s for ${jobs} jobs, ${many.toFixed(2)} s for ${10 * jobs}`;
   report({ name, value: many / few, unit: "×", atMost: 12, note });
 }
@@ -113,11 +120,7 @@ function longerLog() {
     return [at + 1, arrival + span * Math.floor(at / jobs.length), ...rest].join(" ");
   };
   const log = (/** @type {number} */ length) => [...header, ...Array.from({ length }, line)].join("\n");
-  reportGrowth(
-    "Ten times the jobs: a longer log",
-    jobs.length,
-    (count, runs) => replayed(log(count), runs).seconds,
-  );
+  reportGrowth("Ten times the jobs: a longer log", jobs.length, (count) => replayed(log(count), 1).seconds);
 }
 
 /** Jobs of 1 to 8 CPUs and up to two hours, all submitted in the same second to 100 CPUs. */
@@ -136,24 +139,24 @@ function deeperQueue() {
   })) {
     const options = settings.flatMap((setting) => ["--set", setting]);
     // With fewer, the queue is shorter than bf_max_job_test for much of the run, and passes are that much cheaper.
-    reportGrowth(name, 5000, (count, runs) => replayed(log(count), runs, ...options).seconds);
+    reportGrowth(name, 5000, (count) => replayed(log(count), 1, ...options).seconds);
   }
 }
 
 /** Each task's script really runs, and writes its output file. */
 function largerArray() {
-  reportGrowth("Ten times the jobs: a larger array", 1000, (count, runs) => {
+  reportGrowth("Ten times the jobs: a larger array", 1000, (count) => {
     const input = `sbatch --wait --array=1-${count} -p 2080ti -t 30 --mem=1G --wrap 'hostname; sleep 600'`;
     const options = ["--load", "empty", "--set", "MaxArraySize=10001", "--set", "MaxJobCount=20000"];
-    return timed([SANDBATCH, "shell", ...options], { input, runs }).seconds;
+    return timed([SANDBATCH, "shell", ...options], { input, runs: 1 }).seconds;
   });
 }
 
 /** A snapshot of Narval is read, and six hours pass. */
 function longerRealQueue() {
-  reportGrowth("Ten times the jobs: a real queue", 2000, (count, runs) => {
+  reportGrowth("Ten times the jobs: a real queue", 2000, (count) => {
     const command = [SANDBATCH, "shell", "--site", "narval", "--snapshot", narvalQueueFile(count)];
-    return timed(command, { input: "sleep 6h", runs: Math.ceil(runs / 2) }).seconds;
+    return timed(command, { input: "sleep 6h", runs: 1 }).seconds;
   });
 }
 

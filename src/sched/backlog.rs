@@ -2,6 +2,8 @@
 //!
 //! Jobs whose priorities differ only by age never change places. So they are kept in lines of such peers, and
 //! only the head of each line needs a priority.
+//!
+//! What is never inlined stays out of the part of the Wasm that is loaded first.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, VecDeque, vec_deque};
@@ -61,6 +63,7 @@ impl Backlog {
         self.islands |= entry.islands;
     }
 
+    #[inline(never)]
     pub fn remove(&mut self, entry: &Entry) {
         let Some(peers) = Peers::of(entry) else { return };
         let Some(line) = self.lines.get_mut(&peers) else { return };
@@ -91,6 +94,7 @@ impl Backlog {
         best
     }
 
+    #[inline(never)]
     pub fn next_behind(&self, last: Turn) -> Option<Entry> {
         let next = |line: &VecDeque<Entry>| {
             let place = line.partition_point(|&entry| self.ranked(entry).turn <= last);
@@ -104,18 +108,22 @@ impl Backlog {
     }
 
     /// The entries of `lines`, each of which is in order, in one order and with their present ranks.
-    pub fn merged<'a>(&'a self, lines: Vec<vec_deque::Iter<'a, Entry>>) -> impl Iterator<Item = Entry> {
+    #[inline(never)]
+    pub fn merged<'a>(
+        &'a self,
+        lines: Vec<vec_deque::Iter<'a, Entry>>,
+    ) -> Box<dyn Iterator<Item = Entry> + 'a> {
         let mut lines: Vec<_> = lines.into_iter().map(Iterator::peekable).collect();
         let head =
             move |entry: Option<&&Entry>, line: usize| Some(Reverse((self.ranked(**entry?).turn, line)));
         let mut heads: BinaryHeap<_> =
             lines.iter_mut().enumerate().filter_map(|(at, line)| head(line.peek(), at)).collect();
-        std::iter::from_fn(move || {
+        Box::new(std::iter::from_fn(move || {
             let Reverse((turn, at)) = heads.pop()?;
             let entry = Entry { turn, ..*lines[at].next()? };
             heads.extend(head(lines[at].peek(), at));
             Some(entry)
-        })
+        }))
     }
 
     fn ranked(&self, mut entry: Entry) -> Entry {

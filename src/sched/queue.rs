@@ -106,9 +106,9 @@ impl Queue {
         let nearest = backlogs().min_by_key(|backlog| backlog.first);
         let cut = nearest.map_or(self.entries.len(), |backlog| self.place_of(backlog.first));
         // Few callers read this far.
-        let rest = nearest.into_iter().flat_map(move |nearest| -> Box<dyn Iterator<Item = Entry>> {
+        let rest = nearest.into_iter().flat_map(move |nearest| {
             let lines = backlogs().flat_map(|backlog| backlog.lines());
-            Box::new(nearest.merged(lines.chain([self.entries.range(cut..)]).collect()))
+            nearest.merged(lines.chain([self.entries.range(cut..)]).collect())
         });
         self.entries.range(..cut).copied().chain(rest)
     }
@@ -189,6 +189,7 @@ fn lane_of<'a>(lanes: &'a mut Vec<VecDeque<Turn>>, entry: &Entry) -> &'a mut Vec
     &mut lanes[lane_number(entry)]
 }
 
+#[inline(never)]
 fn backlog_of<'a>(backlogs: &'a mut [(PartitionId, Rc<Backlog>)], entry: &Entry) -> Option<&'a mut Backlog> {
     let (_, backlog) = backlogs.iter_mut().find(|(partition, _)| *partition == entry.partition)?;
     Some(Rc::make_mut(backlog))

@@ -46,7 +46,8 @@ function finishWasm(name) {
   const body = Buffer.concat([Buffer.from(["sandbatch".length]), Buffer.from(`sandbatch${version}`)]);
   appendFileSync(join(out, name), Buffer.concat([Buffer.from([0, body.length]), body]));
   if (parts.length === 1) return { name, size: statSync(join(out, name)).size };
-  const packed = gzipSync(readFileSync(join(out, name)), { level: 9 });
+  // A lower memLevel makes shorter blocks, each with codes of its own, which suits Wasm.
+  const packed = gzipSync(readFileSync(join(out, name)), { level: 9, memLevel: 6 });
   writeFileSync(join(out, `${name}.gz`), packed);
   return { name: `${name}.gz`, size: packed.length };
 }

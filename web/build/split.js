@@ -25,7 +25,7 @@ const EARLY = [
 ];
 /** Parts of those that are still late, most of them since `State::apply` holds back what leads to them. */
 const LATE = [
-  "sched::(adoption|backlog|queue::Queue::\\w+_backlogs)|sim::Simulation::from_snapshot|ui::storage::session::site_of_session",
+  "sched::(adoption|backlog|queue::(backlog_of|Queue::\\w+_backlogs))|sim::Simulation::from_snapshot|ui::storage::session::site_of_session",
   "ui::components::(long_list|window|size|data::(long_)?table)",
   "ui::(compose::(compact|forecast)|embed::LoneTerminal|weights::(Repricing|todays))",
   "site::(job_tabs::JobTabs::parse|settings::qos|accounts::Accounts::change_qos)",
@@ -39,7 +39,7 @@ const LATE = [
 ];
 /** Libraries that only late code needs, though early code may hold a call to them. */
 const LATE_LIBRARIES =
-  /\b(base64|brush_parser|jiff::error|jiff(_core)?::tz::(posix|tzif)|miniz_oxide|peg_runtime|plotters\w*|pulldown_cmark|regex_lite|unicase|saphyr\w*|tar)::/;
+  /\b(base64|brush_parser|jiff::error|jiff(_core)?::tz::(posix|tzif)|miniz_oxide|peg_runtime|plotters\w*|pulldown_cmark|regex_lite|unicase|saphyr\w*|std::path|tar)::/;
 /** Of the functions that JavaScript calls. */
 const EARLY_EXPORTS = /^(main|startPage|assistant_changed|__\w+|wasm_bindgen::|\d+$)/;
 /**

@@ -9,7 +9,7 @@ use crate::shell::kernel::{Position, Script};
 use crate::shell::settings::Setting;
 use crate::shell::state::{Defined, Shell, Source};
 use crate::shell::syntax::{Kind, parse_command};
-use crate::shell::variables::{Letters, Variable};
+use crate::shell::variables::{Letters, Variable, Variables};
 
 const VERSION: &str = "5.2.15(1)-release";
 
@@ -69,16 +69,16 @@ impl Runner<'_> {
 
     /// Replaces the state with a new shell's, and applies its options. Returns those that `set` lacks.
     fn become_shell<'w>(&mut self, name: &str, words: &'w [String]) -> Result<(Letters, &'w [String])> {
-        let environment = self.shell.variables.environment();
-        self.spend(20 + environment.len() as u32)?;
-        let mut shell = Shell::new(self.process.pid, self.shell.variables.inherited(), self.system.now());
+        let variables = self.shell.variables.inherited();
+        self.spend(20 + variables.iter().count() as u32)?;
+        let mut shell = Shell::new(self.process.pid, variables.clone(), self.system.now());
         (shell.callers, shell.traps, shell.name) =
             (self.shell.positions().into(), self.shell.traps.clone(), name.into());
         shell.limits = std::mem::take(&mut self.shell.limits);
         *self.shell = shell;
         self.process.jobs = Rc::default();
         self.set_standard_variables();
-        self.import_functions(&environment)?;
+        self.import_functions(&variables)?;
         let mut own = Letters::default();
         let mut words = words;
         while let Some((long, rest)) =
@@ -134,8 +134,8 @@ impl Runner<'_> {
     }
 
     /// Defines the functions that `export -f` put in the environment.
-    fn import_functions(&mut self, environment: &[(String, String)]) -> Result<()> {
-        for (variable, body) in environment {
+    fn import_functions(&mut self, variables: &Variables) -> Result<()> {
+        for (variable, body) in variables.exported() {
             let Some(name) = variable.strip_prefix("BASH_FUNC_").and_then(|name| name.strip_suffix("%%"))
             else {
                 continue;
