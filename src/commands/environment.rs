@@ -112,13 +112,17 @@ impl Environment {
     }
 
     pub fn to_list(&self) -> Vec<(String, String)> {
-        self.0.clone().into_iter().collect()
+        self.clone().into_list()
+    }
+
+    pub fn into_list(self) -> Vec<(String, String)> {
+        self.0.into_iter().collect()
     }
 
     /// What `--export` lets through. Slurm's own variables always pass.
-    pub fn exported(&self, export: Option<&str>) -> Self {
+    pub fn exported(self, export: Option<&str>) -> Self {
         let items = split_outside_quotes(export.unwrap_or("ALL"));
-        let mut exported = self.clone();
+        let mut exported = self;
         if !items.iter().any(|item| item.eq_ignore_ascii_case("ALL")) {
             exported.0.retain(|name, _| name.starts_with("SLURM_") || items.contains(&name.as_str()));
         }

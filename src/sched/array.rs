@@ -1,5 +1,6 @@
 //! Job arrays. As in Slurm, the tasks that wait share one record, and each gets its own to start.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::{Controller, Job, JobId, Refusal, SlurmError};
@@ -18,8 +19,8 @@ pub struct Array {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Tasks {
-    /// Ascending, and never empty.
-    Waiting(Vec<u32>),
+    /// Ascending, and never empty. Tasks are only ever taken out, mostly from the front, so it stays in one piece.
+    Waiting(VecDeque<u32>),
     One(u32),
 }
 
@@ -57,7 +58,7 @@ impl Array {
         }
         indices.sort();
         indices.dedup();
-        Ok(Self { id, submitted: indices.as_slice().into(), tasks: Tasks::Waiting(indices), throttle })
+        Ok(Self { id, submitted: indices.as_slice().into(), tasks: Tasks::Waiting(indices.into()), throttle })
     }
 
     pub fn task(&self) -> Option<u32> {
@@ -70,7 +71,7 @@ impl Array {
     /// The tasks that this record stands for.
     pub fn indices(&self) -> &[u32] {
         match &self.tasks {
-            Tasks::Waiting(indices) => indices,
+            Tasks::Waiting(indices) => indices.as_slices().0,
             Tasks::One(index) => std::slice::from_ref(index),
         }
     }

@@ -27,7 +27,7 @@ impl Cluster {
             user: values.user.to_owned(),
             host: values.node.to_owned(),
             cwd: cwd.clone(),
-            environment: batch_environment(&site, job, allocation, submitted).to_list(),
+            environment: batch_environment(&site, job, allocation, submitted).into_list(),
             tag: id.tag(StepId::Batch),
             lenient: submitted.lenient,
             traced: submitted.traced,

@@ -123,7 +123,7 @@ impl<'a> Row<'a> {
         let mut indices: Vec<u32> = array.array.iter().flat_map(|array| array.indices()).copied().collect();
         indices.extend(tasks.iter().filter_map(|task| task.task()));
         indices.sort_unstable();
-        let mut row = Self::new(array.with_tasks(Tasks::Waiting(indices)));
+        let mut row = Self::new(array.with_tasks(Tasks::Waiting(indices.into())));
         for reason in tasks.iter().map(|task| task.reason.to_string()) {
             if !row.reasons.contains(&reason) {
                 row.reasons = format!("{},{reason}", row.reasons);

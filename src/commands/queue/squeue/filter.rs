@@ -91,7 +91,7 @@ impl Filter {
         match named[..] {
             _ if selectors.iter().any(|selector| selector.tasks.is_none()) => job,
             [only] => job.with_tasks(Tasks::One(only)),
-            _ => job.with_tasks(Tasks::Waiting(named)),
+            _ => job.with_tasks(Tasks::Waiting(named.into())),
         }
     }
 }
