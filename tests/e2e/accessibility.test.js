@@ -238,6 +238,9 @@ pageTest("a job is written, mended, run and shared with the keyboard alone", EMP
   // A pointer may go on to a node's details, to read them under a magnifier.
   await page.locator(".node").first().hover();
   const details = await page.getByRole("tooltip").boundingBox();
+  await page
+    .getByRole("tooltip")
+    .evaluate((it) => Promise.all(it.getAnimations().map((each) => each.finished)));
   await page.mouse.move(details.x + 20, details.y + 20);
   await page.waitForTimeout(800);
   await page.locator(".node-detail:hover").waitFor();

@@ -241,7 +241,8 @@ fn detail(scene: &Scene, id: NodeId, inspection: &Inspection) -> Html {
     let jobs = status.jobs.iter().filter_map(|&job| controller.job(job)).take(MOST_JOBS_IN_DETAIL);
     let unlisted = status.jobs.len().saturating_sub(MOST_JOBS_IN_DETAIL);
     html! {
-        <div id="node-detail" class="node-detail" role="tooltip" onmouseenter={inspection.setting(Some(id))} onmouseleave={inspection.on_pointer_leaving()}>
+        <div key={id.0} id="node-detail" class="node-detail" role="tooltip"
+            onmouseenter={inspection.setting(Some(id))} onmouseleave={inspection.setting(None)}>
             <p><strong>{ &node.name }</strong><span class="faint">{ format!(" in {}", partitions.join(", ")) }</span></p>
             { match controller.power(id) {
                 Power::On => Html::default(),
