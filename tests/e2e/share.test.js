@@ -55,7 +55,7 @@ test("a link shows a helpdesk just what the user saw, and leaves its own work al
   await enter(desk, "echo my own $((6 * 7))", /my own 42/);
   await eventually(
     async () => Object.values(await stored(desk)).join(),
-    /"time":\d+,"steps":0,"actions":1}}/,
+    /"time":\d+,"steps":0,"actions":1},"digest":\d+}/,
   );
   const before = await stored(desk);
   await desk.goto(link);

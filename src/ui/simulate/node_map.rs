@@ -174,7 +174,8 @@ impl Map {
                 tabindex={if self.tab_stop == Some(id) { "0" } else { "-1" }}
                 aria-label={label}
                 aria-describedby={is_inspected.then_some("node-detail")}
-                onmouseenter={self.inspection.setting(Some(id))}
+                // A map that scrolls under a resting pointer gets `mouseenter`, but not this.
+                onmousemove={self.inspection.setting(Some(id))}
                 onfocus={self.inspection.setting(Some(id))}
                 onmouseleave={self.inspection.on_pointer_leaving()}
                 onblur={self.inspection.setting(None)}
