@@ -74,13 +74,20 @@ pub fn DemoScreen(props: &DemoProps) -> Html {
         })
     };
     use_page_attribute("data-demo", (!*is_handed_over).then_some(""));
+    // Effects can run well after the drawing. One listener that is always there misses no key in between.
+    let onkey = use_mut_ref(Callback::noop);
+    onkey.replace(if *is_handed_over { Callback::noop() } else { hand_over.clone() });
+    use_effect_with((), move |()| {
+        let keys = EventListener::new(&window(), "keydown", move |event| press(event, &onkey.borrow()));
+        move || drop(keys)
+    });
     use_effect_with((demo.is_some(), *is_handed_over), {
-        let (demo, resume, hand_over) = ((*demo).clone(), resume.clone(), hand_over.clone());
+        let (demo, resume) = ((*demo).clone(), resume.clone());
         move |&(_, is_handed_over)| {
             let idle = is_handed_over.then(|| when_idle(&resume));
             let running = demo.filter(|_| !is_handed_over).map(|demo| {
                 let mut count = (0..FRAMES_IN_A_WAIT).cycle();
-                let frames = Interval::new(FRAME_MILLISECONDS, move || {
+                Interval::new(FRAME_MILLISECONDS, move || {
                     // With reduced motion, each caption has one picture that stands still.
                     match (host().prefers_stillness(), count.next()) {
                         (false, _) => demo.borrow_mut().next_frame(),
@@ -88,8 +95,7 @@ pub fn DemoScreen(props: &DemoProps) -> Html {
                         (true, _) => return,
                     }
                     redraw.force_update();
-                });
-                (frames, EventListener::new(&window(), "keydown", move |event| press(event, &hand_over)))
+                })
             });
             move || drop((idle, running))
         }
