@@ -1,138 +1,38 @@
 //! Backfill: a job may start ahead of its turn if that delays no job of higher priority.
 
+use super::entry::Entry;
+use super::gap::Gap;
 use super::layout::Islands;
 use super::lifecycle::Start;
 use super::pass::Attempt;
 use super::planner::Planner;
-use super::{Allocation, Controller, Job, JobId, NodeSet, Origin, Reason, Refusal, Submission};
-use crate::request::Request;
-use crate::site::{Backfill, NodeId, PartitionId};
-use crate::units::{DAY, Time, UNLIMITED};
+use super::{Controller, Job, JobId, Reason};
+use crate::site::Backfill;
 
-/// Jobs times nodes. For one estimate, the jobs ahead beyond this are booked roughly.
-const MOST_PLANNING: usize = 200_000;
-
-/// Where and when a waiting job starts if every job runs to its time limit.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Plan {
-    pub job: JobId,
-    pub partition: PartitionId,
-    pub start: Time,
-    pub end: Time,
-    pub nodes: Vec<NodeId>,
-}
-
-/// In order of priority. A job has one for each of its partitions, and an array several.
-#[derive(Clone, Debug, Default)]
-pub struct Plans(pub Vec<Plan>);
-
-impl Plans {
-    /// The job's earliest.
-    pub fn of(&self, job: JobId) -> Option<&Plan> {
-        self.0.iter().filter(|plan| plan.job == job).min_by_key(|plan| plan.start)
-    }
-
-    pub fn has_node(&self, node: NodeId) -> bool {
-        self.0.iter().any(|plan| plan.nodes.contains(&node))
-    }
-}
+/// Up to here, planning a job costs less than finding out whether its plan matters.
+const FEW_PLANS: usize = 8;
 
 /// How far a backfill pass has come on one island.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Lane {
     /// No job from this place in the queue on can start.
     hope_ends: usize,
+    /// The jobs from this place on have no plans yet.
+    plans_end: usize,
+    plans: usize,
+    /// As it last was. It can only have shrunk since.
+    gap: Option<Gap>,
     first_passed: Option<JobId>,
 }
 
+impl Lane {
+    /// The job can neither start now, nor keep another from starting.
+    fn can_do_without(&self, controller: &Controller, entry: &Entry) -> bool {
+        self.gap.as_ref().is_some_and(|gap| !gap.might_hold(controller, entry))
+    }
+}
+
 impl Controller {
-    /// What `squeue --start` and `sinfo` show: plans for the jobs that backfill has seen.
-    pub fn plans(&self) -> Plans {
-        let Some(settings) = &self.site.config.backfill else { return Plans::default() };
-        let is_seen = |job: &Job| job.reason != Reason::None && self.last_backfill >= job.eligible_time;
-        let mut queue = self.backfill_queue(Islands::ALL, settings.max_jobs);
-        queue.retain(|(id, _)| is_seen(&self.active[id]));
-        self.plan_queue(&mut Planner::new(self, settings), settings, queue)
-    }
-
-    /// The job's earliest start behind those ahead of it, however far off that is.
-    pub fn plan_for(&self, id: JobId) -> Option<Plan> {
-        let settings = self.site.config.backfill.clone().unwrap_or_default();
-        let settings = Backfill { window: UNLIMITED - self.now, ..settings };
-        let mut queue = self.backfill_queue(self.layout.islands_of(self.job(id)?), usize::MAX);
-        queue.truncate(queue.iter().rposition(|&(job, _)| job == id)? + 1);
-        let mut planner = Planner::new(self, &settings).carefully();
-        let exact = (MOST_PLANNING / self.nodes.len().max(1)).max(100);
-        let own: Vec<_> = queue.extract_if(exact.min(queue.len()).., |(job, _)| *job == id).collect();
-        let far = queue.split_off(exact.min(queue.len()));
-        let mut plans = self.plan_queue(&mut planner, &settings, queue);
-        let far = far.iter().map(|&(job, partition)| (&*self.active[&job], partition));
-        planner.book_roughly(self, far.filter(|(job, _)| !matches!(job.reason, Reason::Limit(_))));
-        plans.0.extend(self.plan_queue(&mut planner, &settings, own).0);
-        plans.of(id).cloned()
-    }
-
-    /// What the job would be given in the partition if `nodes` were idle and there were no others.
-    pub fn idle_allocation(&self, job: &Job, partition: PartitionId, nodes: &[NodeId]) -> Option<Allocation> {
-        let demand = self.demand(job, partition);
-        let chosen = demand.choose_idle_nodes(&NodeSet::of(&self.site, nodes.iter().copied()))?;
-        Some(demand.allocate(&chosen, &self.layout.all_idle))
-    }
-
-    /// `--test-only`: a plan and a number of CPUs. Like Slurm, it answers for the first partition
-    /// that could ever run the job, and uses up an id.
-    pub fn test_only(&mut self, submission: Submission) -> Result<(Plan, u32), Refusal> {
-        let mut trial = self.clone();
-        let request = Request { hold: false, dependency: None, ..submission.request };
-        let submitted = trial.submit(Submission { request, origin: Origin::Batch, ..submission });
-        self.next_id = trial.next_id;
-        let job = trial.active[&submitted?].clone();
-        let anywhere_in = |&id: &PartitionId| self.idle_allocation(&job, id, &self.site.partition(id).nodes);
-        let first = job.partitions[0];
-        let misfit = || self.demand(&job, first).explain_misfit(self.partition_nodes(first));
-        let idle = job.partitions.iter().find_map(anywhere_in).ok_or_else(misfit)?;
-        let partition = idle.partition;
-        trial.edit(job.id, |job| job.partitions = vec![partition]);
-
-        // Slurm picks the nodes as if no other job were waiting, and allows for the queue only in the time.
-        let unlimited = Backfill { window: UNLIMITED - self.now, ..Backfill::default() };
-        let alone = Planner::new(self, &unlimited).carefully().plan(self, &job, partition);
-        let alone = alone.map(|slot| slot.plan(&job, partition));
-        let nodes = alone.as_ref().map_or_else(|| idle.nodes().collect(), |plan| plan.nodes.clone());
-        let cpus = self.idle_allocation(&job, partition, &nodes).unwrap_or(idle).resources.cpus;
-        let start = trial.plan_for(job.id).or(alone).map_or(UNLIMITED, |plan| plan.start);
-        let start = start.min(self.now + 365 * DAY).max(job.begin_time.unwrap_or(self.now));
-        let end = start + job.limit_in(&self.site, partition);
-        Ok((Plan { job: job.id, partition, start, end, nodes }, cpus))
-    }
-
-    fn plan_queue(
-        &self,
-        planner: &mut Planner,
-        settings: &Backfill,
-        queue: Vec<(JobId, PartitionId)>,
-    ) -> Plans {
-        let mut plans = Vec::new();
-        for (id, partition) in queue {
-            let job = &self.active[&id];
-            // Slurm shows a start at the end of the window but has no slot to book, so the jobs behind
-            // are shown the same one. The tasks of one array still keep clear of each other.
-            let mut overbooked: Option<Planner> = None;
-            for _ in 0..self.tasks_to_book(settings, job) {
-                let Some(slot) = overbooked.as_ref().unwrap_or(planner).plan(self, job, partition) else {
-                    break;
-                };
-                if planner.is_at_horizon(&slot) {
-                    overbooked.get_or_insert_with(|| planner.clone()).book(self, job, &slot);
-                } else {
-                    planner.book(self, job, &slot);
-                }
-                plans.push(slot.plan(job, partition));
-            }
-        }
-        Plans(plans)
-    }
-
     pub(super) fn plan_next_backfill(&mut self) {
         let Some(settings) = &self.site.config.backfill else { return };
         let interval = settings.interval.max(1);
@@ -143,36 +43,55 @@ impl Controller {
         self.backfill_due = has_queue.then_some(beat);
     }
 
-    /// Planning is the costly part, so a job is planned only if one behind it might start now.
+    /// Planning is the costly part. So a job is planned only if one behind it might start now, and far down the
+    /// queue it is put off until a job is met whose plan might take from what is free now.
     pub(super) fn backfill(&mut self) {
         (self.backfill_due, self.last_backfill) = (None, Some(self.now));
         let Some(settings) = self.site.config.backfill.clone() else { return };
         let islands = std::mem::take(&mut self.changed_for_backfill);
         let queue = self.backfill_queue(islands, settings.max_jobs);
         let mut planner = Planner::new(self, &settings);
-        let mut lanes = vec![Lane { hope_ends: queue.len(), first_passed: None }; self.layout.island_count];
-        for (place, &(id, partition)) in queue.iter().enumerate() {
-            let island = self.layout.island(partition);
+        let mut lanes = vec![Lane { hope_ends: queue.len(), ..Lane::default() }; self.layout.island_count];
+        for (place, entry) in queue.iter().enumerate() {
+            let island = self.layout.island(entry.partition);
             let lane = &mut lanes[island];
-            let is_hopeful = |(id, partition)| {
-                self.layout.island(partition) == island && self.might_start(&planner, id, partition)
-            };
-            while lane.hope_ends > place && !is_hopeful(queue[lane.hope_ends - 1]) {
-                lane.hope_ends -= 1;
+            if lane.hope_ends <= place || lane.can_do_without(self, entry) {
+                continue;
             }
+            let is_hopeful = |entry: &Entry| {
+                self.layout.island(entry.partition) == island && self.might_start(&planner, entry)
+            };
+            lane.hope_ends =
+                place + queue[place..lane.hope_ends].iter().rposition(is_hopeful).map_or(0, |at| at + 1);
             if lane.hope_ends <= place {
                 continue;
             }
-            while self.try_backfill(&planner, id, partition, lane.first_passed) {}
-            if let Some(job) = self.active.get(&id).filter(|job| job.is_pending())
-                && self.book(&mut planner, &settings, job, partition)
-            {
-                lane.first_passed.get_or_insert(id);
+            while self.try_backfill(&planner, entry, lane.first_passed) {}
+            if lane.hope_ends == place + 1 || self.waiting(entry).is_none() {
+                continue;
+            }
+            if lane.plans >= FEW_PLANS {
+                lane.gap = Gap::on_island(self, planner.bookings(), island);
+                if lane.can_do_without(self, entry) {
+                    continue;
+                }
+            }
+            for entry in &queue[std::mem::replace(&mut lane.plans_end, place + 1)..=place] {
+                if self.layout.island(entry.partition) == island && self.book(&mut planner, &settings, entry)
+                {
+                    lane.plans += 1;
+                    lane.first_passed.get_or_insert(entry.turn.id);
+                }
             }
         }
     }
 
-    fn backfill_queue(&self, islands: Islands, most: usize) -> Vec<(JobId, PartitionId)> {
+    /// Unless it has started, or ended, since the pass began.
+    fn waiting(&self, entry: &Entry) -> Option<&Job> {
+        self.active.get(&entry.turn.id).map(|job| &**job).filter(|job| job.is_pending())
+    }
+
+    pub(super) fn backfill_queue(&self, islands: Islands, most: usize) -> Vec<Entry> {
         let mut queue = Vec::with_capacity(self.active.len().min(most));
         for entry in self.due_entries(islands) {
             if queue.len() >= most {
@@ -180,17 +99,20 @@ impl Controller {
             }
             let is_clear = entry.is_clear && self.changed != Islands::ALL;
             if is_clear || self.obstacle(&self.active[&entry.turn.id], entry.partition).is_none() {
-                queue.push((entry.turn.id, entry.partition));
+                queue.push(entry);
             }
         }
         queue
     }
 
     /// If not, the job cannot start in this pass.
-    fn might_start(&self, planner: &Planner, id: JobId, partition: PartitionId) -> bool {
-        let Some(job) = self.active.get(&id).filter(|job| job.is_pending()) else { return false };
+    fn might_start(&self, planner: &Planner, entry: &Entry) -> bool {
+        if !self.might_find_gap(planner.bookings(), entry) {
+            return false;
+        }
+        let Some(job) = self.waiting(entry) else { return false };
+        let (partition, in_use) = (entry.partition, &self.in_use);
         let demand = self.demand(job, partition);
-        let in_use = &self.in_use;
         if !demand.may_preempt() && demand.open_nodes(self.partition_nodes(partition), in_use).is_none() {
             return false;
         }
@@ -199,15 +121,9 @@ impl Controller {
     }
 
     /// Starts the job, or the next task of an array, if that delays no booking.
-    fn try_backfill(
-        &mut self,
-        planner: &Planner,
-        id: JobId,
-        partition: PartitionId,
-        ahead: Option<JobId>,
-    ) -> bool {
-        if !self.might_start(planner, id, partition) || self.obstacle(&self.active[&id], partition).is_some()
-        {
+    fn try_backfill(&mut self, planner: &Planner, entry: &Entry, ahead: Option<JobId>) -> bool {
+        let (id, partition) = (entry.turn.id, entry.partition);
+        if !self.might_start(planner, entry) || self.obstacle(&self.active[&id], partition).is_some() {
             return false;
         }
         let job = &self.active[&id];
@@ -227,12 +143,13 @@ impl Controller {
     }
 
     /// Reserves nodes for the job, or for the first few tasks of an array. False if there was no slot.
-    fn book(&self, planner: &mut Planner, settings: &Backfill, job: &Job, partition: PartitionId) -> bool {
-        let next = || planner.plan(self, job, partition).map(|slot| planner.book(self, job, &slot));
+    fn book(&self, planner: &mut Planner, settings: &Backfill, entry: &Entry) -> bool {
+        let Some(job) = self.waiting(entry) else { return false };
+        let next = || planner.plan(self, job, entry.partition).map(|slot| planner.book(self, job, &slot));
         std::iter::from_fn(next).take(self.tasks_to_book(settings, job)).count() > 0
     }
 
-    fn tasks_to_book(&self, settings: &Backfill, job: &Job) -> usize {
+    pub(super) fn tasks_to_book(&self, settings: &Backfill, job: &Job) -> usize {
         if matches!(job.reason, Reason::Limit(_)) {
             return 0;
         }

@@ -6,6 +6,7 @@
 //! What is never inlined stays out of the part of the Wasm that is loaded first.
 
 use std::cmp::Reverse;
+use std::collections::binary_heap::PeekMut;
 use std::collections::{BTreeMap, BinaryHeap, VecDeque, vec_deque};
 
 use super::ageing::{Calculation, Priority};
@@ -40,6 +41,10 @@ impl Peers {
         let delay = entry.eligible_time - entry.turn.submit_time;
         Some(Self { steady: steady.to_bits(), association, offset, delay })
     }
+
+    fn are(one: &Entry, other: &Entry) -> bool {
+        Self::of(one) == Self::of(other)
+    }
 }
 
 impl Backlog {
@@ -48,26 +53,34 @@ impl Backlog {
     }
 
     pub fn takes(entry: &Entry) -> bool {
-        entry.is_settled && matches!(entry.priority, Priority::Moving { .. })
+        entry.is_settled && Peers::of(entry).is_some()
     }
 
     pub fn is_empty(&self) -> bool {
         self.lines.is_empty()
     }
 
-    pub fn insert(&mut self, entry: Entry) {
-        let Some(peers) = Peers::of(&entry) else { return };
-        let line = self.lines.entry(peers).or_default();
-        line.insert(place_in(line, &entry), entry);
-        self.first = self.first.min(entry.turn);
-        self.islands |= entry.islands;
+    /// They are in order.
+    pub fn insert_all(&mut self, entries: &[Entry]) {
+        // From the back, so that those that were at the heads of their lines move no others.
+        for peers in entries.chunk_by(Peers::are).rev() {
+            self.edit_line(&peers[0], |line| {
+                peers.iter().rev().for_each(|entry| line.insert(place_in(line, entry), *entry));
+            });
+            self.first = self.first.min(peers[0].turn);
+        }
+        entries.iter().for_each(|entry| self.islands |= entry.islands);
     }
 
     #[inline(never)]
     pub fn remove(&mut self, entry: &Entry) {
-        let Some(peers) = Peers::of(entry) else { return };
-        let Some(line) = self.lines.get_mut(&peers) else { return };
-        line.remove(place_in(line, entry));
+        self.edit_line(entry, |line| _ = line.remove(place_in(line, entry)));
+    }
+
+    fn edit_line(&mut self, of: &Entry, change: impl FnOnce(&mut VecDeque<Entry>)) {
+        let Some(peers) = Peers::of(of) else { return };
+        let line = self.lines.entry(peers).or_default();
+        change(line);
         if line.is_empty() {
             self.lines.remove(&peers);
         }
@@ -90,7 +103,9 @@ impl Backlog {
             best.push(entry);
         }
         self.first = first;
-        best.iter().for_each(|entry| self.remove(entry));
+        for peers in best.chunk_by(Peers::are) {
+            self.edit_line(&peers[0], |line| _ = line.drain(..peers.len()));
+        }
         best
     }
 
@@ -119,9 +134,13 @@ impl Backlog {
         let mut heads: BinaryHeap<_> =
             lines.iter_mut().enumerate().filter_map(|(at, line)| head(line.peek(), at)).collect();
         Box::new(std::iter::from_fn(move || {
-            let Reverse((turn, at)) = heads.pop()?;
+            let mut best = heads.peek_mut()?;
+            let Reverse((turn, at)) = *best;
             let entry = Entry { turn, ..*lines[at].next()? };
-            heads.extend(head(lines[at].peek(), at));
+            match head(lines[at].peek(), at) {
+                Some(next) => *best = next,
+                None => _ = PeekMut::pop(best),
+            }
             Some(entry)
         }))
     }
@@ -134,5 +153,7 @@ impl Backlog {
 
 /// Where it is, or would go.
 fn place_in(line: &VecDeque<Entry>, entry: &Entry) -> usize {
-    line.partition_point(|other| other.turn.among_equals() < entry.turn.among_equals())
+    let is_ahead = |other: &Entry| other.turn.among_equals() < entry.turn.among_equals();
+    // Nearly all come and go at the head.
+    if line.front().is_some_and(is_ahead) { line.partition_point(is_ahead) } else { 0 }
 }

@@ -74,6 +74,15 @@ impl Bookings {
         None
     }
 
+    /// The time by which each of `nodes` has met a booking, from `start` on.
+    pub fn all_met(&self, mut nodes: NodeSet, start: Time) -> Option<Time> {
+        let is_last = |period: &&Period| {
+            nodes.remove_all(&period.booked);
+            nodes.is_empty()
+        };
+        self.0[self.period_of(start)..].iter().find(is_last).map(|period| period.start)
+    }
+
     /// Each period's nodes and its end, the earliest first.
     pub fn ends(&self) -> impl Iterator<Item = (&NodeSet, Time)> {
         self.0.windows(2).map(|pair| (&pair[0].booked, pair[1].start))

@@ -6,7 +6,7 @@ use super::ageing::{Calculation, Priority};
 use super::layout::{Islands, Layout};
 use super::{Job, JobId, Reason};
 use crate::site::{PartitionId, Site};
-use crate::units::Time;
+use crate::units::{Seconds, Time};
 
 /// The lower goes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,11 +29,19 @@ pub(super) struct Entry {
     /// The job's, over all its partitions.
     pub islands: Islands,
     pub eligible_time: Time,
+    pub need: Need,
     /// It is only waiting its turn, outside any reservation.
     pub is_settled: bool,
     /// It is settled, and no other job can put an obstacle in its way. So only a change to the site or to
     /// the job itself, which calls for a pass over everything, can make it anything else before its turn.
     pub is_clear: bool,
+}
+
+/// The least that a job takes. It rules most jobs out of a gap without a look at their records.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Need {
+    pub nodes: u32,
+    pub length: Seconds,
 }
 
 impl Turn {
@@ -74,6 +82,7 @@ impl Entry {
             partition,
             islands: layout.islands_of(job),
             eligible_time,
+            need: Need { nodes: layout.fewest_nodes(&job.shape), length: job.least_length(site, partition) },
             is_settled,
             is_clear: is_settled && !is_limited && job.partitions.len() == 1,
         })

@@ -4,7 +4,7 @@ use std::ops::BitOrAssign;
 
 use super::occupancy::Occupancy;
 use super::rules::RuleBook;
-use super::{Job, NodeSet, Resources};
+use super::{Job, NodeSet, Resources, Shape};
 use crate::site::{
     AssociationId, JobLimits, Node, NodeId, PartitionId, PreemptMode, PreemptType, Site, UsageLimits,
 };
@@ -105,6 +105,11 @@ impl Layout {
     /// Up to this place, the nodes after `node` offer a job just what it does, when idle.
     pub fn kind_end(&self, node: NodeId) -> usize {
         self.kind_ends[node.0]
+    }
+
+    /// Fewer than this are too few, whatever they are.
+    pub fn fewest_nodes(&self, shape: &Shape) -> u32 {
+        shape.counts.min_nodes.max(shape.counts.min_cpus.div_ceil(self.most_cpus.max(1)))
     }
 
     pub fn island(&self, partition: PartitionId) -> usize {

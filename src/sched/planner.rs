@@ -121,6 +121,10 @@ impl Planner {
         self.bookings.free(controller.unreserved_nodes(job, partition, length), self.now, length)
     }
 
+    pub fn bookings(&self) -> &Bookings {
+        &self.bookings
+    }
+
     /// The job's earliest start, if that is within the window.
     pub fn plan(&self, controller: &Controller, job: &Job, partition: PartitionId) -> Option<Slot> {
         let length = job.least_length(&controller.site, partition);
@@ -133,7 +137,7 @@ impl Planner {
         let checked = if self.is_careful { &taken } else { &self.bookings };
         let demand = controller.demand(job, partition);
         let mut search = Search { controller, job, demand, in_use: controller.in_use.clone(), ended: 0 };
-        let (mut from, least) = (self.now, demand.fewest_nodes());
+        let (mut from, least) = (self.now, controller.layout.fewest_nodes(&job.shape));
         loop {
             let free;
             (from, free) = taken.first_room(&candidates, least, from..=self.horizon, length)?;

@@ -171,8 +171,13 @@ impl Controller {
         // Only the order among jobs that compete for the same nodes can change an outcome.
         let mut last_on_island = vec![None; self.layout.island_count];
         // Enough for both kinds of pass, and for the jobs that start before the next calculation.
-        let depth = QUEUE_DEPTH
-            + self.site.config.backfill.as_ref().map_or(QUEUE_DEPTH, |settings| settings.max_jobs);
+        let depth = self
+            .site
+            .config
+            .backfill
+            .as_ref()
+            .map_or(QUEUE_DEPTH, |settings| settings.max_jobs)
+            .saturating_add(QUEUE_DEPTH);
         self.index.queue.revise(&self.calculation, depth, |entry| {
             let island = self.layout.island(entry.partition);
             if entry.eligible_time <= self.now

@@ -53,7 +53,7 @@ impl Queue {
         if !self.backlogs.is_empty() {
             self.draw_on_backlogs(calculation, depth, &mut see);
         }
-        if self.lanes.iter().skip(1).any(|lane| lane.len() > 2 * depth) {
+        if self.lanes.iter().skip(1).any(|lane| lane.len() > depth.saturating_mul(2)) {
             self.fill_backlogs(calculation, depth);
         }
     }
@@ -63,7 +63,9 @@ impl Queue {
         let count = self.entries.len();
         for (partition, backlog) in &mut self.backlogs {
             let lane = &self.lanes[partition.0 + 1];
-            let is_near = |taken, turn| taken + lane.partition_point(|&other| other < turn) < depth;
+            // Fewer than `depth` go before it, counting those that have been taken.
+            let is_near =
+                |taken, turn| taken < depth && lane.get(depth - taken - 1).is_none_or(|&other| other >= turn);
             self.entries.extend(Rc::make_mut(backlog).take_best(calculation, &is_near));
         }
         self.backlogs.retain(|(_, backlog)| !backlog.is_empty());
@@ -82,18 +84,21 @@ impl Queue {
             far.extend(is_far.then_some(*entry));
             !is_far
         });
-        // From the back, so that those that were at the heads of their lines move no others.
-        for entry in far.into_iter().rev() {
-            if backlog_of(&mut self.backlogs, &entry).is_none() {
-                self.backlogs.push((entry.partition, Backlog::new(entry.turn, calculation).into()));
+        for run in far.chunk_by(|one, next| one.partition == next.partition).rev() {
+            if backlog_of(&mut self.backlogs, &run[0]).is_none() {
+                self.backlogs.push((run[0].partition, Backlog::new(run[0].turn, calculation).into()));
             }
-            backlog_of(&mut self.backlogs, &entry).into_iter().for_each(|backlog| backlog.insert(entry));
+            backlog_of(&mut self.backlogs, &run[0]).into_iter().for_each(|backlog| backlog.insert_all(run));
         }
-        self.sort();
+        self.fill_lanes();
     }
 
     fn sort(&mut self) {
         self.entries.make_contiguous().sort_by_key(|entry| entry.turn);
+        self.fill_lanes();
+    }
+
+    fn fill_lanes(&mut self) {
         self.lanes.iter_mut().for_each(VecDeque::clear);
         self.entries.iter().for_each(|entry| lane_of(&mut self.lanes, entry).push_back(entry.turn));
     }

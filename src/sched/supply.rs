@@ -45,12 +45,6 @@ impl Supply {
 }
 
 impl Demand<'_> {
-    /// Fewer than this are too few, whatever they are.
-    pub fn fewest_nodes(&self) -> u32 {
-        let counts = &self.shape.counts;
-        counts.min_nodes.max(counts.min_cpus.div_ceil(self.layout.most_cpus.max(1)))
-    }
-
     /// Whether enough is free on `usable` in all. It is quicker than choosing nodes, which may still fail.
     pub fn might_fit(&self, usable: &NodeSet, in_use: &Occupancy) -> bool {
         let (counts, mut supply) = (&self.shape.counts, Supply::default());
@@ -71,7 +65,8 @@ impl Demand<'_> {
             _ if self.least_gpus() > 0 => &in_use.full_for_gpus,
             _ => &in_use.full,
         };
-        (usable.count_without(closed) >= self.fewest_nodes()).then(|| usable.clone().without(closed))
+        (usable.count_without(closed) >= self.layout.fewest_nodes(self.shape))
+            .then(|| usable.clone().without(closed))
     }
 
     /// Goes through the offers in the site's order, and tells whether `is_enough` stopped it.

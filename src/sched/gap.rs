@@ -1,0 +1,57 @@
+//! What backfill can fill: the nodes that have a CPU to spare, until they are booked.
+//!
+//! The jobs are judged by their entries alone. Bookings only grow in a pass, so one that is ruled out stays so.
+
+use super::bookings::Bookings;
+use super::entry::Entry;
+use super::{Controller, NodeSet};
+use crate::units::Time;
+
+#[derive(Clone)]
+pub(super) struct Gap {
+    /// The bookings, and each full node until the first of its jobs ends.
+    taken: Bookings,
+    /// By now every node with a CPU to spare has met a booking.
+    end: Time,
+}
+
+impl Gap {
+    /// `None` if it has no end, or if jobs on the island can make room by preempting.
+    pub fn on_island(controller: &Controller, bookings: &Bookings, island: usize) -> Option<Self> {
+        let mut nodes = NodeSet::none(&controller.site);
+        for partition in controller.layout.partitions.iter().filter(|partition| partition.island == island) {
+            if partition.may_preempt {
+                return None;
+            }
+            nodes.insert_all(&partition.nodes);
+        }
+        let (now, mut full) = (controller.now, controller.in_use.full.clone());
+        let end = bookings.all_met(nodes.and(&controller.in_service).without(&full), now)?;
+        let mut taken = bookings.clone();
+        let mut from = now;
+        for holder in controller.index.holders.iter().take_while(|holder| holder.end < end) {
+            taken.add(&full, from, holder.end);
+            full.remove_all(&holder.held.node_set);
+            from = from.max(holder.end);
+        }
+        taken.add(&full, from, end);
+        Some(Self { taken, end })
+    }
+
+    /// If not, the job's plan will take nothing from the gap.
+    pub fn might_hold(&self, controller: &Controller, &Entry { partition, need, .. }: &Entry) -> bool {
+        let (nodes, starts) =
+            (controller.partition_nodes(partition), controller.now..=self.end - need.length);
+        !starts.is_empty() && self.taken.first_room(nodes, need.nodes, starts, need.length).is_some()
+    }
+}
+
+impl Controller {
+    /// If not, the job cannot start now without delaying a booking.
+    pub(super) fn might_find_gap(&self, bookings: &Bookings, &Entry { partition, need, .. }: &Entry) -> bool {
+        let (nodes, full) = (self.partition_nodes(partition), &self.in_use.full);
+        self.layout.partitions[partition.0].may_preempt
+            || nodes.count_without(full) >= need.nodes
+                && bookings.free(nodes.clone(), self.now, need.length).count_without(full) >= need.nodes
+    }
+}
