@@ -111,6 +111,22 @@ impl Variables {
         variables
     }
 
+    /// Becomes [`Self::from_environment`]. With the same names as before, it keeps the memory of the values that
+    /// stay, so the tasks of an array share most of theirs.
+    pub fn adopt(&mut self, environment: &[(String, String)]) {
+        let before = self.visible.clone();
+        if before.size() != environment.len() {
+            return *self = Self::from_environment(environment);
+        }
+        for ((known, variable), (name, value)) in before.iter().zip(environment) {
+            if **known != **name {
+                return *self = Self::from_environment(environment);
+            } else if !matches!(&variable.value, Value::Text(text) if **text == **value) {
+                self.visible.insert_mut(known.clone(), Variable::exported(value.as_str().into()));
+            }
+        }
+    }
+
     /// What a new shell gets of them. It shares their memory, since every task of a large array starts one.
     pub fn inherited(&self) -> Variables {
         let mut visible = self.visible.clone();

@@ -8,7 +8,6 @@ use crate::shell::files::{Caller, OpenMode};
 use crate::shell::limits::{self, Limit};
 use crate::shell::run::Frame;
 use crate::shell::state::{Shell, Trap};
-use crate::shell::variables::Variables;
 
 impl System {
     /// Starts a root process.
@@ -86,7 +85,8 @@ impl System {
             return Err(error);
         }
         process.frames.push(Frame::Launch(launch.clone()));
-        let mut shell = Shell::new(pid, Variables::from_environment(&context.environment), self.now());
+        self.last_environment.adopt(&context.environment);
+        let mut shell = Shell::new(pid, self.last_environment.clone(), self.now());
         shell.callers = parent.map(|parent| parent.shell.positions()).unwrap_or_default().into();
         self.add_process(Entry { process, shell });
         Ok(pid)

@@ -22,6 +22,7 @@ pub use terminal::{Completions, TerminalId, TerminalState};
 
 use super::files::FileSystem;
 use super::run::{Pause, Runner};
+use super::variables::Variables;
 use crate::units::Time;
 
 /// The steps that a process takes before the next one has a turn.
@@ -43,6 +44,8 @@ pub struct System {
     processes: BTreeMap<Pid, Rc<Entry>>,
     families: BTreeMap<Pid, Family>,
     last_pid: u32,
+    /// What the last process was started with.
+    last_environment: Variables,
     runnable: VecDeque<Pid>,
     /// What is left of the turn of the first runnable process.
     turn_left: u32,
@@ -78,6 +81,7 @@ impl System {
             host_commands: Rc::default(),
             processes: BTreeMap::new(),
             families: BTreeMap::new(),
+            last_environment: Variables::default(),
             last_pid: FIRST_PID,
             runnable: VecDeque::new(),
             turn_left: TURN,
