@@ -46,6 +46,11 @@ impl Controller {
     /// Planning is the costly part. So a job is planned only if one behind it might start now, and far down the
     /// queue it is put off until a job is met whose plan might take from what is free now.
     pub(super) fn backfill(&mut self) {
+        self.backfill_after(FEW_PLANS);
+    }
+
+    /// No plan is put off until `few_plans` have been made.
+    pub(super) fn backfill_after(&mut self, few_plans: usize) {
         (self.backfill_due, self.last_backfill) = (None, Some(self.now));
         let Some(settings) = self.site.config.backfill.clone() else { return };
         let islands = std::mem::take(&mut self.changed_for_backfill);
@@ -70,7 +75,7 @@ impl Controller {
             if lane.hope_ends == place + 1 || self.waiting(entry).is_none() {
                 continue;
             }
-            if lane.plans >= FEW_PLANS {
+            if lane.plans >= few_plans {
                 lane.gap = Gap::on_island(self, planner.bookings(), island);
                 if lane.can_do_without(self, entry) {
                     continue;

@@ -179,6 +179,40 @@ fn check_backfilled_starts(before: &Controller, after: &Controller) -> usize {
     jumps
 }
 
+#[test]
+fn putting_plans_off_starts_the_same_jobs() {
+    let mut far_starts = 0;
+    for seed in 0..4 {
+        let mut controller = Controller::for_site(Site::from_conf(&format!(
+            "PriorityType=priority/basic\nSelectTypeParameters=CR_CPU\nSchedulerParameters=bf_window=9000\n\
+             NodeName=n[1-12] CPUs={}\nPartitionName=all Nodes=ALL Default=YES\nPartitionName=some Nodes=n[1-8]\n",
+            1 + seed % 2
+        )));
+        let mut chance = Chance::new(seed, "put off", &[]);
+        for _ in 0..120 {
+            let more = *chance.pick(&["", "", "", "-p some", "--array=1-2", "--time-min=5"]);
+            let options = format!("-n {} -t {} {more}", 1 << chance.below(4), 5 + chance.below(200));
+            controller.submit(controller.submission("alice", &options)).unwrap();
+        }
+        for _ in 0..100 {
+            let running: Vec<JobId> = controller.holders().map(|job| job.id).collect();
+            running.get(chance.below(4)).inspect(|&&id| controller.job_exited(id, Exit::SUCCESS));
+            controller.schedule();
+            let starts = |few_plans| {
+                let mut copy = controller.clone();
+                copy.backfill_after(few_plans);
+                copy.holders().map(|job| (job.id, job.allocation.clone())).collect::<Vec<_>>()
+            };
+            let (eager, far) =
+                (starts(usize::MAX), controller.queue().split_off(controller.queue().len().min(10)));
+            assert_eq!(starts(1), eager, "seed {seed}");
+            far_starts += far.iter().filter(|(id, _)| eager.iter().any(|(started, _)| started == id)).count();
+            controller.wait(3 * MINUTE);
+        }
+    }
+    assert!(far_starts > 20, "the scenarios should backfill from far down the queue: {far_starts}");
+}
+
 /// Each step of a test compares the queue with one that is made afresh, and has no backlog.
 #[test]
 fn a_backlog_keeps_the_order_as_ages_and_shares_move() {
