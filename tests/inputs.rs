@@ -3,6 +3,7 @@
 #![cfg(all(feature = "cli", unix))]
 
 use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -180,6 +181,16 @@ fn a_file_past_its_limit_is_refused_unread() {
     }
     File::create(here.0.join("one-line")).unwrap().set_len(2000 << 20).unwrap();
     here.expect("replay one-line", 2, "one-line:1: a line of a log may have at most 256 KB");
+    let comments =
+        format!("; MaxProcs: 1\r1 0 0 5 1 -1 -1 1 60\r{}", format!(";{}\r", " ".repeat(200_000)).repeat(90));
+    File::options()
+        .write(true)
+        .open(here.0.join("one-line"))
+        .unwrap()
+        .write_all(comments.as_bytes())
+        .unwrap();
+    let words = format!("one-line, after {} bytes: a line of a log may have at most 256 KB", comments.len());
+    here.expect("replay one-line", 2, &words);
     fs::remove_file(here.0.join("one-line")).unwrap();
     fs::rename(here.0.join("huge"), here.0.join("site/site.toml")).unwrap();
     here.expect("tables --site site", 2, "site.toml: a site's TOML file may have at most 2 MB");

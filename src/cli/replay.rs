@@ -1,7 +1,7 @@
 //! `sandbatch replay`: a log of real jobs through the scheduler, beside what really happened.
 
 use std::fs::{File, Metadata};
-use std::io::{IsTerminal, Read, stderr};
+use std::io::{IsTerminal, Read, Seek, SeekFrom, stderr};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -16,6 +16,8 @@ use crate::units::{Seconds, format_duration_words};
 
 /// A shorter log is over before progress could be read.
 const LEAST_JOBS_FOR_PROGRESS: usize = 1000;
+/// Most faults of a log show within so many bytes.
+const FIRST_PART: u64 = 16 << 20;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -28,8 +30,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, setting: &Setting) -> super::Outcome {
     let name = arguments.trace.display().to_string();
-    if let Some(start) = start_of_large_log(&arguments.trace) {
-        read(&name, start, false)?;
+    if let Some(file) = large_log(&arguments.trace) {
+        check_before_reading(&name, &file)?;
     }
     let trace = read(&name, read_file(&arguments.trace, limits::TRACE)?, true)?;
     let site = match &trace.site {
@@ -62,16 +64,31 @@ fn read(name: &str, bytes: Vec<u8>, is_whole: bool) -> Result<Trace, String> {
     Trace::read(name, &text[..cut.unwrap_or(text.len())]).map_err(|fault| fault.to_string())
 }
 
-/// Most faults of a log show in its first part, and are then reported without reading gigabytes.
-fn start_of_large_log(path: &Path) -> Option<Vec<u8>> {
-    const LENGTH: u64 = 16 << 20;
+fn large_log(path: &Path) -> Option<File> {
     let size = path.metadata().ok().filter(Metadata::is_file)?.len();
-    if !(4 * LENGTH..=limits::TRACE.most as u64).contains(&size) {
-        return None;
-    }
+    (4 * FIRST_PART..=limits::TRACE.most as u64).contains(&size).then(|| File::open(path).ok())?
+}
+
+/// Finds what can be found without gigabytes of memory. Whatever keeps it from looking is reported later.
+fn check_before_reading(name: &str, file: &File) -> Result<(), String> {
     let mut start = Vec::new();
-    File::open(path).ok()?.take(LENGTH).read_to_end(&mut start).ok()?;
-    Some(start)
+    if file.take(FIRST_PART).read_to_end(&mut start).is_ok() {
+        read(name, start, false)?;
+    }
+    let Some((at, length)) = first_long_line(file) else { return Ok(()) };
+    limits::TRACE_LINE.check(length).map_err(|refusal| format!("{name}, after {at} bytes: {refusal}"))
+}
+
+/// Where it starts, and a length that it has at least. It leaps from one line end to the last within reach.
+fn first_long_line(mut file: &File) -> Option<(u64, usize)> {
+    let (mut at, mut reach) = (0, vec![0; limits::TRACE_LINE.most + 1]);
+    loop {
+        file.seek(SeekFrom::Start(at)).and_then(|_| file.read_exact(&mut reach)).ok()?;
+        let Some(end) = reach.iter().rposition(|byte| b"\r\n".contains(byte)) else {
+            return Some((at, reach.len()));
+        };
+        at += end as u64 + 1;
+    }
 }
 
 /// Progress goes to standard error: in one line on a terminal, and otherwise a line for each tenth.

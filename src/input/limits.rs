@@ -67,7 +67,6 @@ limits! {
 
     TRACE: "a log of jobs", 2048 * MB, BYTES;
     TRACE_LINE: "a line of a log", 256 * KB, BYTES;
-    TRACE_OWNERS: "a log of jobs", 50_000, "combinations of user, account and QOS";
     /// Its size shows only as it is read.
     PIPE: "input from a pipe", 400 * MB, BYTES;
     JOB_OUTPUT: "a job's output", 64 * MB, BYTES;

@@ -229,12 +229,16 @@ struct Shared {
 }
 
 impl Shared {
-    fn copy_of(&mut self, asks: Asks, place: Place) -> Result<Rc<Asks>, Fault> {
+    /// `Err` says why the job is left out. Refusing the log for it could take as long as reading all of it.
+    fn copy_of(&mut self, asks: Asks) -> Result<Rc<Asks>, &'static str> {
         if let Some(known) = self.asks.get(&asks) {
             return Ok(known.clone());
         }
-        self.owners.insert([&asks.user, &asks.account, &asks.qos].map(Option::clone));
-        limits::TRACE_OWNERS.check(self.owners.len()).map_err(|refusal| place.fault(refusal))?;
+        let owner = [&asks.user, &asks.account, &asks.qos].map(Option::clone);
+        if self.owners.len() >= limits::ASSOCIATIONS.most && !self.owners.contains(&owner) {
+            return Err("of more users, accounts and QOS than a site can hold");
+        }
+        self.owners.insert(owner);
         let asks = Rc::new(asks);
         self.asks.insert(asks.clone());
         Ok(asks)

@@ -134,33 +134,26 @@ fn job(row: &Record, shared: &mut Shared) -> Result<Result<TraceJob, &'static st
     let typed: Vec<(&str, &str)> = typed.collect();
     let asked_for_type = row.get("reqtres").is_some_and(|list| list.contains("gres/gpu:"));
     let text = |column| row.get(column).map(str::to_owned);
-    Ok(Ok(TraceJob {
-        arrival,
-        run_time,
-        time_limit: limit.or(minutes).filter(|&limit| limit > 0),
-        recorded_wait: start.map(|start| start - arrival),
-        asks: shared.copy_of(
-            Asks {
-                user: text("user"),
-                account: text("account"),
-                qos: text("qos"),
-                partition: text("partition"),
-                nodes,
-                cpus,
-                memory: resource(totals, "mem")
-                    .and_then(parse_plain_memory)
-                    .or_else(|| asked_memory(row, nodes, cpus)),
-                gpus: total("gres/gpu").unwrap_or_else(|| {
-                    typed.iter().filter_map(|(_, n)| self::count(n)).fold(0, u32::saturating_add)
-                }),
-                gpu_type: typed
-                    .first()
-                    .filter(|_| asked_for_type && typed.len() == 1)
-                    .map(|&(kind, _)| kind.to_owned()),
-            },
-            row.place,
-        )?,
-    }))
+    let asks = Asks {
+        user: text("user"),
+        account: text("account"),
+        qos: text("qos"),
+        partition: text("partition"),
+        nodes,
+        cpus,
+        memory: resource(totals, "mem")
+            .and_then(parse_plain_memory)
+            .or_else(|| asked_memory(row, nodes, cpus)),
+        gpus: total("gres/gpu")
+            .unwrap_or_else(|| typed.iter().filter_map(|(_, n)| self::count(n)).fold(0, u32::saturating_add)),
+        gpu_type: typed
+            .first()
+            .filter(|_| asked_for_type && typed.len() == 1)
+            .map(|&(kind, _)| kind.to_owned()),
+    };
+    let time_limit = limit.or(minutes).filter(|&limit| limit > 0);
+    let recorded_wait = start.map(|start| start - arrival);
+    Ok(shared.copy_of(asks).map(|asks| TraceJob { arrival, run_time, time_limit, recorded_wait, asks }))
 }
 
 fn asked_memory(row: &Record, nodes: Option<u32>, cpus: u32) -> Option<u64> {

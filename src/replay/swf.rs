@@ -44,14 +44,14 @@ pub fn read(file: &str, text: &str) -> Result<Trace, Fault> {
             continue;
         };
         let user = known(USER_FIELD).map(|number| format!("user{number}"));
-        trace.jobs.push(TraceJob {
-            arrival,
-            run_time,
-            // The real job ran this long, so it must not be cut short here.
-            time_limit: Some(positive(8).unwrap_or(0).max(run_time).max(1)),
-            recorded_wait: known(2),
-            asks: shared.copy_of(Asks { user, cpus, ..Asks::default() }, place)?,
-        });
+        // The real job ran this long, so it must not be cut short here.
+        let time_limit = Some(positive(8).unwrap_or(0).max(run_time).max(1));
+        match shared.copy_of(Asks { user, cpus, ..Asks::default() }) {
+            Ok(asks) => {
+                trace.jobs.push(TraceJob { arrival, run_time, time_limit, recorded_wait: known(2), asks })
+            }
+            Err(cause) => trace.skip(cause),
+        }
     }
     let start = Place { file, line: 1 };
     if trace.jobs.is_empty() {

@@ -88,6 +88,22 @@ fn a_log_may_have_been_through_a_spreadsheet() {
 }
 
 #[test]
+fn the_jobs_of_more_users_than_a_site_holds_are_left_out() {
+    let users =
+        (0..50_002).chain([7]).map(|user| format!("1 0 0 5 1 -1 -1 {} 60 -1 1 {user}\n", 1 + user % 2));
+    let trace = Trace::read(
+        "log",
+        &format!("; MaxProcs: 4\n{}1 0 0 5 1 -1 -1 3 60 -1 1 7\n", String::from_iter(users)),
+    );
+    let Trace { jobs, skipped, .. } = trace.unwrap();
+    assert_eq!(jobs.len(), 50_002);
+    assert_eq!(
+        Vec::from_iter(skipped),
+        [("of more users, accounts and QOS than a site can hold".to_owned(), 2)]
+    );
+}
+
+#[test]
 fn a_bad_log_gets_its_line_and_cause() {
     let faulty = [
         "",
