@@ -41,6 +41,7 @@ pub(super) struct Entry {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Need {
     pub nodes: u32,
+    pub gpus: u32,
     pub length: Seconds,
 }
 
@@ -82,7 +83,11 @@ impl Entry {
             partition,
             islands: layout.islands_of(job),
             eligible_time,
-            need: Need { nodes: layout.fewest_nodes(&job.shape), length: job.least_length(site, partition) },
+            need: Need {
+                nodes: layout.fewest_nodes(&job.shape),
+                gpus: job.shape.least_gpus(),
+                length: job.least_length(site, partition),
+            },
             is_settled,
             is_clear: is_settled && !is_limited && job.partitions.len() == 1,
         })

@@ -49,9 +49,16 @@ impl Gap {
 impl Controller {
     /// If not, the job cannot start now without delaying a booking.
     pub(super) fn might_find_gap(&self, bookings: &Bookings, &Entry { partition, need, .. }: &Entry) -> bool {
-        let (nodes, full) = (self.partition_nodes(partition), &self.in_use.full);
-        self.layout.partitions[partition.0].may_preempt
-            || nodes.count_without(full) >= need.nodes
-                && bookings.free(nodes.clone(), self.now, need.length).count_without(full) >= need.nodes
+        if self.layout.partitions[partition.0].may_preempt {
+            return true;
+        }
+        let (nodes, in_use) = (self.partition_nodes(partition), &self.in_use);
+        let full = if need.gpus > 0 { &in_use.full_for_gpus } else { &in_use.full };
+        nodes.count_without(full) >= need.nodes && {
+            let free = bookings.free(nodes.clone().without(full), self.now, need.length);
+            let gpus = |node| self.site.node(node).gpus.len() as u32 - in_use.of(node).gpus.count_ones();
+            free.count() >= need.nodes
+                && (need.gpus <= need.nodes || free.iter().map(gpus).sum::<u32>() >= need.gpus)
+        }
     }
 }

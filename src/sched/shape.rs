@@ -135,7 +135,7 @@ impl Shape {
         self.gpus.per_job.max(self.gpus.per_task.saturating_mul(self.counts.tasks.unwrap_or(0)))
     }
 
-    fn least_gpus(&self) -> u32 {
+    pub(super) fn least_gpus(&self) -> u32 {
         self.gpu_total().max(self.gpus.per_node.saturating_mul(self.counts.min_nodes))
     }
 
