@@ -141,7 +141,7 @@ impl Estimate {
             }),
             cost: cost(Figures::cost),
             total_cost: cost(Figures::total_cost),
-            expected_cost: cost(|figures| figures.expected_run_time.map(|length| figures.cost_for(length))),
+            expected_cost: cost(|figures| figures.expected_run_time().map(|length| figures.cost_for(length))),
             energy_kwh: energy.as_ref().map(|energy| to_kilowatt_hours(energy.joules)),
             co2_grams: energy.map(|energy| to_hundredths(energy.grams)),
             weights_date: figures.and_then(|figures| figures.site().about.billing.weights_date.clone()),

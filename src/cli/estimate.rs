@@ -54,7 +54,7 @@ fn in_words(figures: &Figures, more: &forecast::Answer, load: Load) -> String {
         None => "Cost      without a ceiling, as the job has no time limit".into(),
     }];
     let mut detail = |text: String| lines.push(format!("          {text}"));
-    if let Some(length) = figures.expected_run_time {
+    if let Some(length) = figures.expected_run_time() {
         detail(format!(
             "{:.2} {unit} for the expected {}",
             figures.cost_for(length),

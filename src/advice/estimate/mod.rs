@@ -39,8 +39,8 @@ pub struct Figures {
     pub rental: Option<Rental>,
     /// It may be `UNLIMITED`.
     pub time_limit: Seconds,
-    /// From the `#SIM` lines, and no longer than the limit.
-    pub expected_run_time: Option<Seconds>,
+    /// How long its programs take, if `#SIM` lines say so, not counting their reading.
+    pub(super) work: Option<Seconds>,
     /// The place in the site's storage of a node's own disk, if the script uses that.
     local_disk: Option<usize>,
     /// What each `#SIM` line states.
@@ -128,13 +128,13 @@ impl Figures {
             area.kind == StorageKind::NodeLocal
                 && (names(area.top()) || area.variable.as_deref().is_some_and(names))
         };
-        let mut figures = Self {
+        Ok(Self {
             local_disk: site.about.storage.iter().position(is_named),
             settings: settings::effective(site, &job, &script.reading, time_limit),
             bill: allocation.bill(site),
             rental: Rental::of(site, &job, &allocation, now),
             time_limit,
-            expected_run_time: None,
+            work: script.stated_work().map(|work| work.length),
             programs: script.programs.models.iter().map(|&(_, model)| model).collect(),
             tasks: job.array.as_ref().map_or(1, |array| array.submitted.len() as u32),
             place: controller.place_in_line(job.id, allocation.partition).filter(|_| start != Start::Now),
@@ -143,16 +143,12 @@ impl Figures {
             start,
             allocation,
             trial,
-        };
-        figures.expect_run_time();
-        Ok(figures)
+        })
     }
 
-    /// Works out the expected run time, for the nodes that it is now expected to get.
-    pub(super) fn expect_run_time(&mut self) {
-        let work = self.programs.iter().filter_map(|model| model.runtime).reduce(Seconds::saturating_add);
-        self.expected_run_time =
-            work.map(|work| work.saturating_add(self.reading_time()).min(self.time_limit));
+    /// On the nodes that it is expected to get, and no longer than the limit.
+    pub fn expected_run_time(&self) -> Option<Seconds> {
+        Some(self.work?.saturating_add(self.reading_time()).min(self.time_limit))
     }
 
     /// How long its first node takes over what the `#SIM` lines say that it reads.

@@ -199,9 +199,18 @@ impl Loss {
 }
 
 impl Figures {
-    /// Replaces a start by time limits with the forecast's median start, and its nodes.
+    /// Replaces a start by time limits with the forecast's median start, and its nodes. The run time becomes
+    /// that of the dry run, which knows how often a loop comes round.
     pub fn adopt(&mut self, forecast: Rc<Forecast>) {
         self.forecast = Some(forecast.clone());
+        // The seconds that a script takes to set itself up are not worth changing the figure for.
+        let differs = |stated: Seconds| (stated - forecast.run_time).abs() >= MINUTE;
+        if forecast.is_run_time_known
+            && !forecast.requeues_itself
+            && self.expected_run_time().is_some_and(differs)
+        {
+            self.work = Some((forecast.run_time - self.reading_time()).max(0));
+        }
         let Some((partition, nodes)) = forecast.place.as_ref().filter(|_| self.start != Start::Now) else {
             return;
         };
@@ -211,7 +220,6 @@ impl Figures {
         if let Some(allocation) = controller.idle_allocation(self.trial.job(), partition, &nodes) {
             self.bill = allocation.bill(controller.site());
             self.allocation = allocation.into();
-            self.expect_run_time();
         }
         self.start = Start::Predicted(forecast.start.median);
     }

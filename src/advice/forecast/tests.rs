@@ -112,6 +112,21 @@ fn the_end_follows_the_script_and_not_only_its_comments() {
 }
 
 #[test]
+fn the_expected_cost_and_energy_count_each_turn_of_a_loop() {
+    let present = empty();
+    let inquiry = ask(
+        &present,
+        "-p 3090 --gpus=1 -t 300",
+        &format!("#SIM runtime=1h\nfor i in 1 2 3; do {TRAIN}; done"),
+    );
+    let mut figures = estimate(&present, &inquiry.question).figures.unwrap();
+    let once = figures.expected_energy().joules;
+    figures.adopt(forecast(&present, &inquiry).finish().unwrap().into());
+    assert_eq!(figures.expected_run_time(), Some(3 * HOUR));
+    assert!((figures.expected_energy().joules / once - 3.0).abs() < 1e-9);
+}
+
+#[test]
 fn a_job_that_requeues_itself_is_forecast_for_one_run() {
     let body = "sleep 1h\nif [ \"${SLURM_RESTART_COUNT:-0}\" -lt 2 ]; then scontrol requeue $SLURM_JOB_ID; sleep 60; fi";
     let forecast = forecast_of(&empty(), "-p 3090 -t 120 --requeue", body);

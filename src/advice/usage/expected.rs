@@ -43,6 +43,10 @@ impl Figures {
             let watts = self.allocation.shares.iter().fold(0.0, |sum, share| sum + self.watts(share, model));
             (length, joules) = (length + time, joules + watts * time as f64);
         }
+        // A loop may run them all several times.
+        if let Some(expected) = self.expected_run_time().filter(|_| others.is_empty() && length > 0) {
+            (length, joules) = (expected, joules * expected as f64 / length as f64);
+        }
         let joules = joules * site.about.energy.pue * f64::from(self.tasks);
         let mut kinds = self.allocation.shares.iter().flat_map(|share| {
             share.gpu_indices().map(move |index| site.node(share.node).gpus[index as usize])

@@ -163,7 +163,7 @@ fn the_estimate_allows_for_reading_on_the_node_that_the_job_gets() {
         );
         let question =
             Question { script, file_name: "job.sh".into(), options: Vec::new(), user: console.0.persona() };
-        estimate(console.0.simulation(), &question).figures.unwrap().expected_run_time
+        estimate(console.0.simulation(), &question).figures.unwrap().expected_run_time()
     };
     assert_eq!([expected("fs_weka"), expected("fs_nfs")], [Some(5400), Some(10800)]);
 }

@@ -18,7 +18,7 @@ pub fn figure(figures: &Figures) -> Html {
 
 pub fn caption(figures: &Figures) -> Html {
     let tasks = figures.times_charged();
-    let expected = figures.expected_run_time.filter(|&length| length < figures.time_limit);
+    let expected = figures.expected_run_time().filter(|&length| length < figures.time_limit);
     let limit = match figures.cost() {
         None => "It has no time limit".to_owned(),
         Some(_) if figures.tasks > 1 && figures.rental.is_some_and(|rental| rental.tasks_together > 1) => {
