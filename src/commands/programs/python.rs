@@ -133,6 +133,7 @@ fn evaluate(context: &Context, code: &str) -> Effects {
 
 fn finish(context: &mut Context, file: &str, effects: Effects) -> Outcome {
     context.print(&effects.printed);
+    effects.complaint.inspect(|complaint| context.eprintln(complaint));
     if let Some(exception) = effects.raised {
         return raise(context, file, &exception);
     }

@@ -30,6 +30,8 @@ pub struct Effects {
     pub status: u8,
     /// The exception that ended it.
     pub raised: Option<String>,
+    /// What `sys.exit` printed.
+    pub complaint: Option<String>,
     /// Whether some statement was passed over.
     pub is_partial: bool,
 }
@@ -77,13 +79,20 @@ impl Interpreter<'_> {
                 self.effects.sleeps += Seconds::from(length.unwrap_or(0.0) as u32);
             }
             Some(("sys.exit" | "exit", status)) => {
-                let status = self.evaluate(status, 0).and_then(|status| status.parse::<i64>().ok());
-                self.effects.status = status.unwrap_or(0) as u8;
+                self.exit(status);
                 return true;
             }
             _ => self.assign(statement),
         }
         false
+    }
+
+    /// Anything but a whole number, a truth value or nothing is a complaint.
+    fn exit(&mut self, argument: &str) {
+        let value = self.evaluate(argument, 0).filter(|value| !matches!(&**value, "None" | "False"));
+        let Some(value) = value else { return };
+        self.effects.status = value.parse::<i64>().map_or(1, |status| status as u8);
+        self.effects.complaint = (value != "True" && value.parse::<i64>().is_err()).then_some(value);
     }
 
     fn raise(&mut self, exception: &str) -> bool {
@@ -267,7 +276,7 @@ mod tests {
              print(f\"{n} x {torch.cuda.get_device_name(0)}\", torch.cuda.is_available(), sep='; ')\n\
              print('a,b' + os.environ['RANK'], os.getenv('NONE', 7), (1 + 2) * 3 - 1, loss(x), end='')",
             expect![[
-                r#"Effects { printed: "2 x A100; True\na,b3 7 8 <loss(x)>", sleeps: 0, status: 0, raised: None, is_partial: false }"#
+                r#"Effects { printed: "2 x A100; True\na,b3 7 8 <loss(x)>", sleeps: 0, status: 0, raised: None, complaint: None, is_partial: false }"#
             ]],
         );
     }
@@ -276,18 +285,26 @@ mod tests {
     fn a_snippet_can_sleep_and_fail() {
         check(
             "import sys, time; time.sleep(2 * 60); sys.exit(3); print('late')",
-            expect![[r#"Effects { printed: "", sleeps: 120, status: 3, raised: None, is_partial: false }"#]],
+            expect![[
+                r#"Effects { printed: "", sleeps: 120, status: 3, raised: None, complaint: None, is_partial: false }"#
+            ]],
+        );
+        check(
+            "import sys; sys.exit('no data')",
+            expect![[
+                r#"Effects { printed: "", sleeps: 0, status: 1, raised: None, complaint: Some("no data"), is_partial: false }"#
+            ]],
         );
         check(
             "assert torch.cuda.device_count() - 2, 'none'",
             expect![[
-                r#"Effects { printed: "", sleeps: 0, status: 1, raised: Some("AssertionError"), is_partial: false }"#
+                r#"Effects { printed: "", sleeps: 0, status: 1, raised: Some("AssertionError"), complaint: None, is_partial: false }"#
             ]],
         );
         check(
             "if False:\n    print(1)\nraise ValueError('bad')",
             expect![[
-                r#"Effects { printed: "", sleeps: 0, status: 1, raised: Some("ValueError: bad"), is_partial: true }"#
+                r#"Effects { printed: "", sleeps: 0, status: 1, raised: Some("ValueError: bad"), complaint: None, is_partial: true }"#
             ]],
         );
     }
@@ -297,7 +314,9 @@ mod tests {
         let code = format!("x = {}1{}", "(".repeat(5000), ")".repeat(5000));
         check(
             &code,
-            expect![[r#"Effects { printed: "", sleeps: 0, status: 0, raised: None, is_partial: true }"#]],
+            expect![[
+                r#"Effects { printed: "", sleeps: 0, status: 0, raised: None, complaint: None, is_partial: true }"#
+            ]],
         );
     }
 }

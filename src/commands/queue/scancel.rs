@@ -114,6 +114,11 @@ impl Order {
 
     fn carry_out(&self, context: &mut Context) -> u8 {
         let mut status = 0;
+        if self.options.value("nodelist").is_some_and(|list| expand_hosts(list).is_err()) {
+            // Slurm reads the list anew for each job, and does not fail.
+            let jobs = context.controller().active_jobs().count();
+            context.eprint(&"scancel: error: hostlist_pop: no hostlist given\n".repeat(jobs));
+        }
         let scene = Scene::of(context);
         let active: Vec<JobView> = scene.all_jobs().into_iter().filter(|job| !job.is_finished()).collect();
         // With bare ids Slurm asks the controller at once. Otherwise it first looks the jobs up.

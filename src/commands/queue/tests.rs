@@ -181,3 +181,18 @@ fn a_job_fails_if_its_user_may_not_write_its_output() {
         "#]],
     );
 }
+
+#[test]
+fn a_report_on_another_cluster_is_empty() {
+    check(
+        "sbatch -Q -t 60 --wrap 'sleep 600'; sleep 7200
+        for name in aisurrey other,AISurrey other; do
+            echo $name: $(sreport -nP user top start=today end=now format=login,used clusters=$name)
+        done",
+        expect![[r#"
+            aisurrey: alice|10
+            other,AISurrey: alice|10
+            other:
+        "#]],
+    );
+}

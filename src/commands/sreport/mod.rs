@@ -120,6 +120,10 @@ fn table(query: &Query, rows: &[Row], style: TableStyle) -> Result<Table<Value>,
 
 fn rows<'a>(controller: &'a Controller, query: &'a Query) -> Vec<Row<'a>> {
     let site = controller.site();
+    let is_this = |name: &&str| name.eq_ignore_ascii_case(&site.config.cluster_name);
+    if !query.clusters.is_empty() && !query.clusters.iter().any(is_this) {
+        return Vec::new();
+    }
     // The records begin with the first job that is still in them.
     let first_start =
         controller.history().chain(controller.active_jobs()).filter_map(|job| job.start_time).min();

@@ -16,6 +16,7 @@ pub struct Query<'a> {
     pub resources: Vec<(String, Option<Tres>)>,
     /// Whether `--tres` named them.
     pub names_resources: bool,
+    pub clusters: Vec<&'a str>,
     pub accounts: Vec<&'a str>,
     pub users: Vec<&'a str>,
     pub format: Option<&'a str>,
@@ -75,6 +76,7 @@ impl<'a> Query<'a> {
                 .1,
             resources: resources(site, options.value("tres").unwrap_or("cpu"))?,
             names_resources: options.has("tres"),
+            clusters: Vec::new(),
             accounts: Vec::new(),
             users: Vec::new(),
             format: None,
@@ -98,7 +100,7 @@ impl<'a> Query<'a> {
             Some("Accounts") => self.accounts.extend(items(value)),
             Some("Users") => self.users.extend(items(value)),
             Some("Format") => self.format = Some(value),
-            Some("Clusters") => {}
+            Some("Clusters") => self.clusters.extend(items(value)),
             Some("Tree") => self.is_tree = true,
             Some(_) => {
                 self.top_count = value

@@ -43,9 +43,12 @@ pub fn act(context: &mut Context, verb: Verb, words: &[String]) -> u8 {
             Some((_, ids)) => ids.to_owned(),
             None => word.clone(),
         };
+        if verb == Verb::Top {
+            status |= move_to_top(context, &ids);
+            continue;
+        }
         let mut last_error = None;
-        let ids: Vec<&str> = if verb == Verb::Top { vec![&ids] } else { split_list(&ids).collect() };
-        for id in ids {
+        for id in split_list(&ids) {
             let reply = verb.ask(context, id);
             status |= reply.report(context, id, !verb.is_about_holds());
             last_error = if let Reply::Job(Err(error)) = reply { Some(error) } else { last_error };
@@ -55,6 +58,18 @@ pub fn act(context: &mut Context, verb: Verb, words: &[String]) -> u8 {
         }
     }
     status
+}
+
+/// The first of the list ends up first. If one cannot be moved, none is.
+fn move_to_top(context: &mut Context, list: &str) -> u8 {
+    let before = context.controller().clone();
+    for id in split_list(list).collect::<Vec<_>>().into_iter().rev() {
+        if Verb::Top.ask(context, id).report(context, list, true) != 0 {
+            *context.controller_mut() = before;
+            return 1;
+        }
+    }
+    0
 }
 
 impl Verb {
