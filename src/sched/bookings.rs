@@ -80,7 +80,7 @@ impl Bookings {
             nodes.remove_all(&period.booked);
             nodes.is_empty()
         };
-        self.0[self.period_of(start)..].iter().find(is_last).map(|period| period.start)
+        self.0[self.period_of(start)..].iter().find(is_last).map(|period| period.start.max(start))
     }
 
     /// Each period's nodes and its end, the earliest first.
@@ -116,5 +116,10 @@ fn room_must_last_on_the_same_nodes() {
     assert_eq!(bookings.first_room(&all, 1, 0..=999, 51), Some((300, set(&[1]))));
     assert_eq!(bookings.first_room(&all, 3, 0..=999, 50), Some((400, all.clone())));
     assert_eq!(bookings.first_room(&all, 1, 0..=299, 51), None);
+    assert_eq!(
+        [all.clone(), set(&[]), set(&[5])].map(|nodes| bookings.all_met(nodes, 110)),
+        [Some(150), Some(110), None]
+    );
+    assert_eq!(bookings.all_met(set(&[]), -5), Some(-5));
     assert_eq!(bookings.first_room(&all, 4, 0..=999, 1), None);
 }
