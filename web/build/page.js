@@ -1,7 +1,7 @@
 /** `page.js DIR`: bundles the page around wasm-bindgen's output in DIR. */
 import { appendFileSync, copyFileSync, existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { gzipSync } from "node:zlib";
+import { gzipAsync } from "@gfx/zopfli";
 import { buildSync } from "esbuild";
 import { ESBUILD, filesUnder, versionOf } from "./files.js";
 
@@ -9,7 +9,7 @@ const out = resolve(process.argv[2]);
 const parts = ["page_bg.wasm", "page_rest.wasm"].filter((name) => existsSync(join(out, name)));
 const sources = ["web", "static/styles"].flatMap((top) => filesUnder(top).map((path) => join(top, path)));
 const version = versionOf([...parts.map((name) => join(out, name)), ...sources, "package-lock.json"]);
-const [first, rest] = parts.map(finishWasm);
+const [first, rest] = await Promise.all(parts.map(finishWasm));
 
 const options = {
   ...ESBUILD,
@@ -42,12 +42,12 @@ const index = join(out, "index.html");
 writeFileSync(index, readFileSync(index, "utf8").replace(/"(page\.(?:js|css))"/g, `"$1?v=${version}"`));
 
 /** Adds the version as a custom section. Many servers do not compress Wasm, so a release has its own copy. */
-function finishWasm(name) {
+async function finishWasm(name) {
   const body = Buffer.concat([Buffer.from(["sandbatch".length]), Buffer.from(`sandbatch${version}`)]);
   appendFileSync(join(out, name), Buffer.concat([Buffer.from([0, body.length]), body]));
   if (parts.length === 1) return { name, size: statSync(join(out, name)).size };
-  // A lower memLevel makes shorter blocks, each with codes of its own, which suits Wasm.
-  const packed = gzipSync(readFileSync(join(out, name)), { level: 9, memLevel: 6 });
+  // Zopfli's gzip is 5% smaller than zlib's. More iterations gain next to nothing.
+  const packed = await gzipAsync(readFileSync(join(out, name)), { numiterations: 1 });
   writeFileSync(join(out, `${name}.gz`), packed);
   return { name: `${name}.gz`, size: packed.length };
 }
