@@ -48,10 +48,10 @@ impl<'a> JobView<'a> {
 
     /// One view for each task that the record stands for.
     pub fn each_task(&self) -> Vec<Self> {
-        match &self.array {
-            Some(array) => array.indices().iter().map(|&index| self.with_tasks(Tasks::One(index))).collect(),
-            None => vec![self.clone()],
-        }
+        let Some(array) = &self.array else { return vec![self.clone()] };
+        // Copies of the record itself would each bring its whole list of tasks.
+        let single = self.with_tasks(Tasks::One(array.indices()[0]));
+        array.indices().iter().map(|&index| single.with_tasks(Tasks::One(index))).collect()
     }
 
     /// `3` or `4-9%2`. A long list ends in dots.
