@@ -194,6 +194,25 @@ function takeTimers() {
   });
 }
 
+/** Lets a quiet minute pass, and presses a key the moment that the caption is back. It gives the caption. */
+function pressAsDemoReturns() {
+  // After a drawing that seems slow, Yew lets events in before it runs any effect.
+  const now = Date.now;
+  let late = 0;
+  Date.now = () => now() + 20 * late++;
+  return new Promise((done) => {
+    new MutationObserver((_, observer) => {
+      const caption = document.querySelector(".caption");
+      if (!caption) return;
+      observer.disconnect();
+      Date.now = now;
+      window.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
+      done(caption.textContent);
+    }).observe(document.body, { childList: true, subtree: true });
+    window.passMinute();
+  });
+}
+
 pageTest(
   "the demo loops without growing, hands over, comes back and saves nothing",
   { ...EMPTY, before: (page) => page.addInitScript(takeTimers) },
@@ -202,6 +221,7 @@ pageTest(
     await page.goto(`${page.url().split("#")[0]}#demo`);
     const caption = page.locator(".demo .caption");
     await shows(caption, /Researchers take turns/);
+    await page.waitForFunction(() => window.nextFrame);
 
     const scenes = ["backfill", "preemption"].map((name) => `../../static/lessons/demo-${name}.toml`);
     const texts = await Promise.all(scenes.map((path) => readFile(new URL(path, import.meta.url), "utf8")));
@@ -232,9 +252,8 @@ pageTest(
     await caption.click();
     await shows(page.getByRole("region", { name: "Demo" }), /It is yours/);
     await button(page, "Step").click();
-    await page.evaluate(() => window.passMinute());
-    await shows(caption, /Researchers take turns/);
-    await page.keyboard.press("Enter");
+    await page.waitForFunction(() => window.passMinute);
+    assert.match(await page.evaluate(pressAsDemoReturns), /Researchers take turns/);
     await button(page, "End the demo").click();
     await link(page, "Start the course").waitFor();
     await eventually(() => stored(page), before);
