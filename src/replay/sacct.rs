@@ -95,7 +95,7 @@ fn job(row: &Record, shared: &mut Shared) -> Result<Result<TraceJob, &'static st
     let elapsed = count("elapsedraw")?.map(Seconds::from).or(elapsed.filter(|&length| length < UNLIMITED));
     let totals = row.get("alloctres").or(row.get("reqtres"));
     let total = |name| resource(totals, name).and_then(self::count);
-    let mut cpus = total("cpu");
+    let mut cpus = total("cpu").filter(|&cpus| cpus > 0);
     for column in CPU_COLUMNS {
         cpus = cpus.or(count(column)?.filter(|&cpus| cpus > 0));
     }

@@ -72,6 +72,16 @@ fn the_labs_log_replays_as_it_was_recorded() {
 }
 
 #[test]
+fn a_job_with_no_cpus_is_left_out() {
+    let times = "2026-12-25T11:24:00|".repeat(4);
+    let row =
+        |nodes| format!("14|x|bob|general|a100|normal|{times}00:02:00|{nodes}|cpu=0,gres/gpu=5|COMPLETED\n");
+    let outcome = replay(&format!("{LOG}{}{}", row(1), row(2)), &[]);
+    let cause = "without a submit time, a run time or CPUs in the log";
+    assert_eq!(Vec::from_iter(outcome.skipped), [(cause.to_owned(), 2)]);
+}
+
+#[test]
 fn a_log_may_have_been_through_a_spreadsheet() {
     let expected = replay(LOG, &[]).replayed;
     let quoted: String = LOG.lines().map(|line| format!("\"{}\"\r\n", line.replace('|', "\",\""))).collect();

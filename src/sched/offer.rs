@@ -146,7 +146,7 @@ impl Demand<'_> {
         let (counts, need) = (&self.shape.counts, &self.shape.gpus);
         let is_free = need.per_node == 0 && counts.tasks_per_node.is_none() && !self.request.overcommit;
         let tasks = counts.tasks.filter(|tasks| is_free && tasks.is_multiple_of(need.per_job))?;
-        tasks.checked_div(need.per_job)
+        tasks.checked_div(need.per_job).filter(|&each| each > 0)
     }
 
     fn cpus_per_gpu(&self) -> Option<u32> {
