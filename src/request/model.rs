@@ -103,7 +103,7 @@ impl Request {
 }
 
 /// 0 asks for all the memory of each node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[expect(clippy::enum_variant_names, reason = "they read as Slurm's options do")]
 pub enum Memory {
     PerNode(Megabytes),
@@ -111,7 +111,7 @@ pub enum Memory {
     PerGpu(Megabytes),
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Sharing {
     #[default]
     Default,

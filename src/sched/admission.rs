@@ -134,6 +134,7 @@ impl Controller {
             exit: Exit::SUCCESS,
             cancelled_by: None,
             was_stopped: false,
+            is_deferred: false,
             will_requeue: false,
             warning_sent: false,
             kill_time: None,

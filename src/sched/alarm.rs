@@ -19,7 +19,7 @@ impl Controller {
             self.reservations.iter().filter_map(|reservation| reservation.next_change(self.now)).min();
         // New priorities matter at once only if they can reorder the queue.
         let can_reorder = self.site.config.priority.multifactor
-            && self.due_entries(Islands::ALL).filter(|entry| entry.turn.listed == 0).nth(1).is_some();
+            && self.leading_entries(Islands::ALL).filter(|entry| entry.turn.listed == 0).nth(1).is_some();
         let calculation = can_reorder.then_some(self.next_calculation);
         [alarm, reservation, calculation, self.backfill_due, self.fleet.next_due()]
             .into_iter()
@@ -62,7 +62,7 @@ impl Controller {
         }
     }
 
-    fn ring(&mut self, id: JobId) {
+    pub(super) fn ring(&mut self, id: JobId) {
         let job = self.active[&id].clone();
         if job.is_pending() {
             self.reschedule_around(id);
@@ -89,7 +89,7 @@ impl Controller {
             // Dependencies on a whole array are judged from the records of all its tasks. Its end lists them again.
             let is_needed = job.array.as_ref().is_some_and(|array| self.is_unfinished(array.id));
             if !is_needed && job.end_time.is_none_or(|end| end + self.site.config.min_job_age <= self.now) {
-                self.finished.remove(&id);
+                self.remove_finished(id);
             }
         }
     }

@@ -122,27 +122,29 @@ fn parse_range(text: &str) -> Option<(u32, u32, usize)> {
 }
 
 impl Controller {
-    /// Every record of the job that `sbatch` called `id`: the job itself, or all of an array's.
+    /// Every record of the job that `sbatch` called `id`: the job itself, or all of an array's. Those that wait
+    /// or hold nodes come first.
     pub fn records_of(&self, id: JobId) -> impl Iterator<Item = &Rc<Job>> {
-        let is_array = self.job(id).is_none_or(|job| job.array.as_ref().is_some_and(|array| array.id == id));
-        // A task's own id is never lower than its array's.
-        let ids = id..=if is_array { JobId(u32::MAX) } else { id };
-        let records = self.active.range(ids.clone()).chain(self.finished.range(ids)).map(|(_, job)| job);
-        records.filter(move |job| job.id == id || job.submitted_id() == id)
+        self.records_between(id, 0, u32::MAX)
+    }
+
+    /// Of single tasks, all from `first` to `last` are among them.
+    fn records_between(&self, id: JobId, first: u32, last: u32) -> impl Iterator<Item = &Rc<Job>> {
+        let tables = [(&self.active, &self.index.tasks), (&self.finished, &self.finished_tasks)];
+        tables.into_iter().flat_map(move |(jobs, tasks)| {
+            std::iter::once(id).chain(tasks.records(id, first, last)).filter_map(|id| jobs.get(&id))
+        })
     }
 
     /// Whether the job that `sbatch` called `id`, or any task of it, waits or holds nodes.
     pub fn is_unfinished(&self, id: JobId) -> bool {
-        // The last task to start keeps the array's own id, so that is the likeliest to be left.
-        let is_array = || self.job(id).is_none_or(|job| job.array.is_some());
-        self.active.contains_key(&id)
-            || is_array() && self.active.range(id..).any(|(_, job)| job.submitted_id() == id)
+        self.active.contains_key(&id) || self.index.tasks.records(id, 0, u32::MAX).next().is_some()
     }
 
     /// The record that stands for one task, alone or among others that wait.
     pub fn record_of_task(&self, array: JobId, index: u32) -> Option<&Rc<Job>> {
         let holds_task = |array: &Array| array.indices().binary_search(&index).is_ok();
-        self.records_of(array).find(|job| job.array.as_ref().is_some_and(holds_task))
+        self.records_between(array, index, index).find(|job| job.array.as_ref().is_some_and(holds_task))
     }
 
     /// Gives a task a record of its own, so that it can be changed alone, and returns its id.

@@ -39,7 +39,7 @@ impl Controller {
         // Passes keep to a fixed beat, so that one change does not shift all later passes.
         let soonest = self.last_backfill.map_or(self.now, |last| self.now.max(last + 1));
         let beat = soonest + (-soonest).rem_euclid(interval);
-        let has_queue = self.due_entries(Islands::ALL).next().is_some();
+        let has_queue = self.leading_entries(Islands::ALL).next().is_some();
         self.backfill_due = has_queue.then_some(beat);
     }
 
@@ -97,17 +97,10 @@ impl Controller {
     }
 
     pub(super) fn backfill_queue(&self, islands: Islands, most: usize) -> Vec<Entry> {
-        let mut queue = Vec::with_capacity(self.active.len().min(most));
-        for entry in self.due_entries(islands) {
-            if queue.len() >= most {
-                break;
-            }
+        self.best_entries(islands, most, |entry| {
             let is_clear = entry.is_clear && self.changed != Islands::ALL;
-            if is_clear || self.obstacle(&self.active[&entry.turn.id], entry.partition).is_none() {
-                queue.push(entry);
-            }
-        }
-        queue
+            is_clear || self.obstacle(&self.active[&entry.turn.id], entry.partition).is_none()
+        })
     }
 
     /// If not, the job cannot start in this pass.
@@ -128,7 +121,10 @@ impl Controller {
     /// Starts the job, or the next task of an array, if that delays no booking.
     fn try_backfill(&mut self, planner: &Planner, entry: &Entry, ahead: Option<JobId>) -> bool {
         let (id, partition) = (entry.turn.id, entry.partition);
-        if !self.might_start(planner, entry) || self.obstacle(&self.active[&id], partition).is_some() {
+        if self.follows_twin(entry)
+            || !self.might_start(planner, entry)
+            || self.obstacle(&self.active[&id], partition).is_some()
+        {
             return false;
         }
         let job = &self.active[&id];

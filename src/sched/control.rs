@@ -88,7 +88,7 @@ impl Controller {
             JobState::Pending => return Err(SlurmError::JobPending),
             _ => {}
         }
-        if let Some(finished) = self.finished.remove(&id) {
+        if let Some(finished) = self.remove_finished(id) {
             self.insert(finished);
         }
         self.edit(id, |job| (job.will_requeue, job.hold) = (true, hold.then_some(Hold::Requeued)));

@@ -4,12 +4,16 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
 use super::ageing::Calculation;
+use super::entry::Entry;
 use super::fair_share::FairShare;
 use super::index::{Index, Places};
 use super::layout::{Islands, Layout};
 use super::occupancy::Occupancy;
 use super::power::Fleet;
 use super::queue::Queue;
+use super::review::Review;
+use super::task_index::{Listing, TaskIndex};
+use super::twins::Twins;
 use super::{Event, EventKind, Job, JobId, NodeSet, NodeStatus, NodeUse, Reservation, Standing};
 use crate::site::{AssociationId, NodeId, PartitionId, Site};
 use crate::units::Time;
@@ -24,10 +28,10 @@ pub struct Controller {
     /// Jobs that wait or hold nodes.
     pub(super) active: BTreeMap<JobId, Rc<Job>>,
     pub(super) index: Index,
-    /// Among them are all the waiting jobs that are held, dependent, deferred, new or have a deadline.
-    pub(super) to_review: BTreeSet<JobId>,
+    pub(super) to_review: BTreeMap<JobId, Review>,
     /// Jobs that have ended and are not yet forgotten.
     pub(super) finished: BTreeMap<JobId, Rc<Job>>,
+    pub(super) finished_tasks: TaskIndex,
     /// When each of `finished` is forgotten, soonest first.
     pub(super) to_forget: VecDeque<(Time, JobId)>,
     pub(super) history: rpds::Vector<Rc<Job>>,
@@ -73,8 +77,9 @@ impl Controller {
             next_id: JobId(site.config.first_job_id),
             active: BTreeMap::new(),
             index: Index::default(),
-            to_review: BTreeSet::new(),
+            to_review: BTreeMap::new(),
             finished: BTreeMap::new(),
+            finished_tasks: TaskIndex::default(),
             to_forget: VecDeque::new(),
             history: rpds::Vector::new(),
             own_runs: rpds::Vector::new(),
@@ -124,6 +129,11 @@ impl Controller {
     /// The jobs that wait or hold nodes, by id.
     pub fn active_jobs(&self) -> impl Iterator<Item = &Rc<Job>> {
         self.active.values()
+    }
+
+    /// Each array task counts.
+    pub fn waiting_count(&self) -> u32 {
+        self.index.waiting
     }
 
     /// The jobs that ended within the last `MinJobAge`, by id.
@@ -208,27 +218,45 @@ impl Controller {
     pub(super) fn insert(&mut self, job: impl Into<Rc<Job>>) -> JobId {
         let job: Rc<Job> = job.into();
         let id = job.id;
-        self.index.shift(Places::default(), Places::of(&job, &self.site, &self.layout, &self.calculation));
+        self.index.shift(Places::default(), self.places_of(&job), &self.calculation);
         self.active.insert(id, job);
         self.edit(id, |_| {});
+        self.to_review.get_mut(&id).into_iter().for_each(|review| review.all_tasks = true);
         id
     }
 
     pub(super) fn remove(&mut self, id: JobId) {
         if let Some(job) = self.active.remove(&id) {
-            self.index
-                .shift(Places::of(&job, &self.site, &self.layout, &self.calculation), Places::default());
+            self.index.shift(self.places_of(&job), Places::default(), &self.calculation);
         }
+    }
+
+    pub(super) fn insert_finished(&mut self, job: Rc<Job>) {
+        self.finished_tasks.shift(None, Listing::of(&job));
+        self.finished.insert(job.id, job);
+    }
+
+    pub(super) fn remove_finished(&mut self, id: JobId) -> Option<Rc<Job>> {
+        let job = self.finished.remove(&id)?;
+        self.finished_tasks.shift(Listing::of(&job), None);
+        self.tell_dependents(&job);
+        Some(job)
+    }
+
+    pub(super) fn places_of(&self, job: &Job) -> Places {
+        Places::of(job, &self.site, &self.layout, &self.calculation)
     }
 
     /// For when the site has changed, and with it where jobs stand.
     pub(super) fn fresh_index(&self) -> Index {
         let (mut index, mut entries) = (Index::default(), Vec::new());
         for job in self.active.values() {
-            let mut places = Places::of(job, &self.site, &self.layout, &self.calculation);
+            let mut places = self.places_of(job);
             entries.extend(places.entries.drain(..));
-            index.shift(Places::default(), places);
+            index.shift(Places::default(), places, &self.calculation);
         }
+        Entry::sort(&mut entries);
+        index.twins = Twins::take_from(&mut entries);
         index.queue = Queue::from_entries(entries);
         index
     }
@@ -238,7 +266,7 @@ impl Controller {
         self.index.holders.iter().map(|holder| &self.active[&holder.id])
     }
 
-    /// The one way to change an active job, so that its alarm and the index always match its state.
+    /// The one way to change an active job, so that its alarm, its dependents and the index keep up with it.
     pub(super) fn edit(&mut self, id: JobId, change: impl FnOnce(&mut Job)) {
         let mut change = Some(change);
         self.edit_with(id, &mut |job| change.take().into_iter().for_each(|change| change(job)));
@@ -248,19 +276,25 @@ impl Controller {
     fn edit_with(&mut self, id: JobId, change: &mut dyn FnMut(&mut Job)) {
         let Some(job) = self.active.get_mut(&id).map(Rc::make_mut) else { return };
         let before = Places::of(job, &self.site, &self.layout, &self.calculation);
+        let stage = (job.state, job.is_finished());
         change(job);
+        job.is_deferred = job.eligible_time > Some(self.now);
         if !job.is_pending() {
             job.fix_priorities(&self.calculation);
         }
-        self.index.shift(before, Places::of(job, &self.site, &self.layout, &self.calculation));
+        let after = Places::of(job, &self.site, &self.layout, &self.calculation);
+        self.index.shift(before, after, &self.calculation);
         if job.needs_review(self.now) {
-            self.to_review.insert(id);
+            self.to_review.entry(id).or_default();
         }
         let alarm = job.next_alarm(&self.site, self.now);
         if alarm != job.alarm {
             job.alarm.inspect(|&old| _ = self.alarms.remove(&(old, id)));
             self.alarms.extend(alarm.map(|new| (new, id)));
             job.alarm = alarm;
+        }
+        if !self.index.dependents.is_empty() && stage != (job.state, job.is_finished()) {
+            self.tell_dependents(&self.active[&id].clone());
         }
     }
 

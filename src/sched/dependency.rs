@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use super::dependents::Awaited;
 use super::{Controller, Job, JobId, JobState, Refusal, SlurmError};
 use crate::units::{MINUTE, Seconds, Time};
 
@@ -87,6 +88,26 @@ impl Dependencies {
     }
 }
 
+impl Job {
+    /// What it waits for, each with its own id, sorted.
+    pub(super) fn awaited(&self) -> Vec<(Awaited, JobId)> {
+        let awaited = |condition: &Condition| match condition.target {
+            None => Awaited::Namesakes(self.user, self.name.clone()),
+            Some(Target::Task(id, task)) => Awaited::Job(id, Some(task)),
+            Some(Target::Array(id)) if condition.kind == Kind::AfterCorresponding => {
+                Awaited::Job(id, self.task())
+            }
+            Some(target) => Awaited::Job(target.id(), None),
+        };
+        let is_open = self.is_pending() && !self.dependencies.can_never_be_met();
+        let conditions = self.dependencies.conditions.iter().filter(|_| is_open);
+        let mut all: Vec<_> = conditions.map(|condition| (awaited(condition), self.id)).collect();
+        all.sort_unstable();
+        all.dedup();
+        all
+    }
+}
+
 impl Target {
     fn id(self) -> JobId {
         let (Self::Job(id) | Self::Array(id) | Self::Task(id, _)) = self;
@@ -119,7 +140,8 @@ impl Controller {
             }
         }
         let dependencies = Dependencies { conditions, any: text.contains('?') };
-        if self.awaited_by(&dependencies).contains(&dependent) {
+        // Nothing waits for a job that is only now submitted.
+        if self.job(dependent).is_some() && self.awaited_by(&dependencies).contains(&dependent) {
             let cause = "The jobs would wait for each other.";
             return Err(Refusal::new(SlurmError::CircularDependency, &["dependency"], cause));
         }
@@ -164,9 +186,12 @@ impl Controller {
         seen
     }
 
-    /// What is left of `job`'s dependencies now, for the given task of it.
+    /// What is left of `job`'s dependencies now, for the given task of it. Hopeless ones stay as they were.
     pub(super) fn remaining_dependencies(&self, job: &Job, task: Option<u32>) -> Dependencies {
         let mut left = job.dependencies.clone();
+        if left.can_never_be_met() {
+            return left;
+        }
         for condition in left.conditions.iter_mut().filter(|condition| condition.verdict != Verdict::Failed) {
             condition.verdict = self.judge(condition, job, task);
         }
@@ -179,30 +204,37 @@ impl Controller {
     }
 
     fn judge(&self, condition: &Condition, dependent: &Job, task: Option<u32>) -> Verdict {
-        let targets: Vec<&Job> = match (condition.target, task) {
+        let (one, array) = match (condition.target, task) {
             (None, _) => return self.judge_singleton(dependent),
-            (Some(Target::Array(id)), Some(task)) if condition.kind == Kind::AfterCorresponding => {
-                self.record_of_task(id, task).into_iter().map(|job| &**job).collect()
+            (Some(Target::Array(id)), Some(task))
+                if condition.kind == Kind::AfterCorresponding
+                    && let Some(partner) = self.record_of_task(id, task) =>
+            {
+                (Some(partner), None)
             }
-            (Some(Target::Array(id)), _) => self.records_of(id).map(|job| &**job).collect(),
-            (Some(Target::Task(id, task)), _) => {
-                self.record_of_task(id, task).into_iter().map(|job| &**job).collect()
-            }
-            (Some(Target::Job(id)), _) => self.job(id).into_iter().map(|job| &**job).collect(),
+            (Some(Target::Array(id)), _) => (None, Some(id)),
+            (Some(Target::Task(id, task)), _) => (self.record_of_task(id, task), None),
+            (Some(Target::Job(id)), _) => (self.job(id), None),
         };
+        // An array's unfinished records come first, so few are looked at until its end.
+        let targets = || one.into_iter().chain(array.into_iter().flat_map(|id| self.records_of(id)));
         if condition.kind == Kind::After {
-            let starts: Option<Vec<Time>> = targets.iter().map(|job| job.start_time).collect();
+            let starts: Option<Vec<Time>> = targets().map(|job| job.start_time).collect();
             return match starts.map(|starts| starts.into_iter().max().map(|start| start + condition.delay)) {
                 None => Verdict::Unfulfilled,
                 Some(Some(time)) if time > self.now => Verdict::MetAt(time),
                 Some(_) => Verdict::Met,
             };
         }
-        if !targets.iter().all(|job| job.is_finished()) {
+        if !targets().all(|job| job.is_finished()) {
             return Verdict::Unfulfilled;
         }
-        let all_ok = targets.iter().all(|job| job.state == JobState::Completed);
+        let all_ok = targets().all(|job| job.state == JobState::Completed);
         match condition.kind {
+            // It may be that only some of its tasks are lost.
+            Kind::AfterCorresponding if !all_ok && task.is_none() && dependent.array.is_some() => {
+                Verdict::Unfulfilled
+            }
             Kind::AfterOk | Kind::AfterCorresponding if !all_ok => Verdict::Failed,
             Kind::AfterNotOk if all_ok => Verdict::Failed,
             _ => Verdict::Met,
@@ -210,11 +242,9 @@ impl Controller {
     }
 
     fn judge_singleton(&self, dependent: &Job) -> Verdict {
-        let goes_first = |job: &Job| {
-            let is_namesake = job.user == dependent.user && job.name == dependent.name;
-            is_namesake && (job.holds_nodes() || job.id < dependent.id)
-        };
-        if self.active.values().any(|job| goes_first(job)) { Verdict::Unfulfilled } else { Verdict::Met }
+        let mut ahead = self.holders().chain(self.active.range(..dependent.id).rev().map(|(_, job)| job));
+        let has_namesake = ahead.any(|job| job.user == dependent.user && job.name == dependent.name);
+        if has_namesake { Verdict::Unfulfilled } else { Verdict::Met }
     }
 }
 

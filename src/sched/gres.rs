@@ -9,7 +9,7 @@ pub(super) const GPU_OPTIONS: &[&str] =
     &["gres", "gpus", "gpus-per-node", "gpus-per-task", "gpus-per-socket"];
 
 /// A count of 0 was not asked for.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub struct GpuNeed {
     pub kind: GpuKind,
     pub per_job: u32,
@@ -19,7 +19,7 @@ pub struct GpuNeed {
     pub others: Vec<(GpuKind, u32)>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub enum GpuKind {
     #[default]
     Any,

@@ -6,18 +6,27 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::ageing::Calculation;
+use super::dependents::{Awaited, Dependents};
 use super::entry::Entry;
 use super::layout::Layout;
 use super::queue::Queue;
+use super::task_index::{Listing, TaskIndex};
+use super::twins::Twins;
 use super::{Allocation, Job, JobId};
 use crate::site::{Site, UserId};
 use crate::units::{Time, UNLIMITED};
 
 #[derive(Clone, Default)]
 pub(super) struct Index {
+    /// Of each line of `twins`, it has only the first.
     pub queue: Queue,
+    pub twins: Twins,
     /// The jobs that hold nodes, by the time at which they must end.
     pub holders: Vec<Holder>,
+    pub dependents: Dependents,
+    pub tasks: TaskIndex,
+    /// How many wait. Each array task counts.
+    pub waiting: u32,
     /// Most limits count only one user's jobs, and only those that hold nodes, which come first.
     by_user: BTreeSet<(UserId, bool, JobId)>,
 }
@@ -36,6 +45,9 @@ pub(super) struct Holder {
 pub(super) struct Places {
     pub entries: SmallVec<[Entry; 1]>,
     holder: Option<Holder>,
+    awaited: Vec<(Awaited, JobId)>,
+    task: Option<Listing>,
+    waiting: u32,
     by_user: Option<(UserId, bool, JobId)>,
 }
 
@@ -52,15 +64,23 @@ impl Places {
             claimed_by: job.preemption.map(|preemption| preemption.for_job),
         });
         let by_user = layout.has_limits.then_some((job.user, holder.is_none(), job.id));
-        Self { entries, holder, by_user }
+        let awaited = if job.dependencies.is_empty() { Vec::new() } else { job.awaited() };
+        let waiting = if job.is_pending() { job.count() } else { 0 };
+        Self { entries, holder, awaited, task: Listing::of(job), waiting, by_user }
     }
 }
 
 impl Index {
-    pub fn shift(&mut self, from: Places, to: Places) {
+    pub fn shift(&mut self, from: Places, to: Places, calculation: &Calculation) {
         if from.entries != to.entries {
             for listed in 0..from.entries.len().max(to.entries.len()) {
-                self.queue.replace(from.entries.get(listed), to.entries.get(listed));
+                let (old, new) = (from.entries.get(listed), to.entries.get(listed));
+                if old.into_iter().chain(new).all(|entry| entry.likeness.is_none()) {
+                    self.queue.replace(old, new);
+                } else {
+                    old.inspect(|old| self.twins.remove(old, &mut self.queue, calculation));
+                    new.inspect(|new| self.twins.insert(new, &mut self.queue, calculation));
+                }
             }
         }
         let place = |holders: &[Holder], own: &Holder| {
@@ -76,6 +96,11 @@ impl Index {
                 new.into_iter().for_each(|new| self.holders.insert(place(&self.holders, &new), new));
             }
         }
+        if from.awaited != to.awaited {
+            self.dependents.shift(&from.awaited, &to.awaited);
+        }
+        self.tasks.shift(from.task, to.task);
+        self.waiting = self.waiting.wrapping_sub(from.waiting).wrapping_add(to.waiting);
         if from.by_user != to.by_user {
             from.by_user.inspect(|old| _ = self.by_user.remove(old));
             self.by_user.extend(to.by_user);

@@ -68,6 +68,8 @@ pub struct Job {
     /// The controller ended this run, and did not wait for its script to.
     pub was_stopped: bool,
 
+    /// Its `eligible_time` was still to come at its last change, so it is not in the queue.
+    pub(super) is_deferred: bool,
     /// It returns to the queue when its processes have exited.
     pub(super) will_requeue: bool,
     pub(super) warning_sent: bool,
@@ -180,6 +182,10 @@ impl Job {
     /// How many jobs this record stands for.
     pub fn count(&self) -> u32 {
         self.array.as_ref().map_or(1, |array| array.indices().len() as u32)
+    }
+
+    pub(super) fn has_throttle(&self) -> bool {
+        self.array.as_ref().is_some_and(|array| array.throttle.is_some())
     }
 
     /// As `squeue` names it: `12`, `12_3` or `12_[4-9%2]`.

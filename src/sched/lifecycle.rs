@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use super::layout::Islands;
 use super::{
     Allocation, Configuring, Controller, EventKind, Exit, Hold, Job, JobId, JobState, Reason, Share,
 };
@@ -60,9 +59,7 @@ impl Controller {
             None => self.report(id, EventKind::Started { ahead_of }),
         }
         // Another job may be waiting for this one to start, or may now meet a limit.
-        let is_dependent = |id| self.active.get(id).is_some_and(|job| !job.dependencies.is_empty());
-        let has_dependents = || self.to_review.iter().any(is_dependent);
-        if self.changed != Islands::ALL && (self.layout.has_limits || has_dependents()) {
+        if self.layout.has_limits || !self.index.dependents.is_empty() {
             self.reschedule_around(id);
         }
         id
@@ -195,7 +192,7 @@ impl Controller {
         let earlier_tasks: Vec<JobId> =
             ended_array.iter().flat_map(|&array| self.records_of(array)).map(|task| task.id).collect();
         self.to_forget.extend(earlier_tasks.into_iter().chain([id]).map(|id| (time, id)));
-        self.finished.insert(id, job);
+        self.insert_finished(job);
     }
 
     pub(super) fn return_to_queue(&mut self, id: JobId) {

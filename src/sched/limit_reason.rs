@@ -6,7 +6,7 @@ use crate::site::{AssociationId, QosId};
 use crate::units::Tres;
 
 /// It prints as Slurm's reason, such as `QOSMaxGRESPerUser`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct BrokenLimit {
     pub holder: LimitHolder,
     pub kind: LimitKind,
@@ -17,7 +17,7 @@ pub struct BrokenLimit {
 }
 
 /// Whose limit it is, and so whose jobs count towards it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum LimitHolder {
     AssociationGroup(AssociationId),
     Association(AssociationId),
@@ -27,7 +27,7 @@ pub enum LimitHolder {
     QosJob(QosId),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum LimitKind {
     RunningJobs,
     SubmittedJobs,

@@ -32,8 +32,10 @@ impl Controller {
 
     /// The job that holds up this one's queue, because too little is free for it.
     pub fn head_of_line(&self, job: &Job) -> Option<JobId> {
-        let ahead = self.due_entries(Islands::ALL).take_while(|entry| entry.turn.id != job.id);
-        let mut ahead = ahead
+        let own = self.places_of(job).entries.iter().map(|entry| entry.turn).min();
+        let mut ahead = self
+            .leading_entries(Islands::ALL)
+            .take_while(|entry| own.is_none_or(|own| entry.turn < own))
             .filter(|entry| job.partitions.contains(&entry.partition))
             .map(|entry| &self.active[&entry.turn.id]);
         let is_head = |other: &&Rc<Job>| {

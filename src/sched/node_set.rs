@@ -7,11 +7,11 @@ use crate::units::compress_hosts_sorted;
 const WORD: usize = u64::BITS as usize;
 
 /// Some of a site's nodes.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct NodeSet(Words);
 
 /// A pass makes many sets, so those of a small site stay off the heap and are copied in one go.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Words {
     Few([u64; FEW]),
     Many(Box<[u64]>),

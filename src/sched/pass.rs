@@ -57,10 +57,10 @@ impl Controller {
         self.changed_for_backfill |= islands;
         let mut pass = Pass { open: self.in_service.clone(), stoppages: SmallVec::new() };
         let has_stopped = |pass: &Pass, partition| pass.head(partition, None).is_some();
-        let mut front: Vec<Entry> = Vec::with_capacity(self.active.len().min(depth));
-        front.extend(self.due_entries(islands).take(depth));
+        let front = self.best_entries(islands, depth, |_| true);
         for entry in &front {
-            if is_thorough || !entry.is_clear || !has_stopped(&pass, entry.partition) {
+            let only_waits = entry.is_clear && has_stopped(&pass, entry.partition);
+            if is_thorough || !only_waits && !self.follows_twin(entry) {
                 self.consider(entry, &mut pass);
             }
         }
@@ -69,7 +69,7 @@ impl Controller {
             let is_elsewhere = |partition| !islands.overlaps(Islands::only(self.layout.island(partition)));
             self.index.queue.next_worth_a_look(last, |id| is_elsewhere(id) || has_stopped(&pass, id))
         }) {
-            if entry.is_due(islands, self.now) {
+            if entry.islands.overlaps(islands) {
                 self.consider(&entry, &mut pass);
             }
             last = Some(entry.turn);

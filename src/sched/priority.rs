@@ -54,12 +54,31 @@ impl PriorityFactors {
 impl Controller {
     /// Each job that could start if there were room, once for each of its partitions, best first.
     pub fn queue(&self) -> Vec<(JobId, PartitionId)> {
-        self.due_entries(Islands::ALL).map(|entry| (entry.turn.id, entry.partition)).collect()
+        let entries = self.best_entries(Islands::ALL, usize::MAX, |_| true);
+        entries.iter().map(|entry| (entry.turn.id, entry.partition)).collect()
     }
 
-    /// The entries of the jobs that could run on these islands and are not deferred, best first.
-    pub(super) fn due_entries(&self, islands: Islands) -> impl Iterator<Item = Entry> {
-        self.index.queue.entries(islands).filter(move |entry| entry.is_due(islands, self.now))
+    /// The entries of the jobs that could run on these islands, best first, but for those that follow a twin.
+    pub(super) fn leading_entries(&self, islands: Islands) -> impl Iterator<Item = Entry> {
+        self.index.queue.entries(islands).filter(move |entry| entry.islands.overlaps(islands))
+    }
+
+    /// The first `most` of those that `is_wanted` accepts. It answers for an entry's followers too.
+    pub(super) fn best_entries(
+        &self,
+        islands: Islands,
+        most: usize,
+        is_wanted: impl Fn(&Entry) -> bool,
+    ) -> Vec<Entry> {
+        let mut entries = Vec::with_capacity(self.active.len().min(most));
+        entries.extend(self.leading_entries(islands).filter(is_wanted).take(most));
+        self.index.twins.add_followers(&mut entries, most, &self.calculation);
+        entries
+    }
+
+    /// Whether a job just like it is ahead, and has been tried in vain.
+    pub(super) fn follows_twin(&self, entry: &Entry) -> bool {
+        entry.likeness.is_some() && self.index.twins.follows(entry, &self.calculation)
     }
 
     /// The parts of the job's priority in one partition, as of the last calculation.
@@ -180,9 +199,7 @@ impl Controller {
             .saturating_add(QUEUE_DEPTH);
         self.index.queue.revise(&self.calculation, depth, |entry| {
             let island = self.layout.island(entry.partition);
-            if entry.eligible_time <= self.now
-                && last_on_island[island].replace(entry.turn) > Some(entry.turn)
-            {
+            if last_on_island[island].replace(entry.turn) > Some(entry.turn) {
                 self.changed |= Islands::only(island);
             }
         });

@@ -1,13 +1,14 @@
 //! What must hold in any scenario, tried on seeded random ones.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use super::layout::Islands;
 use super::queue::Queue;
 use super::{Controller, EventKind, Exit, Job, JobId, JobState, NodeChange, NodeNote, Plan};
 use crate::sim::Chance;
 use crate::site::{AssociationId, NodeId, Site};
-use crate::units::{DAY, HOUR, MINUTE};
+use crate::units::{DAY, HOUR, MINUTE, Tres};
 
 const SEEDS: u64 = 12;
 const CONTESTED: [(&str, &str); 6] = [
@@ -211,6 +212,70 @@ fn putting_plans_off_starts_the_same_jobs() {
         }
     }
     assert!(far_starts > 20, "the scenarios should backfill from far down the queue: {far_starts}");
+}
+
+/// A pass over everything reviews every job and tries every twin. `reap` checks that no review is missed.
+#[test]
+fn a_pass_that_skips_jobs_starts_the_same_ones() {
+    let (mut followers, mut released) = (0, 0);
+    for seed in 0..SEEDS {
+        let mut site = Site::from_conf(&format!(
+            "PriorityType=priority/{}\nPriorityWeightAge=1000\nAccountingStorageEnforce=limits\nLicenses=shared:2\n\
+             NodeName=n[1-4] CPUs=4\nPartitionName=all Nodes=ALL Default=YES\nPartitionName=some Nodes=n[1-2]\n",
+            ["basic", "multifactor"][seed as usize % 2]
+        ));
+        let limits = &mut site.accounts.qos[0].per_user;
+        match seed % 3 {
+            0 => limits.running_jobs = Some(3),
+            1 => _ = limits.tres.insert(Tres::Cpu, 5),
+            _ => _ = limits.tres.insert(Tres::Node, 1),
+        }
+        let (mut controller, mut chance) = (Controller::for_site(site), Chance::new(seed, "skip", &[]));
+        let root = controller.site().accounts.user_named("root").unwrap();
+        for _ in 0..50 {
+            let recent = JobId(controller.next_job_id().0.saturating_sub(1 + chance.below(12) as u32));
+            let kinds = ["afterok", "afterany", "afternotok", "after", "aftercorr", "singleton,aftercorr"];
+            let condition = format!("-d {}:{recent}", chance.pick(&kinds));
+            let delayed = format!("-d after:{recent}+7");
+            let choices: [&[&str]; 3] = [
+                &["-c 1", "-c 1", "-c 2", "-L shared", "-p all,some", "--array=1-3"],
+                &["", "", "", "", "-d singleton", "--begin=now+400", &condition, &condition, &delayed],
+                &["-t 10 -J a", "-t 20 -J b"],
+            ];
+            let options = choices.map(|some| *chance.pick(some)).join(" ");
+            let user = *chance.pick(&["alice", "admin"]);
+            (0..1 << chance.below(3))
+                .for_each(|_| _ = controller.submit(controller.submission(user, &options)));
+            let running: Vec<JobId> = controller.holders().map(|job| job.id).collect();
+            match chance.below(8) {
+                0 => _ = controller.cancel(recent, root),
+                1 => _ = controller.requeue(recent, root, false),
+                status => running
+                    .iter()
+                    .take(3)
+                    .for_each(|&id| controller.job_exited(id, Exit::Code(status as u8 / 7))),
+            }
+
+            let (mut thorough, waiting) = (controller.clone(), controller.clone());
+            thorough.reschedule_all();
+            let starts = |controller: &mut Controller| {
+                controller.schedule();
+                controller.holders().map(|job| (job.id, job.allocation.clone())).collect::<Vec<_>>()
+            };
+            assert_eq!(starts(&mut controller), starts(&mut thorough), "seed {seed}");
+            followers += controller.queue().len() - controller.leading_entries(Islands::ALL).count();
+            let was_dependent =
+                |job: &&Rc<Job>| waiting.job(job.id).is_some_and(|job| !job.dependencies.is_empty());
+            released += controller
+                .active_jobs()
+                .filter(|job| job.dependencies.is_empty())
+                .filter(was_dependent)
+                .count();
+            controller.reap();
+            controller.wait(chance.below(300) as i64);
+        }
+    }
+    assert!(followers > 1000 && released > 50, "too tame: {followers} followers, {released} released");
 }
 
 /// Each step of a test compares the queue with one that is made afresh, and has no backlog.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::ageing::Calculation;
 use super::backlog::Backlog;
-use super::entry::{Entry, Turn};
+use super::entry::{Entry, Turn, in_order};
 use super::layout::Islands;
 use crate::site::PartitionId;
 
@@ -25,10 +25,11 @@ pub(super) struct Queue {
 }
 
 impl Queue {
+    /// They are in order.
     pub fn from_entries(entries: Vec<Entry>) -> Self {
         let bridges = entries.iter().filter(|entry| entry.islands.has_several()).count();
         let mut queue = Self { entries: entries.into(), bridges, ..Self::default() };
-        queue.sort();
+        queue.fill_lanes();
         queue
     }
 
@@ -94,7 +95,7 @@ impl Queue {
     }
 
     fn sort(&mut self) {
-        self.entries.make_contiguous().sort_by_key(|entry| entry.turn);
+        Entry::sort(self.entries.make_contiguous());
         self.fill_lanes();
     }
 
@@ -103,7 +104,7 @@ impl Queue {
         self.entries.iter().for_each(|entry| lane_of(&mut self.lanes, entry).push_back(entry.turn));
     }
 
-    /// All that are on `islands`, and perhaps others. Those with a `--begin` that is yet to come are among them.
+    /// All that are on `islands`, and perhaps others.
     pub fn entries(&self, islands: Islands) -> impl Iterator<Item = Entry> {
         let backlogs = move || {
             self.backlogs.iter().map(|(_, backlog)| backlog).filter(move |it| it.islands.overlaps(islands))
@@ -113,7 +114,7 @@ impl Queue {
         // Few callers read this far.
         let rest = nearest.into_iter().flat_map(move |nearest| {
             let lines = backlogs().flat_map(|backlog| backlog.lines());
-            nearest.merged(lines.chain([self.entries.range(cut..)]).collect())
+            in_order(lines.chain([self.entries.range(cut..)]).collect(), &nearest.calculation)
         });
         self.entries.range(..cut).copied().chain(rest)
     }

@@ -6,7 +6,7 @@ use super::BrokenLimit;
 use crate::units::signal_description;
 
 /// It prints as Slurm's `Reason` field.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Reason {
     None,
     /// First in its partition's queue, and too little is free.

@@ -7,7 +7,7 @@ use crate::request::{Memory, Request, Sharing};
 use crate::site::{MemoryRule, NodeId, Partition, Site};
 use crate::units::{Megabytes, closest, expand_hosts};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Shape {
     pub counts: Counts,
     pub min_cpus_per_node: u32,
@@ -24,7 +24,7 @@ pub struct Shape {
 }
 
 /// The numbers of nodes, tasks and CPUs, once each has been derived from the others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Counts {
     pub min_nodes: u32,
     pub max_nodes: Option<u32>,

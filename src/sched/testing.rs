@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{Controller, EventKind, Exit, JobId, NodeUse, Origin, Refusal, Submission};
+use super::entry::Entry;
+use super::layout::Islands;
+use super::{Controller, EventKind, Exit, Job, JobId, NodeUse, Origin, Refusal, Submission};
 use crate::request::read_script;
 use crate::site::Site;
 use crate::units::{SIGTERM, Seconds};
@@ -52,14 +54,25 @@ impl Controller {
     pub fn sanity_check(&self) {
         let mut in_use = vec![NodeUse::default(); self.nodes.len()];
         let fresh = self.fresh_index();
-        let all = super::layout::Islands::ALL;
+        let all = Islands::ALL;
         assert!(self.index.queue.entries(all).eq(fresh.queue.entries(all)), "the queue is out of date");
+        let mut whole: Vec<Entry> = fresh.queue.entries(all).collect();
+        fresh.twins.add_followers(&mut whole, usize::MAX, &self.calculation);
+        assert_eq!(self.best_entries(all, usize::MAX, |_| true), whole);
         let held = |holder: &super::index::Holder| (holder.id, holder.end, holder.claimed_by);
         assert!(self.index.holders.iter().map(held).eq(fresh.holders.iter().map(held)));
+        assert_eq!(
+            (&self.index.dependents, &self.index.tasks, self.index.waiting),
+            (&fresh.dependents, &fresh.tasks, fresh.waiting)
+        );
+        for job in self.active.values().chain(self.finished.values()).filter(|job| job.array.is_some()) {
+            let record = self.record_of_task(job.submitted_id(), job.array.as_ref().unwrap().indices()[0]);
+            assert_eq!(record.map(|record| record.id), Some(job.id));
+        }
         let mut cpu_ids = vec![Vec::new(); self.nodes.len()];
         for job in self.active.values() {
             assert!(!job.is_finished(), "job {} is finished but active", job.id);
-            assert!(!job.needs_review(self.now) || self.to_review.contains(&job.id));
+            self.check_review(job);
             assert_eq!(job.holds_nodes(), job.allocation.is_some(), "job {}", job.id);
             assert!(job.alarm.is_none_or(|time| time >= self.now && self.alarms.contains(&(time, job.id))));
             for share in job.allocation.iter().flat_map(|held| &held.shares) {
@@ -83,5 +96,22 @@ impl Controller {
         }
         assert_eq!(self.alarms.len(), self.active.values().filter(|job| job.alarm.is_some()).count());
         assert!(self.finished.values().all(|job| job.is_finished()));
+    }
+
+    /// Whatever a review would change in the job, one is coming.
+    fn check_review(&self, job: &Job) {
+        if !job.is_pending() || self.changed == Islands::ALL || job.alarm == Some(self.now) {
+            return;
+        }
+        assert_eq!(job.is_deferred, job.eligible_time > Some(self.now), "job {}", job.id);
+        let review = self.to_review.get(&job.id);
+        if self.remaining_dependencies(job, job.task()) != job.dependencies {
+            return assert!(review.is_some(), "job {} has not been told", job.id);
+        }
+        let is_in_parts = job.dependencies.is_by_task() && job.task().is_none();
+        for task in job.array.iter().filter(|_| is_in_parts).flat_map(|array| array.indices()) {
+            let is_coming = review.is_some_and(|review| review.all_tasks || review.tasks.contains(task));
+            assert!(is_coming || !self.stands_apart(job, *task), "task {}_{task} has not been told", job.id);
+        }
     }
 }

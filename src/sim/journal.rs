@@ -88,11 +88,7 @@ impl Sample {
             time: controller.now(),
             cpus: nodes().map(|used| used.cpus).sum(),
             gpus: nodes().map(|used| used.gpus.count_ones()).sum(),
-            waiting_jobs: controller
-                .active_jobs()
-                .filter(|job| job.is_pending())
-                .map(|job| job.count())
-                .sum(),
+            waiting_jobs: controller.waiting_count(),
             fair_shares: associations.map(|id| controller.standing(id).factor as f32).collect(),
         }
     }

@@ -9,7 +9,7 @@ use super::memory::megabytes_in;
 use super::{format_memory, parse_plain_memory};
 
 /// In the order in which the controller prints them.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Tres {
     Cpu,
     /// Counted in megabytes.
