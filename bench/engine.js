@@ -152,6 +152,26 @@ function largerArray() {
   });
 }
 
+/** Scripts that cannot start at once, each submitted alone. */
+function blockedJobs() {
+  const options = ["--load", "empty", "--user", "admin", "--set", "MaxJobCount=20000"];
+  const waits = ["", "-d afterok:$id", "-d singleton -J turn", "--begin=now+1day", "-d afterany:$id"];
+  for (const [name, { setup, extras }] of Object.entries({
+    "Ten times the jobs: dependent or deferred": { setup: "", extras: waits },
+    "  or under a limit": { setup: "sacctmgr -i modify qos normal set MaxJobsPerUser=10", extras: [""] },
+  })) {
+    // The shell stops a script that does too much in one second.
+    const line = (/** @type {unknown} */ _, /** @type {number} */ at) =>
+      `id=$(sbatch --parsable -p 2080ti -t 30 --mem=1G ${extras[at % extras.length]} ` +
+      `--wrap 'sleep ${60 + ((at * 7919) % 1500)}')${at % 200 ? "" : "; sleep 1"}`;
+    reportGrowth(name, 1000, (length) => {
+      const end = `sleep ${length * 5}m; test -z "$(squeue -h)"`;
+      const input = [setup, ...Array.from({ length }, line), end].join("\n");
+      return timed([SANDBATCH, "shell", ...options], { input, runs: 1 }).seconds;
+    });
+  }
+}
+
 /** A snapshot of Narval is read, and six hours pass. */
 function longerRealQueue() {
   reportGrowth("Ten times the jobs: a real queue", 2000, (count) => {
@@ -165,5 +185,6 @@ await runChosen({
   log: longerLog,
   snapshot: longerRealQueue,
   array: largerArray,
+  blocked: blockedJobs,
   queue: deeperQueue,
 });

@@ -71,7 +71,15 @@ impl Controller {
         is_wanted: impl Fn(&Entry) -> bool,
     ) -> Vec<Entry> {
         let mut entries = Vec::with_capacity(self.active.len().min(most));
-        entries.extend(self.leading_entries(islands).filter(is_wanted).take(most));
+        // A chain of adapters would copy each entry several times.
+        for entry in self.leading_entries(islands) {
+            if entries.len() >= most {
+                break;
+            }
+            if is_wanted(&entry) {
+                entries.push(entry);
+            }
+        }
         self.index.twins.add_followers(&mut entries, most, &self.calculation);
         entries
     }

@@ -72,7 +72,8 @@ struct Order {
     named: Vec<Selector>,
     user: Option<UserId>,
     states: Option<Vec<&'static str>>,
-    nodes: Option<Vec<String>>,
+    /// `Some(None)` for a list that cannot be read.
+    nodes: Option<Option<Vec<String>>>,
     signal: u8,
 }
 
@@ -104,7 +105,7 @@ impl Order {
         let list = options.operands.join(",");
         let named =
             Selector::parse_list(&list).map_err(|id| format!("scancel: error: Invalid job id {id}"))?;
-        let nodes = options.value("nodelist").map(|list| expand_hosts(list).unwrap_or_default());
+        let nodes = options.value("nodelist").map(|list| expand_hosts(list).ok());
         let order = Self { options, named, user, states, nodes, signal };
         if order.named.is_empty() && !order.has_filters() {
             return Err("scancel: error: No job identification provided".into());
@@ -114,13 +115,15 @@ impl Order {
 
     fn carry_out(&self, context: &mut Context) -> u8 {
         let mut status = 0;
-        if self.options.value("nodelist").is_some_and(|list| expand_hosts(list).is_err()) {
+        if self.nodes == Some(None) {
             // Slurm reads the list anew for each job, and does not fail.
             let jobs = context.controller().active_jobs().count();
             context.eprint(&"scancel: error: hostlist_pop: no hostlist given\n".repeat(jobs));
         }
         let scene = Scene::of(context);
-        let active: Vec<JobView> = scene.all_jobs().into_iter().filter(|job| !job.is_finished()).collect();
+        let is_active = |named: &Selector| {
+            scene.records_of(named.job).iter().any(|job| !job.is_finished() && named.matches(job))
+        };
         // With bare ids Slurm asks the controller at once. Otherwise it first looks the jobs up.
         let is_bare = |named: &Selector| {
             named.step.is_none()
@@ -128,12 +131,10 @@ impl Order {
                 && !self.has_filters()
                 && !self.options.has("interactive")
         };
-        let (found, missing): (Vec<&Selector>, Vec<&Selector>) = self
-            .named
-            .iter()
-            .partition(|named| is_bare(named) || active.iter().any(|job| named.matches(job)));
+        let (found, missing): (Vec<&Selector>, Vec<&Selector>) =
+            self.named.iter().partition(|named| is_bare(named) || is_active(named));
         let targets = if self.has_filters() || self.options.has("interactive") {
-            self.filtered(&active)
+            self.filtered(&scene.all_jobs())
         } else {
             found.into_iter().map(|named| (Target::named(named, &scene), String::new())).collect()
         };
@@ -161,9 +162,9 @@ impl Order {
 
     /// Each with its question for `--interactive`. Waiting jobs come first, so that none of them
     /// starts in the room that the others leave.
-    fn filtered(&self, active: &[JobView]) -> Vec<(Target, String)> {
+    fn filtered(&self, jobs: &[JobView]) -> Vec<(Target, String)> {
         let (waiting, started): (Vec<_>, Vec<_>) =
-            active.iter().filter(|job| self.admits(job)).partition(|job| job.is_pending());
+            jobs.iter().filter(|job| self.admits(job)).partition(|job| job.is_pending());
         let mut targets = Vec::new();
         for job in waiting.into_iter().chain(started) {
             let whole = || Target { label: job.id_text(), records: vec![job.id], tasks: None, step: None };
@@ -181,12 +182,13 @@ impl Order {
 
     fn admits(&self, job: &JobView) -> bool {
         let options = &self.options;
-        !job.completing
+        !job.is_finished()
+            && !job.completing
             && self.user.is_none_or(|user| user == job.user)
             && self.states.as_ref().is_none_or(|states| {
                 states.contains(&job.state.name()) || job.is_configuring() && states.contains(&"CONFIGURING")
             })
-            && self.nodes.as_ref().is_none_or(|nodes| job.is_on(nodes))
+            && self.nodes.as_ref().is_none_or(|nodes| job.is_on(nodes.as_deref().unwrap_or_default()))
             && options.value("name").is_none_or(|name| name == job.name)
             && options.value("partition").is_none_or(|name| name == job.partition_list())
             && admits(options, "account", job.account())

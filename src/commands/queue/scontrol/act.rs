@@ -63,7 +63,9 @@ pub fn act(context: &mut Context, verb: Verb, words: &[String]) -> u8 {
 /// The first of the list ends up first. If one cannot be moved, none is.
 fn move_to_top(context: &mut Context, list: &str) -> u8 {
     let before = context.controller().clone();
-    for id in split_list(list).collect::<Vec<_>>().into_iter().rev() {
+    let mut ids: Vec<&str> = split_list(list).collect();
+    ids.extend(ids.is_empty().then_some(list));
+    for id in ids.into_iter().rev() {
         if Verb::Top.ask(context, id).report(context, list, true) != 0 {
             *context.controller_mut() = before;
             return 1;

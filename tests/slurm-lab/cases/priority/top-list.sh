@@ -5,5 +5,6 @@ echo "## list"; sudo -u admin scontrol top 4,3; echo "rc=$?"
 squeue -h -t pd -S -p -o %i
 echo "## one unknown"; sudo -u admin scontrol top 99,2; echo "rc=$?"
 squeue -h -t pd -S -p -o %i
+echo "## empty list"; sudo -u admin scontrol top ,; echo "rc=$?"; scontrol top ,; echo "rc=$?"
 echo "## broken host list"; scancel -w 'aisurrey[20'; echo "rc=$?"
 squeue -h | wc -l
