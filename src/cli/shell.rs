@@ -1,6 +1,7 @@
 //! `sandbatch shell`: the login node's shell.
 
 use std::io::{IsTerminal, stderr, stdin, stdout};
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -28,7 +29,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, setting: &Setting) -> Outcome {
-    let mut world = setting.world()?;
+    // The program ends with it, and freeing it piece by piece would only take time.
+    let mut world = ManuallyDrop::new(setting.world()?);
     if arguments.laptop {
         world.begin_on_laptop();
     }

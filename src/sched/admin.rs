@@ -27,14 +27,13 @@ impl Controller {
         running.iter().for_each(|&id| self.charge(id, -1.0));
         self.layout = Rc::new(Layout::of(&site));
         self.site = Rc::new(site);
-        let mut active = std::mem::take(&mut self.active);
-        for job in active.values_mut().filter(|job| job.is_pending()) {
-            let priorities = self.fresh_priorities(job);
-            if priorities != job.priorities {
-                Rc::make_mut(job).priorities = priorities;
+        let waiting = self.active.values().filter(|job| job.is_pending());
+        let changes = waiting.filter_map(|job| Some((job.id, self.changed_priorities(job)?)));
+        for (id, priorities) in changes.collect::<Vec<_>>() {
+            if let Some(job) = self.active.get_mut(id) {
+                job.priorities = priorities;
             }
         }
-        self.active = active;
         self.index = self.fresh_index();
         running.iter().for_each(|&id| self.charge(id, 1.0));
         self.recalculate_priorities();
@@ -73,7 +72,7 @@ impl Controller {
     }
 
     pub(super) fn lose_node(&mut self, id: JobId, node: NodeId) {
-        let job = &self.active[&id];
+        let job = &self.active[id];
         let is_batch_host = job.allocation.as_ref().is_some_and(|held| held.shares[0].node == node);
         if job.completing || job.request.survives_node_failure && !is_batch_host {
             return;

@@ -96,7 +96,7 @@ impl Controller {
                 allocation.nodes().filter(|&node| self.power(node) != Power::On).collect();
             asleep.into_iter().for_each(|node| self.set_power(node, Power::On));
             self.start(real.id, allocation, Start::InTurn);
-            let (now, limit) = (self.now, self.active[&real.id].effective_limit(&self.site));
+            let (now, limit) = (self.now, self.active[real.id].effective_limit(&self.site));
             let end = run.end.unwrap_or(run.start + limit).max(now + 1);
             self.edit(real.id, |job| (job.start_time, job.end_time) = (Some(run.start), Some(end)));
         }
@@ -139,7 +139,7 @@ impl Controller {
 
     /// Done once every job is in, since one may depend on any other.
     fn resume_waiting(&mut self, real: &RealJob) {
-        let Some(job) = self.active.get(&real.id).map(Rc::clone) else { return };
+        let Some(job) = self.active.get(real.id).map(Rc::clone) else { return };
         let dependency = real.submission.request.dependency.as_deref();
         let dependencies = dependency.map(|text| self.parse_dependencies(text, real.id)).transpose();
         let is_explained = |&partition: &_| {

@@ -63,7 +63,7 @@ impl Controller {
     }
 
     pub(super) fn ring(&mut self, id: JobId) {
-        let job = self.active[&id].clone();
+        let job = self.active[id].clone();
         if job.is_pending() {
             self.reschedule_around(id);
             self.edit(id, |_| {});
@@ -85,7 +85,7 @@ impl Controller {
 
     fn forget_old_jobs(&mut self) {
         while let Some((_, id)) = self.to_forget.pop_front_if(|(time, _)| *time <= self.now) {
-            let Some(job) = self.finished.get(&id) else { continue };
+            let Some(job) = self.finished.get(id) else { continue };
             // Dependencies on a whole array are judged from the records of all its tasks. Its end lists them again.
             let is_needed = job.array.as_ref().is_some_and(|array| self.is_unfinished(array.id));
             if !is_needed && job.end_time.is_none_or(|end| end + self.site.config.min_job_age <= self.now) {

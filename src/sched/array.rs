@@ -132,13 +132,13 @@ impl Controller {
     fn records_between(&self, id: JobId, first: u32, last: u32) -> impl Iterator<Item = &Rc<Job>> {
         let tables = [(&self.active, &self.index.tasks), (&self.finished, &self.finished_tasks)];
         tables.into_iter().flat_map(move |(jobs, tasks)| {
-            std::iter::once(id).chain(tasks.records(id, first, last)).filter_map(|id| jobs.get(&id))
+            std::iter::once(id).chain(tasks.records(id, first, last)).filter_map(|id| jobs.get(id))
         })
     }
 
     /// Whether the job that `sbatch` called `id`, or any task of it, waits or holds nodes.
     pub fn is_unfinished(&self, id: JobId) -> bool {
-        self.active.contains_key(&id) || self.index.tasks.records(id, 0, u32::MAX).next().is_some()
+        self.active.get(id).is_some() || self.index.tasks.records(id, 0, u32::MAX).next().is_some()
     }
 
     /// The record that stands for one task, alone or among others that wait.

@@ -93,13 +93,13 @@ impl Controller {
 
     /// Unless it has started, or ended, since the pass began.
     fn waiting(&self, entry: &Entry) -> Option<&Job> {
-        self.active.get(&entry.turn.id).map(|job| &**job).filter(|job| job.is_pending())
+        self.active.get(entry.turn.id).map(|job| &**job).filter(|job| job.is_pending())
     }
 
     pub(super) fn backfill_queue(&self, islands: Islands, most: usize) -> Vec<Entry> {
         self.best_entries(islands, most, |entry| {
             let is_clear = entry.is_clear && self.changed != Islands::ALL;
-            is_clear || self.obstacle(&self.active[&entry.turn.id], entry.partition).is_none()
+            is_clear || self.obstacle(&self.active[entry.turn.id], entry.partition).is_none()
         })
     }
 
@@ -123,11 +123,11 @@ impl Controller {
         let (id, partition) = (entry.turn.id, entry.partition);
         if self.follows_twin(entry)
             || !self.might_start(planner, entry)
-            || self.obstacle(&self.active[&id], partition).is_some()
+            || self.obstacle(&self.active[id], partition).is_some()
         {
             return false;
         }
-        let job = &self.active[&id];
+        let job = &self.active[id];
         let length = job.least_length(&self.site, partition);
         match self.attempt(job, partition, &planner.nodes_free_now(self, job, partition), length) {
             Attempt::Start(allocation) => {

@@ -24,7 +24,7 @@ impl Controller {
 
     /// `--immediate`: a job that could not start at once fails.
     pub fn fail_to_start(&mut self, id: JobId) {
-        if let Some(job) = self.active.get(&id).filter(|job| job.is_pending()).cloned() {
+        if let Some(job) = self.active.get(id).filter(|job| job.is_pending()).cloned() {
             self.edit(id, |job| job.exit = super::Exit::Code(1));
             self.leave_queue(id, JobState::Failed, job.reason.clone());
         }

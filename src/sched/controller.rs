@@ -7,6 +7,7 @@ use super::ageing::Calculation;
 use super::entry::Entry;
 use super::fair_share::FairShare;
 use super::index::{Index, Places};
+use super::job_table::JobTable;
 use super::layout::{Islands, Layout};
 use super::occupancy::Occupancy;
 use super::power::Fleet;
@@ -26,11 +27,11 @@ pub struct Controller {
     pub(super) now: Time,
     pub(super) next_id: JobId,
     /// Jobs that wait or hold nodes.
-    pub(super) active: BTreeMap<JobId, Rc<Job>>,
+    pub(super) active: JobTable,
     pub(super) index: Index,
     pub(super) to_review: BTreeMap<JobId, Review>,
     /// Jobs that have ended and are not yet forgotten.
-    pub(super) finished: BTreeMap<JobId, Rc<Job>>,
+    pub(super) finished: JobTable,
     pub(super) finished_tasks: TaskIndex,
     /// When each of `finished` is forgotten, soonest first.
     pub(super) to_forget: VecDeque<(Time, JobId)>,
@@ -75,10 +76,10 @@ impl Controller {
         Self {
             now,
             next_id: JobId(site.config.first_job_id),
-            active: BTreeMap::new(),
+            active: JobTable::default(),
             index: Index::default(),
             to_review: BTreeMap::new(),
-            finished: BTreeMap::new(),
+            finished: JobTable::default(),
             finished_tasks: TaskIndex::default(),
             to_forget: VecDeque::new(),
             history: rpds::Vector::new(),
@@ -118,7 +119,7 @@ impl Controller {
 
     /// A job that the controller still remembers, as `scontrol` would find it.
     pub fn job(&self, id: JobId) -> Option<&Rc<Job>> {
-        self.active.get(&id).or_else(|| self.finished.get(&id))
+        self.active.get(id).or_else(|| self.finished.get(id))
     }
 
     /// A job's present record, or its last run in the history.
@@ -219,25 +220,25 @@ impl Controller {
         let job: Rc<Job> = job.into();
         let id = job.id;
         self.index.shift(Places::default(), self.places_of(&job), &self.calculation);
-        self.active.insert(id, job);
+        self.active.insert(job);
         self.edit(id, |_| {});
         self.to_review.get_mut(&id).into_iter().for_each(|review| review.all_tasks = true);
         id
     }
 
     pub(super) fn remove(&mut self, id: JobId) {
-        if let Some(job) = self.active.remove(&id) {
+        if let Some(job) = self.active.remove(id) {
             self.index.shift(self.places_of(&job), Places::default(), &self.calculation);
         }
     }
 
     pub(super) fn insert_finished(&mut self, job: Rc<Job>) {
         self.finished_tasks.shift(None, Listing::of(&job));
-        self.finished.insert(job.id, job);
+        self.finished.insert(job);
     }
 
     pub(super) fn remove_finished(&mut self, id: JobId) -> Option<Rc<Job>> {
-        let job = self.finished.remove(&id)?;
+        let job = self.finished.remove(id)?;
         self.finished_tasks.shift(Listing::of(&job), None);
         self.tell_dependents(&job);
         Some(job)
@@ -263,7 +264,7 @@ impl Controller {
 
     /// The jobs that hold nodes, the first to reach its time limit first.
     pub(super) fn holders(&self) -> impl Iterator<Item = &Rc<Job>> {
-        self.index.holders.iter().map(|holder| &self.active[&holder.id])
+        self.index.holders.iter().map(|holder| &self.active[holder.id])
     }
 
     /// The one way to change an active job, so that its alarm, its dependents and the index keep up with it.
@@ -274,7 +275,7 @@ impl Controller {
 
     /// Not generic, so that the page has one copy of it.
     fn edit_with(&mut self, id: JobId, change: &mut dyn FnMut(&mut Job)) {
-        let Some(job) = self.active.get_mut(&id).map(Rc::make_mut) else { return };
+        let Some(job) = self.active.get_mut(id) else { return };
         let before = Places::of(job, &self.site, &self.layout, &self.calculation);
         let stage = (job.state, job.is_finished());
         change(job);
@@ -294,7 +295,7 @@ impl Controller {
             job.alarm = alarm;
         }
         if !self.index.dependents.is_empty() && stage != (job.state, job.is_finished()) {
-            self.tell_dependents(&self.active[&id].clone());
+            self.tell_dependents(&self.active[id].clone());
         }
     }
 

@@ -242,7 +242,7 @@ impl Controller {
     }
 
     fn judge_singleton(&self, dependent: &Job) -> Verdict {
-        let mut ahead = self.holders().chain(self.active.range(..dependent.id).rev().map(|(_, job)| job));
+        let mut ahead = self.holders().chain(self.active.before(dependent.id));
         let has_namesake = ahead.any(|job| job.user == dependent.user && job.name == dependent.name);
         if has_namesake { Verdict::Unfulfilled } else { Verdict::Met }
     }

@@ -26,8 +26,7 @@ impl Controller {
             | Reason::InvalidQos => true,
             _ => job.hold.is_some(),
         };
-        let mut awaited =
-            self.awaited_by(&job.dependencies).into_iter().filter_map(|id| self.active.get(&id));
+        let mut awaited = self.awaited_by(&job.dependencies).into_iter().filter_map(|id| self.active.get(id));
         !is_stuck(job) && !awaited.any(|other| other.is_pending() && is_stuck(other))
     }
 

@@ -17,7 +17,7 @@ pub(super) enum Start {
 impl Controller {
     /// Starts the job, or the first waiting task of an array, and returns the id that runs.
     pub(super) fn start(&mut self, record: JobId, mut allocation: Allocation, how: Start) -> JobId {
-        let array = self.active[&record].array.as_ref().map(|array| (array.id, array.indices()[0]));
+        let array = self.active[record].array.as_ref().map(|array| (array.id, array.indices()[0]));
         let id = array.and_then(|(array, index)| self.separate_task(array, index)).unwrap_or(record);
         for share in &mut allocation.shares {
             self.number_cpus(share);
@@ -25,7 +25,7 @@ impl Controller {
         }
         self.in_use.add(&self.site, &allocation);
 
-        let (job, now) = (&self.active[&id], self.now);
+        let (job, now) = (&self.active[id], self.now);
         let (backfilled, ahead_of) = match how {
             Start::InTurn => (false, None),
             Start::Backfilled { ahead_of } => (true, ahead_of),
@@ -68,7 +68,7 @@ impl Controller {
     /// Gives the share the lowest CPUs that are free on its node.
     fn number_cpus(&self, share: &mut Share) {
         let neighbours =
-            self.nodes[share.node.0].jobs.iter().filter_map(|id| self.active[id].allocation.as_ref());
+            self.nodes[share.node.0].jobs.iter().filter_map(|&id| self.active[id].allocation.as_ref());
         let mut is_taken = Vec::new();
         for &cpu in neighbours.filter_map(|held| held.share_on(share.node)).flat_map(|other| &other.cpu_ids) {
             is_taken.resize(is_taken.len().max(cpu as usize + 1), false);
@@ -82,7 +82,7 @@ impl Controller {
 
     /// The job's script, or the command that held its allocation, is over.
     pub fn job_exited(&mut self, id: JobId, exit: Exit) {
-        let Some(job) = self.active.get(&id).filter(|job| job.holds_nodes()) else { return };
+        let Some(job) = self.active.get(id).filter(|job| job.holds_nodes()) else { return };
         if !job.completing {
             let (state, reason) = match exit {
                 // A victim that ends within its grace counts as preempted, whatever its status.
@@ -105,7 +105,7 @@ impl Controller {
 
     /// Ends a job that holds nodes. They come free when [`Self::job_exited`] is called.
     pub(super) fn stop(&mut self, id: JobId, state: JobState, reason: Reason) {
-        let has_processes = !self.active[&id].is_configuring();
+        let has_processes = !self.active[id].is_configuring();
         self.end_run(id, state, reason);
         if !has_processes {
             return self.job_exited(id, Exit::SUCCESS);
@@ -145,7 +145,7 @@ impl Controller {
 
     /// Starts (`direction` 1) or stops (-1) charging the job to its association.
     pub(super) fn charge(&mut self, id: JobId, direction: f64) {
-        let job = &self.active[&id];
+        let job = &self.active[id];
         let factor = self.site.accounts.qos(job.qos).usage_factor.unwrap_or(1.0);
         let rate = job.allocation.as_ref().map_or(0.0, |held| held.rate) * factor;
         self.fair_share.change_rate(job.association, rate * direction, self.now);
@@ -153,7 +153,7 @@ impl Controller {
 
     /// Stops the clock and the charges.
     fn end_run(&mut self, id: JobId, state: JobState, reason: Reason) {
-        if self.active[&id].state == JobState::Running {
+        if self.active[id].state == JobState::Running {
             self.charge(id, -1.0);
         }
         let now = self.now;
@@ -165,7 +165,7 @@ impl Controller {
     }
 
     fn free_nodes(&mut self, id: JobId) {
-        let job = &self.active[&id];
+        let job = &self.active[id];
         self.private_jobs -= u32::from(job.request.sharing == Sharing::SameUser);
         if let Some(held) = &job.allocation {
             self.in_use.release(held);
@@ -174,7 +174,7 @@ impl Controller {
     }
 
     fn finish(&mut self, id: JobId) {
-        let job = self.active[&id].clone();
+        let job = self.active[id].clone();
         self.add_to_history(job.clone());
         self.report(id, EventKind::Ended);
         self.reschedule_around(id);

@@ -76,7 +76,7 @@ impl Controller {
         };
         let others = |with_waiting: bool| {
             let jobs: Box<dyn Iterator<Item = _>> = match (is_personal, with_waiting) {
-                (true, _) => Box::new(self.index.jobs_of(job.user, with_waiting).map(|id| &self.active[&id])),
+                (true, _) => Box::new(self.index.jobs_of(job.user, with_waiting).map(|id| &self.active[id])),
                 (false, true) => Box::new(self.active.values()),
                 (false, false) => Box::new(self.holders()),
             };

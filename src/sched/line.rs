@@ -20,7 +20,7 @@ impl Controller {
         let mut lines: Vec<Vec<(&Rc<Job>, QueuePlace)>> = vec![Vec::new(); self.site.partitions.len()];
         let mut lengths = vec![0; lines.len()];
         for (id, partition) in self.queue() {
-            let job = &self.active[&id];
+            let job = &self.active[id];
             lines[partition.0].push((job, QueuePlace { position: lengths[partition.0] + 1, length: 0 }));
             lengths[partition.0] += job.count();
         }
@@ -37,7 +37,7 @@ impl Controller {
             .leading_entries(Islands::ALL)
             .take_while(|entry| own.is_none_or(|own| entry.turn < own))
             .filter(|entry| job.partitions.contains(&entry.partition))
-            .map(|entry| &self.active[&entry.turn.id]);
+            .map(|entry| &self.active[entry.turn.id]);
         let is_head = |other: &&Rc<Job>| {
             matches!(other.reason, Reason::Resources | Reason::NodesUnavailable)
                 && other.request.reservation == job.request.reservation

@@ -28,6 +28,7 @@ mod gap;
 mod gres;
 mod index;
 mod job;
+mod job_table;
 mod layout;
 mod lifecycle;
 mod limit_reason;

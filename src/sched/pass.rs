@@ -80,7 +80,7 @@ impl Controller {
     /// Starts the job if its turn has come and it fits, and otherwise gives it its reason.
     fn consider(&mut self, &Entry { turn: Turn { id, .. }, partition, .. }: &Entry, pass: &mut Pass) {
         // An array's record stays in the queue until its last task has started.
-        while let Some(job) = self.active.get(&id).filter(|job| job.is_pending()) {
+        while let Some(job) = self.active.get(id).filter(|job| job.is_pending()) {
             let attempt = match pass.head(partition, job.request.reservation.as_deref()) {
                 // An array moves back a little as its tasks start, and may be met again.
                 Some(head) if head == id => return,
@@ -102,7 +102,7 @@ impl Controller {
                 }
                 Attempt::Wait(reason) => reason,
             };
-            let job = &self.active[&id];
+            let job = &self.active[id];
             if matches!(reason, Reason::Resources | Reason::NodesUnavailable) {
                 // A job that names all its nodes keeps only those from the jobs behind it.
                 let named = &job.shape.required_nodes;
@@ -220,7 +220,7 @@ impl Controller {
     }
 
     fn keep_waiting(&mut self, id: JobId, reason: Reason) {
-        let job = &self.active[&id];
+        let job = &self.active[id];
         if reason == Reason::BadConstraints {
             if self.check_hardware(&mut Job { expected_nodes: None, ..Job::clone(job) }).is_err() {
                 self.edit(id, |job| job.hold = Some(Hold::BadConstraints));

@@ -190,13 +190,13 @@ impl Search<'_> {
         let is_victim = |holder: &&Holder| {
             demand.may_preempt()
                 && holder.held.touches(nodes)
-                && controller.may_preempt(self.job, demand.partition, &controller.active[&holder.id])
+                && controller.may_preempt(self.job, demand.partition, &controller.active[holder.id])
         };
         let victims: Vec<&Holder> = still_running.iter().filter(is_victim).collect();
         if !victims.is_empty() {
             victims.iter().for_each(|victim| in_use.release(&victim.held));
             let grace = |victim: &&Holder| {
-                let (_, grace) = controller.preempt_terms(&controller.active[&victim.id]);
+                let (_, grace) = controller.preempt_terms(&controller.active[victim.id]);
                 controller.end_of(victim).min(controller.now + grace)
             };
             let marked = victims.iter().filter(|victim| victim.claimed_by.is_some());

@@ -42,7 +42,7 @@ impl Controller {
         let Some(settings) = &self.site.config.backfill else { return Plans::default() };
         let is_seen = |job: &Job| job.reason != Reason::None && self.last_backfill >= job.eligible_time;
         let mut queue = self.backfill_queue(Islands::ALL, settings.max_jobs);
-        queue.retain(|entry| is_seen(&self.active[&entry.turn.id]));
+        queue.retain(|entry| is_seen(&self.active[entry.turn.id]));
         self.plan_queue(&mut Planner::new(self, settings), settings, queue)
     }
 
@@ -57,7 +57,7 @@ impl Controller {
         let own: Vec<_> = queue.extract_if(exact.min(queue.len()).., |entry| entry.turn.id == id).collect();
         let far = queue.split_off(exact.min(queue.len()));
         let mut plans = self.plan_queue(&mut planner, &settings, queue);
-        let far = far.iter().map(|entry| (&*self.active[&entry.turn.id], entry.partition));
+        let far = far.iter().map(|entry| (&*self.active[entry.turn.id], entry.partition));
         planner.book_roughly(self, far.filter(|(job, _)| !matches!(job.reason, Reason::Limit(_))));
         plans.0.extend(self.plan_queue(&mut planner, &settings, own).0);
         plans.of(id).cloned()
@@ -77,7 +77,7 @@ impl Controller {
         let request = Request { hold: false, dependency: None, ..submission.request };
         let submitted = trial.submit(Submission { request, origin: Origin::Batch, ..submission });
         self.next_id = trial.next_id;
-        let job = trial.active[&submitted?].clone();
+        let job = trial.active[submitted?].clone();
         let anywhere_in = |&id: &PartitionId| self.idle_allocation(&job, id, &self.site.partition(id).nodes);
         let first = job.partitions[0];
         let misfit = || self.demand(&job, first).explain_misfit(self.partition_nodes(first));
@@ -100,7 +100,7 @@ impl Controller {
     fn plan_queue(&self, planner: &mut Planner, settings: &Backfill, queue: Vec<Entry>) -> Plans {
         let mut plans = Vec::new();
         for Entry { turn, partition, .. } in queue {
-            let job = &self.active[&turn.id];
+            let job = &self.active[turn.id];
             // Slurm shows a start at the end of the window but has no slot to book, so the jobs behind
             // are shown the same one. The tasks of one array still keep clear of each other.
             let mut overbooked: Option<Planner> = None;

@@ -98,7 +98,7 @@ impl Controller {
 
     /// Boots what is off among the nodes of a job that has just been given them. `Some` time when all are on.
     pub(super) fn wake_nodes(&mut self, id: JobId) -> Option<Time> {
-        let held = self.active[&id].allocation.clone().filter(|_| !self.fleet.machines.is_empty())?;
+        let held = self.active[id].allocation.clone().filter(|_| !self.fleet.machines.is_empty())?;
         let (mut ready, mut idle_cost) = (None, 0.0);
         for node in held.nodes() {
             match self.power(node) {
@@ -122,7 +122,7 @@ impl Controller {
 
     /// Starts the idle time of the nodes that a job has just left.
     pub(super) fn rest_nodes(&mut self, id: JobId) {
-        let Some(held) = self.active[&id].allocation.clone().filter(|_| !self.fleet.machines.is_empty())
+        let Some(held) = self.active[id].allocation.clone().filter(|_| !self.fleet.machines.is_empty())
         else {
             return;
         };
@@ -138,7 +138,7 @@ impl Controller {
 
     /// The nodes are up. Slurm starts the job's clock anew, so booting takes nothing from its time limit.
     pub(super) fn finish_configuring(&mut self, id: JobId, Configuring { ahead_of, .. }: Configuring) {
-        let (job, now) = (&self.active[&id], self.now);
+        let (job, now) = (&self.active[id], self.now);
         let latest = self.reservation_of(job).map_or(UNLIMITED, |reservation| reservation.end);
         let end = job.end_time.filter(|_| job.preemption.is_some());
         let end = end.unwrap_or(latest.min(now + job.effective_limit(&self.site))).max(now);

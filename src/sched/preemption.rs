@@ -51,7 +51,7 @@ impl Controller {
         }
         let mut candidates: Vec<Candidate> = (self.index.holders.iter())
             .filter(|holder| holder.held.touches(usable))
-            .map(|holder| Candidate { job: &self.active[&holder.id], held: &holder.held })
+            .map(|holder| Candidate { job: &self.active[holder.id], held: &holder.held })
             .filter(|victim| self.may_preempt(job, demand.partition, victim.job))
             .collect();
         candidates.sort_by_key(|Candidate { job, held }| {
@@ -94,7 +94,7 @@ impl Controller {
             Preemption { time: self.now, for_job: job.id, for_user: job.user, for_partition: partition };
         let is_unmarked = |victim: &&Rc<Job>| victim.preemption.is_none() && !victim.completing;
         for &id in victims {
-            let Some(victim) = self.active.get(&id).filter(is_unmarked) else { continue };
+            let Some(victim) = self.active.get(id).filter(is_unmarked) else { continue };
             let (_, grace) = self.preempt_terms(victim);
             let is_suspended = victim.state == JobState::Suspended;
             let end = victim.end_time.into_iter().fold(self.now + grace, i64::min);
@@ -113,7 +113,7 @@ impl Controller {
     }
 
     pub(super) fn mark_for_requeue_after_preemption(&mut self, id: JobId) {
-        let job = &self.active[&id];
+        let job = &self.active[id];
         let requeue = self.preempt_terms(job).0 == PreemptMode::Requeue && job.may_requeue(&self.site);
         self.edit(id, |job| job.will_requeue = requeue);
     }

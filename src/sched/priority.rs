@@ -161,10 +161,12 @@ impl Controller {
         }
     }
 
+    pub(super) fn changed_priorities(&self, job: &Job) -> Option<Vec<Priority>> {
+        Some(self.fresh_priorities(job)).filter(|fresh| *fresh != job.priorities)
+    }
+
     pub(super) fn refresh_priority(&mut self, id: JobId) {
-        let Some(job) = self.active.get(&id) else { return };
-        let priorities = self.fresh_priorities(job);
-        if priorities != job.priorities {
+        if let Some(priorities) = self.active.get(id).and_then(|job| self.changed_priorities(job)) {
             self.edit(id, |job| job.priorities = priorities);
         }
     }

@@ -100,7 +100,7 @@ impl Controller {
         let jobs: BTreeSet<JobId> =
             changed.nodes().flat_map(|node| self.nodes[node.0].jobs.clone()).collect();
         for id in jobs {
-            let shares = self.active[&id].allocation.iter().flat_map(|held| &held.shares);
+            let shares = self.active[id].allocation.iter().flat_map(|held| &held.shares);
             let parts = shares.map(|share| {
                 price(&self.site, share.node) * f64::from(share.cpus)
                     / f64::from(self.in_use.of(share.node).cpus)

@@ -33,7 +33,7 @@ impl Controller {
         let is_over =
             job.array.is_some() && self.records_of(job.submitted_id()).take(2).all(|job| job.is_finished());
         for id in self.index.dependents.of(job, is_over) {
-            let array = job.array.iter().filter(|_| self.active[&id].dependencies.is_by_task());
+            let array = job.array.iter().filter(|_| self.active[id].dependencies.is_by_task());
             let review = self.to_review.entry(id).or_default();
             review.tasks.extend(array.flat_map(|array| array.indices()));
             review.all_tasks |= is_over;
@@ -45,7 +45,7 @@ impl Controller {
         // The pass for an interactive job does not wait for the alarms of its second.
         let due: Vec<JobId> = self.alarms.range(..=(now, JobId(u32::MAX))).map(|&(_, id)| id).collect();
         for id in due {
-            if self.active[&id].is_pending() {
+            if self.active[id].is_pending() {
                 self.ring(id);
             }
         }
@@ -66,7 +66,7 @@ impl Controller {
     }
 
     pub(super) fn review(&mut self, id: JobId) {
-        let Some(job) = self.active.get(&id).filter(|job| job.is_pending()).cloned() else { return };
+        let Some(job) = self.active.get(id).filter(|job| job.is_pending()).cloned() else { return };
         if job.last_start(&self.site).is_some_and(|last| last < self.now) {
             return self.leave_queue(id, JobState::Deadline, Reason::Deadline);
         }
@@ -106,7 +106,7 @@ impl Controller {
 
     /// Under `aftercorr`, a task whose partner has ended parts from those that still wait.
     fn separate_decided_tasks(&mut self, id: JobId, Review { all_tasks, mut tasks }: Review) {
-        let Some(job) = self.active.get(&id).filter(|job| job.dependencies.is_by_task()) else { return };
+        let Some(job) = self.active.get(id).filter(|job| job.dependencies.is_by_task()) else { return };
         let Some(array) = job.array.as_ref().filter(|array| array.task().is_none()) else { return };
         if all_tasks || self.remaining_dependencies(job, None) != job.dependencies {
             tasks = array.indices().to_vec();
@@ -116,7 +116,7 @@ impl Controller {
         tasks.dedup();
         let array = array.id;
         for index in tasks {
-            let Some(job) = self.active.get(&id) else { return };
+            let Some(job) = self.active.get(id) else { return };
             if self.stands_apart(job, index)
                 && let Some(task) = self.separate_task(array, index)
             {
