@@ -1,7 +1,7 @@
 //! Backfill: a job may start ahead of its turn if that delays no job of higher priority.
 
 use super::entry::Entry;
-use super::gap::Gap;
+use super::lane::Lane;
 use super::layout::Islands;
 use super::lifecycle::Start;
 use super::pass::Attempt;
@@ -11,26 +11,6 @@ use crate::site::Backfill;
 
 /// Up to here, planning a job costs less than finding out whether its plan matters.
 const FEW_PLANS: usize = 8;
-
-/// How far a backfill pass has come on one island.
-#[derive(Clone, Default)]
-struct Lane {
-    /// No job from this place in the queue on can start.
-    hope_ends: usize,
-    /// The jobs from this place on have no plans yet.
-    plans_end: usize,
-    plans: usize,
-    /// As it last was. It can only have shrunk since.
-    gap: Option<Gap>,
-    first_passed: Option<JobId>,
-}
-
-impl Lane {
-    /// The job can neither start now, nor keep another from starting.
-    fn can_do_without(&self, controller: &Controller, entry: &Entry) -> bool {
-        self.gap.as_ref().is_some_and(|gap| !gap.might_hold(controller, entry))
-    }
-}
 
 impl Controller {
     pub(super) fn plan_next_backfill(&mut self) {
@@ -55,44 +35,30 @@ impl Controller {
         let Some(settings) = self.site.config.backfill.clone() else { return };
         let islands = std::mem::take(&mut self.changed_for_backfill);
         let queue = self.backfill_queue(islands, settings.max_jobs);
-        let mut planner = Planner::new(self, &settings);
-        let mut lanes = vec![Lane { hope_ends: queue.len(), ..Lane::default() }; self.layout.island_count];
+        let mut lanes: Vec<Option<Lane>> = (0..self.layout.island_count).map(|_| None).collect();
         for (place, entry) in queue.iter().enumerate() {
             let island = self.layout.island(entry.partition);
-            let lane = &mut lanes[island];
+            let lane = lanes[island].get_or_insert_with(|| Lane::new(self, &settings, &queue, island));
             if lane.hope_ends <= place || lane.can_do_without(self, entry) {
                 continue;
             }
             let is_hopeful = |entry: &Entry| {
-                self.layout.island(entry.partition) == island && self.might_start(&planner, entry)
+                self.layout.island(entry.partition) == island && self.might_start(&lane.planner, entry)
             };
             lane.hope_ends =
                 place + queue[place..lane.hope_ends].iter().rposition(is_hopeful).map_or(0, |at| at + 1);
             if lane.hope_ends <= place {
                 continue;
             }
-            while self.try_backfill(&planner, entry, lane.first_passed) {}
-            if lane.hope_ends == place + 1 || self.waiting(entry).is_none() {
-                continue;
-            }
-            if lane.plans >= few_plans {
-                lane.gap = Gap::on_island(self, planner.bookings(), island);
-                if lane.can_do_without(self, entry) {
-                    continue;
-                }
-            }
-            for entry in &queue[std::mem::replace(&mut lane.plans_end, place + 1)..=place] {
-                if self.layout.island(entry.partition) == island && self.book(&mut planner, &settings, entry)
-                {
-                    lane.plans += 1;
-                    lane.first_passed.get_or_insert(entry.turn.id);
-                }
+            while self.try_backfill(&lane.planner, entry, lane.first_passed) {}
+            if lane.hope_ends > place + 1 && self.waiting(entry).is_some() {
+                lane.pass_over(self, place, few_plans);
             }
         }
     }
 
     /// Unless it has started, or ended, since the pass began.
-    fn waiting(&self, entry: &Entry) -> Option<&Job> {
+    pub(super) fn waiting(&self, entry: &Entry) -> Option<&Job> {
         self.active.get(entry.turn.id).map(|job| &**job).filter(|job| job.is_pending())
     }
 
@@ -141,13 +107,6 @@ impl Controller {
             Attempt::Wait(_) => {}
         }
         false
-    }
-
-    /// Reserves nodes for the job, or for the first few tasks of an array. False if there was no slot.
-    fn book(&self, planner: &mut Planner, settings: &Backfill, entry: &Entry) -> bool {
-        let Some(job) = self.waiting(entry) else { return false };
-        let next = || planner.plan(self, job, entry.partition).map(|slot| planner.book(self, job, &slot));
-        std::iter::from_fn(next).take(self.tasks_to_book(settings, job)).count() > 0
     }
 
     pub(super) fn tasks_to_book(&self, settings: &Backfill, job: &Job) -> usize {

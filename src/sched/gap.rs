@@ -7,12 +7,10 @@ use super::entry::Entry;
 use super::{Controller, NodeSet};
 use crate::units::Time;
 
-#[derive(Clone)]
 pub(super) struct Gap {
-    /// The bookings, and each full node until the first of its jobs ends.
     taken: Bookings,
     /// By now every node with a CPU to spare has met a booking.
-    end: Time,
+    pub end: Time,
 }
 
 impl Gap {
@@ -25,17 +23,9 @@ impl Gap {
             }
             nodes.insert_all(&partition.nodes);
         }
-        let (now, mut full) = (controller.now, controller.in_use.full.clone());
-        let end = bookings.all_met(nodes.and(&controller.in_service).without(&full), now)?;
-        let mut taken = bookings.clone();
-        let mut from = now;
-        for holder in controller.index.holders.iter().take_while(|holder| holder.end < end) {
-            taken.add(&full, from, holder.end);
-            full.remove_all(&holder.held.node_set);
-            from = from.max(holder.end);
-        }
-        taken.add(&full, from, end);
-        Some(Self { taken, end })
+        let open = nodes.and(&controller.in_service).without(&controller.in_use.full);
+        let end = bookings.all_met(open, controller.now)?;
+        Some(Self { taken: controller.taken_until(end, bookings), end })
     }
 
     /// If not, the job's plan will take nothing from the gap.
@@ -47,6 +37,18 @@ impl Gap {
 }
 
 impl Controller {
+    /// The bookings, and each full node until the first of its jobs ends, or until `end`.
+    pub(super) fn taken_until(&self, end: Time, bookings: &Bookings) -> Bookings {
+        let (mut taken, mut from, mut full) = (bookings.clone(), self.now, self.in_use.full.clone());
+        for holder in self.index.holders.iter().take_while(|holder| holder.end < end) {
+            taken.add(&full, from, holder.end);
+            full.remove_all(&holder.held.node_set);
+            from = from.max(holder.end);
+        }
+        taken.add(&full, from, end);
+        taken
+    }
+
     /// If not, the job cannot start now without delaying a booking.
     pub(super) fn might_find_gap(&self, bookings: &Bookings, &Entry { partition, need, .. }: &Entry) -> bool {
         if self.layout.partitions[partition.0].may_preempt {

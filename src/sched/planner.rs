@@ -33,7 +33,7 @@ pub(super) struct Slot {
     pub start: Time,
     pub end: Time,
     chosen: Chosen,
-    nodes: NodeSet,
+    pub nodes: NodeSet,
 }
 
 /// One job's search for a slot.
@@ -67,12 +67,20 @@ impl Planner {
         slot.start + self.resolution > self.horizon
     }
 
+    /// To `bf_resolution`, as a booking's start is.
+    pub fn round_down(&self, time: Time) -> Time {
+        time - time.rem_euclid(self.resolution)
+    }
+
+    pub fn round_up(&self, time: Time) -> Time {
+        self.round_down(time + self.resolution - 1)
+    }
+
     pub fn book(&mut self, controller: &Controller, job: &Job, slot: &Slot) {
-        let round = |time: Time| time - time.rem_euclid(self.resolution);
         // A job that is preempting others holds their nodes through their grace.
         let has_claim = controller.index.holders.iter().any(|holder| holder.claimed_by == Some(job.id));
-        let start = round(if has_claim { self.now } else { slot.start });
-        let end = round(slot.end + self.resolution - 1).max(start + self.resolution);
+        let start = self.round_down(if has_claim { self.now } else { slot.start });
+        let end = self.round_up(slot.end).max(start + self.resolution);
         self.bookings.add(&slot.nodes, start, end);
     }
 

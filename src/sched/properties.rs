@@ -183,10 +183,11 @@ fn check_backfilled_starts(before: &Controller, after: &Controller) -> usize {
 #[test]
 fn putting_plans_off_starts_the_same_jobs() {
     let mut far_starts = 0;
-    for seed in 0..4 {
+    for seed in 0..8 {
         let mut controller = Controller::for_site(Site::from_conf(&format!(
-            "PriorityType=priority/basic\nSelectTypeParameters=CR_CPU\nSchedulerParameters=bf_window=9000\n\
+            "PriorityType=priority/basic\nSelectTypeParameters=CR_CPU\nSchedulerParameters=bf_window={}\n\
              NodeName=n[1-12] CPUs={}\nPartitionName=all Nodes=ALL Default=YES\nPartitionName=some Nodes=n[1-8]\n",
+            [9000, 700][seed as usize / 2 % 2],
             1 + seed % 2
         )));
         let mut chance = Chance::new(seed, "put off", &[]);
