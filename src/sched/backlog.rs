@@ -4,10 +4,11 @@
 //!
 //! What is never inlined stays out of the part of the Wasm that is loaded first.
 
-use std::collections::{BTreeMap, VecDeque, vec_deque};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap, VecDeque, vec_deque};
 
-use super::ageing::Calculation;
-use super::entry::{Entry, Peers, Turn, in_order};
+use super::ageing::{Calculation, Priority};
+use super::entry::{Entry, Peers, Turn};
 use super::layout::Islands;
 
 #[derive(Clone)]
@@ -27,23 +28,25 @@ impl Backlog {
     }
 
     pub fn takes(entry: &Entry) -> bool {
-        entry.is_settled && Peers::of(entry).is_some()
+        entry.is_settled && matches!(entry.priority, Priority::Moving { .. })
     }
 
     pub fn is_empty(&self) -> bool {
         self.lines.is_empty()
     }
 
-    /// They are in order.
-    pub fn insert_all(&mut self, entries: &[Entry]) {
-        // From the back, so that those that were at the heads of their lines move no others.
-        for peers in entries.chunk_by(Peers::are).rev() {
-            self.edit_line(&peers[0], |line| {
-                peers.iter().rev().for_each(|entry| line.insert(place_in(line, entry), *entry));
-            });
-            self.first = self.first.min(peers[0].turn);
-        }
-        entries.iter().for_each(|entry| self.islands |= entry.islands);
+    /// They are peers, and in order.
+    pub fn insert_all(&mut self, peers: &[Entry]) {
+        self.edit_line(&peers[0], |line| {
+            // Nearly all return to the head of their line.
+            if place_in(line, &peers[peers.len() - 1]) == 0 {
+                peers.iter().rev().for_each(|entry| line.push_front(*entry));
+            } else {
+                peers.iter().for_each(|entry| line.insert(place_in(line, entry), *entry));
+            }
+        });
+        self.first = self.first.min(peers[0].turn);
+        peers.iter().for_each(|entry| self.islands |= entry.islands);
     }
 
     #[inline(never)]
@@ -60,27 +63,37 @@ impl Backlog {
         }
     }
 
-    /// Goes over to new priorities, and gives up the best under them. `is_wanted` is told how many it has
-    /// given so far, and the turn of the next.
+    /// Goes over to new priorities, and moves the best under them to `best`. `is_wanted` is told how many it has
+    /// moved so far, and the turn of the next.
     pub fn take_best(
         &mut self,
         calculation: &Calculation,
-        is_wanted: &dyn Fn(usize, Turn) -> bool,
-    ) -> Vec<Entry> {
+        best: &mut VecDeque<Entry>,
+        is_wanted: impl Fn(usize, Turn) -> bool,
+    ) {
         self.calculation = calculation.clone();
-        let (mut best, mut first) = (Vec::new(), self.first);
-        for entry in in_order(self.lines().collect(), calculation) {
-            first = entry.turn;
-            if !is_wanted(best.len(), first) {
-                break;
+        let head = |line: &VecDeque<Entry>| line.front().map(|entry| entry.ranked(calculation));
+        let heads = self.lines.iter().filter_map(|(&peers, line)| Some(Reverse((head(line)?.turn, peers))));
+        let (mut heads, before): (BinaryHeap<_>, _) = (heads.collect(), best.len());
+        while let Some(Reverse((first, peers))) = heads.pop() {
+            self.first = first;
+            let Some(line) = self.lines.get_mut(&peers).filter(|_| is_wanted(best.len() - before, first))
+            else {
+                return;
+            };
+            let rival = heads.peek().map(|&Reverse((turn, _))| turn);
+            while let Some(entry) = head(line)
+                && rival.is_none_or(|rival| entry.turn < rival)
+                && is_wanted(best.len() - before, entry.turn)
+            {
+                best.push_back(entry);
+                line.pop_front();
             }
-            best.push(entry);
+            match head(line) {
+                Some(next) => heads.push(Reverse((next.turn, peers))),
+                None => _ = self.lines.remove(&peers),
+            }
         }
-        self.first = first;
-        for peers in best.chunk_by(Peers::are) {
-            self.edit_line(&peers[0], |line| _ = line.drain(..peers.len()));
-        }
-        best
     }
 
     #[inline(never)]
@@ -99,7 +112,5 @@ impl Backlog {
 
 /// Where it is, or would go.
 fn place_in(line: &VecDeque<Entry>, entry: &Entry) -> usize {
-    let is_ahead = |other: &Entry| other.turn.among_equals() < entry.turn.among_equals();
-    // Nearly all come and go at the head.
-    if line.front().is_some_and(is_ahead) { line.partition_point(is_ahead) } else { 0 }
+    line.partition_point(|other| other.turn.among_equals() < entry.turn.among_equals())
 }

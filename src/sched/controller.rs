@@ -143,7 +143,7 @@ impl Controller {
     }
 
     /// Every run that is over and every job that left the queue unrun, in order of ending.
-    pub fn history(&self) -> impl DoubleEndedIterator<Item = &Rc<Job>> {
+    pub fn history(&self) -> impl DoubleEndedIterator<Item = &Rc<Job>> + ExactSizeIterator {
         self.history.iter()
     }
 

@@ -63,12 +63,11 @@ pub(super) struct Peers {
 impl Peers {
     pub fn of(entry: &Entry) -> Option<Self> {
         let Priority::Moving { steady, association, offset } = entry.priority else { return None };
-        let delay = entry.eligible_time - entry.turn.submit_time;
-        Some(Self { steady: steady.to_bits(), association, offset, delay })
+        Some(Self { steady: steady.to_bits(), association, offset, delay: entry.delay() })
     }
 
     pub fn are(one: &Entry, other: &Entry) -> bool {
-        Self::of(one) == Self::of(other)
+        one.priority == other.priority && one.delay() == other.delay()
     }
 }
 
@@ -118,6 +117,10 @@ impl Entry {
             likeness: None,
         };
         Some(Self { likeness: Likeness::of(job, &entry), ..entry })
+    }
+
+    fn delay(&self) -> Seconds {
+        self.eligible_time - self.turn.submit_time
     }
 
     pub fn recalculate(&mut self, calculation: &Calculation) {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::ageing::Calculation;
 use super::backlog::Backlog;
-use super::entry::{Entry, Turn, in_order};
+use super::entry::{Entry, Peers, Turn, in_order};
 use super::layout::Islands;
 use crate::site::PartitionId;
 
@@ -52,7 +52,7 @@ impl Queue {
             self.sort();
         }
         if !self.backlogs.is_empty() {
-            self.draw_on_backlogs(calculation, depth, &mut see);
+            self.draw_on_backlogs(calculation, depth, see);
         }
         if self.lanes.iter().skip(1).any(|lane| lane.len() > depth.saturating_mul(2)) {
             self.fill_backlogs(calculation, depth);
@@ -60,14 +60,14 @@ impl Queue {
     }
 
     #[inline(never)] // Like the next, it stays out of the part of the Wasm that is loaded first.
-    fn draw_on_backlogs(&mut self, calculation: &Calculation, depth: usize, see: &mut dyn FnMut(&Entry)) {
+    fn draw_on_backlogs(&mut self, calculation: &Calculation, depth: usize, see: impl FnMut(&Entry)) {
         let count = self.entries.len();
         for (partition, backlog) in &mut self.backlogs {
             let lane = &self.lanes[partition.0 + 1];
             // Fewer than `depth` go before it, counting those that have been taken.
             let is_near =
                 |taken, turn| taken < depth && lane.get(depth - taken - 1).is_none_or(|&other| other >= turn);
-            self.entries.extend(Rc::make_mut(backlog).take_best(calculation, &is_near));
+            Rc::make_mut(backlog).take_best(calculation, &mut self.entries, is_near);
         }
         self.backlogs.retain(|(_, backlog)| !backlog.is_empty());
         if self.entries.len() > count {
@@ -78,14 +78,17 @@ impl Queue {
 
     #[inline(never)]
     fn fill_backlogs(&mut self, calculation: &Calculation, depth: usize) {
-        let (mut ahead, mut far) = (vec![0; self.lanes.len()], Vec::new());
+        let (mut ahead, mut far) = (vec![0; self.lanes.len()], Vec::with_capacity(self.entries.len()));
         self.entries.retain(|entry| {
             ahead[lane_number(entry)] += 1;
             let is_far = ahead[lane_number(entry)] > depth && Backlog::takes(entry);
-            far.extend(is_far.then_some(*entry));
+            if is_far {
+                far.push(*entry);
+            }
             !is_far
         });
-        for run in far.chunk_by(|one, next| one.partition == next.partition).rev() {
+        // From the back, so that each finds the head of its line free.
+        for run in far.chunk_by(|one, next| one.partition == next.partition && Peers::are(one, next)).rev() {
             if backlog_of(&mut self.backlogs, &run[0]).is_none() {
                 self.backlogs.push((run[0].partition, Backlog::new(run[0].turn, calculation).into()));
             }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::retention::{EVENTS, KEPT_FOR, RUNS};
-use crate::sched::{Controller, Event};
+use crate::sched::{Controller, Event, Origin};
 use crate::site::AssociationId;
 use crate::units::{DAY, MINUTE, Seconds, Time};
 
@@ -13,6 +13,8 @@ const SAMPLE_INTERVAL: Seconds = 10 * MINUTE;
 pub struct Journal {
     events: rpds::Vector<Event>,
     count: u64,
+    /// Whether any was a simulated user's.
+    has_others: bool,
     samples: rpds::Vector<Sample>,
     next_sample: Time,
 }
@@ -32,7 +34,13 @@ impl Journal {
     pub(super) fn new(start: Time) -> Self {
         // One of them must fall on each midnight, when old entries are dropped.
         let next_sample = start + (-start).rem_euclid(SAMPLE_INTERVAL);
-        Self { events: rpds::Vector::new(), count: 0, samples: rpds::Vector::new(), next_sample }
+        Self {
+            events: rpds::Vector::new(),
+            count: 0,
+            has_others: false,
+            samples: rpds::Vector::new(),
+            next_sample,
+        }
     }
 
     /// Oldest first.
@@ -53,6 +61,7 @@ impl Journal {
     pub(super) fn record(&mut self, event: &Event) {
         self.events.push_back_mut(event.clone());
         self.count += 1;
+        self.has_others |= event.job.origin == Origin::Background;
     }
 
     /// Takes each sample that falls before `time`. Nothing is due in between, so the controller's
@@ -74,8 +83,13 @@ impl Journal {
         if self.samples.first().is_some_and(|sample| sample.time < oldest) {
             self.samples = self.samples.iter().filter(|sample| sample.time >= oldest).cloned().collect();
         }
-        EVENTS.prune_events(&mut self.events, oldest);
-        RUNS.prune_history(controller, oldest);
+        // Until then all is kept, and looking through it every day would add up.
+        if self.has_others || self.events.len() > EVENTS.own {
+            EVENTS.prune_events(&mut self.events, oldest);
+        }
+        if self.has_others || controller.history().len() > RUNS.own {
+            RUNS.prune_history(controller, oldest);
+        }
     }
 }
 

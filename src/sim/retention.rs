@@ -18,7 +18,7 @@ pub(super) struct Retention {
     /// The most that are kept of simulated users.
     of_others: usize,
     /// How many of the user's own are kept whatever their age.
-    own: usize,
+    pub own: usize,
 }
 
 impl Retention {
