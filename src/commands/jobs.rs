@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use rpds::RedBlackTreeMap;
@@ -188,6 +189,11 @@ impl RunId {
             StepId::Numbered(number) => number.saturating_add(2),
         };
         Tag { owner: u64::from(self.job.0) << 32 | u64::from(self.restarts), part }
+    }
+
+    /// Those of all its steps.
+    pub fn tags(self) -> RangeInclusive<Tag> {
+        self.tag(StepId::Batch)..=self.tag(StepId::Numbered(u32::MAX))
     }
 
     /// `None` for a process that is part of no job.

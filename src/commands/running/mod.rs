@@ -92,7 +92,7 @@ impl Cluster {
             Timer::Sweep(run) => self.signal_run(run, Signal::KILL),
             Timer::Mail(run, percent) => self.mail_time_warning(run, percent),
             Timer::StepLimit(run, step) => self.time_out_step(run, step),
-            Timer::StepKill(run, step) => self.system.signal_all(&|tag| tag == run.tag(step), Signal::KILL),
+            Timer::StepKill(run, step) => self.system.signal_all(run.tag(step).alone(), Signal::KILL),
         }
         true
     }
@@ -156,8 +156,7 @@ impl Cluster {
     }
 
     fn signal_run(&mut self, run: RunId, signal: Signal) {
-        let is_member = |tag| RunId::from_tag(tag).is_some_and(|(owner, _)| owner == run);
-        self.system.signal_all(&is_member, signal);
+        self.system.signal_all(run.tags(), signal);
     }
 
     fn running_steps(&self, run: RunId) -> Vec<StepId> {

@@ -48,7 +48,7 @@ impl Cluster {
         if [Signal::TERM, Signal::KILL].contains(&signal) {
             self.announce_cancellation(run, id, "");
         }
-        self.system.signal_all(&|tag| tag == run.tag(id), signal);
+        self.system.signal_all(run.tag(id).alone(), signal);
     }
 
     /// `TERM` now, and `KILL` after `KillWait`.
@@ -95,7 +95,7 @@ impl Cluster {
             return self.batch_ended(run);
         }
         if self.tracks_orphans() {
-            self.system.signal_all(&|tag| tag == run.tag(id), Signal::KILL);
+            self.system.signal_all(run.tag(id).alone(), Signal::KILL);
         }
         self.waiting.offer_turn(run, Pid(0));
         self.settle(run);

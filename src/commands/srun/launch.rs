@@ -35,7 +35,7 @@ pub fn start(context: &mut Context, plan: Plan, job: &Job, id: StepId, shares: V
     match start_tasks(context, &plan, job, &step, &mut tasks) {
         Ok(()) => Outcome::Stay(Box::new(Supervisor::new(plan, id, tasks))),
         Err(error) => {
-            context.cluster.system.signal_all(&|tag| tag == plan.run.tag(id), Signal::KILL);
+            context.cluster.system.signal_all(plan.run.tag(id).alone(), Signal::KILL);
             context.cluster.abandon_step(plan.run, id);
             plan.fail(context, &error)
         }

@@ -1,5 +1,6 @@
 //! What the kernel tells its host.
 
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use super::{Script, Signal};
@@ -36,6 +37,12 @@ pub struct Pid(pub u32);
 pub struct Tag {
     pub owner: u64,
     pub part: u32,
+}
+
+impl Tag {
+    pub fn alone(self) -> RangeInclusive<Self> {
+        self..=self
+    }
 }
 
 /// How a process ended.

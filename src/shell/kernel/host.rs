@@ -85,6 +85,8 @@ impl System {
     /// Turns the process into another program, with the same id and streams. Start from `context(pid)`.
     pub fn replace(&mut self, pid: Pid, launch: Launch, context: Context) {
         let Some(Entry { process, shell }) = self.processes.get_mut(&pid).map(Rc::make_mut) else { return };
+        self.by_tag.remove(&(process.inherited.tag, pid));
+        self.by_tag.insert((context.tag, pid));
         process.inherited.adopt(&context);
         process.frames = vec![Frame::Launch(launch)];
         shell.variables = Variables::from_environment(&context.environment);

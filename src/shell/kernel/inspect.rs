@@ -1,15 +1,17 @@
 //! Looking at processes without changing what they do.
 
+use std::ops::RangeInclusive;
+
 use super::{Context, Entry, Pid, Position, System, Tag, TraceEntry};
 use crate::shell::variables::Value;
 
 impl System {
-    /// The live processes whose tag matches, oldest first.
-    pub fn processes(&self, matches: &dyn Fn(Tag) -> bool) -> Vec<Pid> {
-        self.all_processes()
-            .filter(|process| matches(process.inherited.tag))
-            .map(|process| process.pid)
-            .collect()
+    /// The live processes that have one of `tags`, oldest first.
+    pub fn processes(&self, tags: RangeInclusive<Tag>) -> Vec<Pid> {
+        let tagged = self.by_tag.range((*tags.start(), Pid(0))..=(*tags.end(), Pid(u32::MAX)));
+        let mut pids: Vec<Pid> = tagged.map(|&(_, pid)| pid).collect();
+        pids.sort_unstable();
+        pids
     }
 
     pub fn context(&self, pid: Pid) -> Option<Context> {

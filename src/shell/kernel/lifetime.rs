@@ -1,5 +1,6 @@
 //! How processes begin, are signalled and end.
 
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use super::process::Inherited;
@@ -52,9 +53,9 @@ impl System {
         self.wake(pid);
     }
 
-    /// Signals every process whose tag matches.
-    pub fn signal_all(&mut self, matches: &dyn Fn(Tag) -> bool, signal: Signal) {
-        for pid in self.processes(matches) {
+    /// Signals every process that has one of `tags`.
+    pub fn signal_all(&mut self, tags: RangeInclusive<Tag>, signal: Signal) {
+        for pid in self.processes(tags) {
             self.signal(pid, signal);
         }
     }
@@ -161,6 +162,7 @@ impl System {
     pub(in crate::shell) fn add_process(&mut self, entry: Entry) {
         let pid = entry.process.pid;
         self.family(entry.process.inherited.family).alive += 1;
+        self.by_tag.insert((entry.process.inherited.tag, pid));
         self.processes.insert(pid, Rc::new(entry));
         self.wake(pid);
     }
@@ -183,6 +185,7 @@ impl System {
         self.set_deadline(process, None);
         self.tell_parent(process, ending);
         let Inherited { tag, family: root, .. } = process.inherited;
+        self.by_tag.remove(&(tag, pid));
         let exited = Yield::Exited { pid, tag, ending };
         let family = self.family(root);
         family.alive -= 1;

@@ -1,6 +1,7 @@
 //! The process table, streams and signals, and what the host does with them.
 
 mod event;
+mod excerpt;
 mod host;
 mod inspect;
 mod launch;
@@ -42,6 +43,8 @@ pub struct System {
     pub(super) host_commands: Rc<BTreeSet<String>>,
     /// The process that is running is not in the table.
     processes: BTreeMap<Pid, Rc<Entry>>,
+    /// Every live process.
+    by_tag: BTreeSet<(Tag, Pid)>,
     families: BTreeMap<Pid, Family>,
     last_pid: u32,
     /// What the last process was started with.
@@ -80,6 +83,7 @@ impl System {
             clock: now * 1000,
             host_commands: Rc::default(),
             processes: BTreeMap::new(),
+            by_tag: BTreeSet::new(),
             families: BTreeMap::new(),
             last_environment: Variables::default(),
             last_pid: FIRST_PID,

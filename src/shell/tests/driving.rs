@@ -41,12 +41,28 @@ fn a_copy_made_at_any_moment_goes_on_as_the_original() {
 }
 
 #[test]
+fn an_excerpt_goes_on_with_its_own_processes_alone() {
+    let (mut host, tag) = (Host::new(), |owner| Tag { owner, part: 0 });
+    for owner in 0..3 {
+        let mut spawn = host.script(&format!("{{ echo a; sleep 5; echo b; }} | sort -r; echo {owner}"));
+        spawn.context.tag = tag(owner);
+        host.system.spawn(spawn).unwrap();
+    }
+    host.pass(1);
+    let mut copy = Host { system: host.system.excerpt(tag(2).alone()), ..host.clone() };
+    assert_eq!(copy.system.processes(tag(0)..=tag(2)), host.system.processes(tag(2).alone()));
+    copy.pass(9);
+    host.pass(9);
+    assert_eq!((copy.output().as_str(), host.output().lines().count()), ("b\na\n2\n", 9));
+}
+
+#[test]
 fn a_signal_is_told_apart_from_its_status() {
     let ending = |launch: &dyn Fn(&Host) -> Spawn| {
         let mut host = Host::new();
         let pid = host.system.spawn(launch(&host)).unwrap();
         host.settle();
-        host.system.signal_all(&|_| true, Signal::TERM);
+        host.system.signal_all(Tag::default().alone(), Signal::TERM);
         host.settle();
         host.ending(pid)
     };

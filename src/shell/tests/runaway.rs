@@ -22,7 +22,7 @@ fn last_words(script: &str) -> String {
     host.system.spawn(host.script(script)).unwrap();
     host.pass(30);
 
-    assert_eq!(host.system.processes(&|_| true), []);
+    assert_eq!(host.system.processes(Tag::default().alone()), []);
     let output = host.output();
     let last = output.lines().last().unwrap_or_default();
     let last = last.rsplit("stopped by the playground: ").next().unwrap_or_default();

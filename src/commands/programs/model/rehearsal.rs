@@ -8,7 +8,7 @@ use super::plan::Part;
 use crate::commands::programs::script::Descriptions;
 use crate::commands::programs::{Intent, intent};
 use crate::commands::{Context, RunId};
-use crate::shell::{Launch, Pid, Signal, System, Tag, Yield};
+use crate::shell::{Launch, Pid, System, Yield};
 use crate::units::{MINUTE, Seconds, Time};
 
 /// A script that is longer than this is rehearsed again when it gets further.
@@ -30,10 +30,8 @@ pub struct Rehearsal {
 
 /// `first` is the program that the process of `context` is about to be.
 pub fn rehearse(context: &Context, run: RunId, first: Part) -> Rehearsal {
-    let is_own = |tag: Tag| RunId::from_tag(tag).is_some_and(|(owner, _)| owner == run);
-    let mut system = context.cluster.system.clone();
-    let processes = system.processes(&is_own);
-    system.signal_all(&|tag| !is_own(tag), Signal::KILL);
+    let system = context.cluster.system.excerpt(run.tags());
+    let processes = system.processes(run.tags());
     let commands = processes.iter().filter(|pid| context.cluster.waiting.commands.contains_key(pid));
     let mut stage = Stage {
         system,
