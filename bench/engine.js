@@ -143,13 +143,19 @@ function deeperQueue() {
   }
 }
 
-/** Each task's script really runs, and writes its output file. */
+/** Each task's script really runs, and writes its output file. On Narval they all run at once. */
 function largerArray() {
-  reportGrowth("Ten times the jobs: a larger array", 1000, (count) => {
-    const input = `sbatch --wait --array=1-${count} -p 2080ti -t 30 --mem=1G --wrap 'hostname; sleep 600'`;
-    const options = ["--load", "empty", "--set", "MaxArraySize=10001", "--set", "MaxJobCount=20000"];
-    return timed([SANDBATCH, "shell", ...options], { input, runs: 1 }).seconds;
-  });
+  const limits = ["MaxArraySize=10001", "MaxJobCount=20000", "AccountingStorageEnforce=associations"];
+  const options = ["--load", "empty", ...limits.flatMap((setting) => ["--set", setting])];
+  for (const [name, { site, job }] of Object.entries({
+    "Ten times the jobs: a larger array": { site: "aisurrey", job: "-p 2080ti --wrap 'hostname; sleep 600'" },
+    "  of programs, all at once": { site: "narval", job: "--wrap 'srun python train.py'" },
+  })) {
+    reportGrowth(name, 1000, (count) => {
+      const input = `touch train.py; sbatch --wait --array=1-${count} -t 30 --mem=1G ${job}`;
+      return timed([SANDBATCH, "shell", "--site", site, ...options], { input, runs: 1 }).seconds;
+    });
+  }
 }
 
 /** Scripts that cannot start at once, each submitted alone. */

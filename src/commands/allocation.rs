@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Context, Lasting, Notice, Outcome, RunId, Submitter, salloc, srun};
+use super::{Context, Followed, Lasting, Notice, Outcome, RunId, Submitter, salloc, srun};
 use crate::request::{Command, Reading};
 use crate::sched::{EventKind, Job, JobId, Reason, SlurmError};
 
@@ -31,7 +31,7 @@ pub fn request(context: &mut Context, submitter: &Submitter, reading: Reading) -
             return Outcome::Exit(1);
         }
     };
-    context.follow_job(job);
+    context.follow_job(Followed::Record(job));
     let waiting = context.controller().job(job).filter(|job| job.is_pending()).cloned();
     let state = AwaitingAllocation {
         command,

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::lasting::{Call, IfMissing, Waiter, Waiting};
+use super::pairs::Pairs;
 use super::running::Timer;
 use super::storage::Sweep;
 use super::{Context, EditRequest, Jobs, Lasting, Mail, Notice, Outcome, RunId, programs, registry};
@@ -29,7 +30,7 @@ pub struct Cluster {
     pub effort: u64,
     pub(super) waiting: Waiting,
     pub(super) batch_shells: BTreeMap<Pid, RunId>,
-    pub(super) timers: BTreeSet<(Time, Timer)>,
+    pub(super) timers: Pairs<Time, Timer>,
     pub(super) sweeps: Vec<Sweep>,
     /// Those who have been given their folders.
     pub(super) settled_users: BTreeSet<UserId>,
@@ -124,7 +125,7 @@ impl Cluster {
     /// When [`Self::deliver_notice`], [`Self::sweep`] or [`Self::ring_alarm`] next has something to do.
     pub fn next_time(&self) -> Option<Time> {
         let notice = self.waiting.notices.front().map(|_| self.simulation.now());
-        [notice, self.waiting.next_alarm(), self.next_sweep(), self.timers.first().map(|&(time, _)| time)]
+        [notice, self.waiting.next_alarm(), self.next_sweep(), self.timers.first().map(|(time, _)| time)]
             .into_iter()
             .flatten()
             .min()

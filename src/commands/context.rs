@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::options::{Manual, Options, Stop};
-use super::{Cluster, RunId, StepId};
+use super::{Cluster, Followed, RunId, StepId};
 use crate::sched::{Controller, JobId};
 use crate::shell::files::{Caller, FileError, path};
 use crate::shell::{self, Pid, Spawn, SpawnError, System};
@@ -131,8 +131,8 @@ impl Context<'_> {
         self.cluster.waiting.set_alarm(self.pid, time);
     }
 
-    /// Asks for [`Notice::Job`](super::Notice::Job) on each event of a job, or of an array's tasks.
-    pub fn follow_job(&mut self, job: JobId) {
+    /// Asks for [`Notice::Job`](super::Notice::Job) on each event of a job.
+    pub fn follow_job(&mut self, job: Followed) {
         self.cluster.waiting.followers.insert((job, self.pid));
     }
 

@@ -1,8 +1,9 @@
 //! Commands that wait for something, and what they hear while they do.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
+use super::pairs::Pairs;
 use super::{Context, RunId};
 use crate::sched::{Event, JobId};
 use crate::shell::{self, Ending, Pid, Signal};
@@ -31,6 +32,14 @@ pub enum Notice {
     Input(String),
     /// The process has been killed outright. It can only put its records in order.
     Killed,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Followed {
+    /// What `sbatch` called this: a job, or all the tasks of an array.
+    Submission(JobId),
+    /// A job, or one task.
+    Record(JobId),
 }
 
 /// What becomes of a command's process.
@@ -77,15 +86,14 @@ impl Clone for Box<dyn Lasting> {
 pub(super) struct Waiting {
     pub commands: BTreeMap<Pid, Rc<Waiter>>,
     pub notices: VecDeque<(Pid, Notice)>,
-    pub followers: BTreeSet<(JobId, Pid)>,
+    pub followers: Pairs<Followed, Pid>,
     /// By child.
     pub parents: BTreeMap<Pid, Pid>,
     pub if_missing: BTreeMap<Pid, IfMissing>,
     /// The `srun` commands that wait for resources. They take turns, so that a long queue is not
     /// searched whenever a step ends.
-    pub step_queue: BTreeSet<(RunId, Pid)>,
-    alarms: BTreeSet<(Time, Pid)>,
-    alarm_of: BTreeMap<Pid, Time>,
+    pub step_queue: Pairs<RunId, Pid>,
+    alarms: Pairs<Time, Pid>,
 }
 
 #[derive(Clone)]
@@ -112,41 +120,38 @@ pub(super) struct Call {
 
 impl Waiting {
     pub fn set_alarm(&mut self, pid: Pid, time: Option<Time>) {
-        if let Some(old) = self.alarm_of.remove(&pid) {
-            self.alarms.remove(&(old, pid));
-        }
-        if let Some(time) = time {
-            self.alarm_of.insert(pid, time);
-            self.alarms.insert((time, pid));
-        }
+        self.alarms.remove_all(pid);
+        time.inspect(|&time| self.alarms.insert((time, pid)));
     }
 
     pub fn next_alarm(&self) -> Option<Time> {
-        self.alarms.first().map(|&(time, _)| time)
+        self.alarms.first().map(|(time, _)| time)
     }
 
     /// Turns the first alarm into a notice, if it is due.
     pub fn ring_alarm(&mut self, now: Time) -> bool {
-        let Some(&(_, pid)) = self.alarms.first().filter(|(time, _)| *time <= now) else { return false };
+        let Some((_, pid)) = self.alarms.first().filter(|(time, _)| *time <= now) else { return false };
         self.set_alarm(pid, None);
         self.notices.push_back((pid, Notice::Woken));
         true
     }
 
-    pub fn tell_followers(&mut self, job: JobId, notice: &Notice) {
-        let followers = self.followers.range((job, Pid(0))..=(job, Pid(u32::MAX)));
-        self.notices.extend(followers.map(|&(_, pid)| (pid, notice.clone())));
+    pub fn tell_followers(&mut self, event: &Event) {
+        for followed in [Followed::Submission(event.job.submitted_id()), Followed::Record(event.job.id)] {
+            let followers = self.followers.with(followed, Pid(0)..=Pid(u32::MAX));
+            self.notices.extend(followers.map(|pid| (pid, Notice::Job(event.clone()))));
+        }
     }
 
     /// Gives a turn to the run's next waiting `srun` after the process `last`.
     pub fn offer_turn(&mut self, run: RunId, last: Pid) {
-        let next = self.step_queue.range((run, Pid(last.0 + 1))..=(run, Pid(u32::MAX))).next();
-        self.notices.extend(next.map(|&(_, pid)| (pid, Notice::Turn)));
+        let next = self.step_queue.with(run, Pid(last.0 + 1)..=Pid(u32::MAX)).next();
+        self.notices.extend(next.map(|pid| (pid, Notice::Turn)));
     }
 
     pub fn forget(&mut self, pid: Pid) {
-        self.step_queue.retain(|&(_, waiter)| waiter != pid);
-        self.set_alarm(pid, None);
-        self.followers.retain(|&(_, follower)| follower != pid);
+        self.step_queue.remove_all(pid);
+        self.alarms.remove_all(pid);
+        self.followers.remove_all(pid);
     }
 }

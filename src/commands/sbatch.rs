@@ -1,7 +1,7 @@
 //! `sbatch`: submits a script.
 
 use super::submit::Submitter;
-use super::{Context, Lasting, Notice, Outcome};
+use super::{Context, Followed, Lasting, Notice, Outcome};
 use crate::request::{self, Command, Request, ScriptSource};
 use crate::sched::{EventKind, Exit, Job, JobId};
 use crate::shell::files::{FileError, path};
@@ -43,7 +43,7 @@ pub fn run(context: &mut Context) -> Outcome {
     if !reading.request.has("wait") {
         return Outcome::Exit(0);
     }
-    context.follow_job(job);
+    context.follow_job(Followed::Submission(job));
     Outcome::Stay(Box::new(AwaitingEnd { job, status: 0, since: context.now() }))
 }
 

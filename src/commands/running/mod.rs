@@ -8,7 +8,7 @@ mod task;
 pub(super) use batch::file_name_values;
 pub(super) use task::{Streams, TaskLaunch};
 
-use super::{Cluster, Notice, Run, RunId, StepId};
+use super::{Cluster, Run, RunId, StepId};
 use crate::sched::{Event, EventKind, Exit, Job, JobState, Origin, SignalScope};
 use crate::shell::{Pid, Signal};
 
@@ -30,7 +30,7 @@ impl Cluster {
         let (job, run) = (&event.job, RunId::of(&event.job));
         // Without a record it is a job that the simulation models by itself.
         let Some(submitted) = self.jobs.submitted(job).cloned() else { return };
-        self.waiting.tell_followers(job.submitted_id(), &Notice::Job(event.clone()));
+        self.waiting.tell_followers(event);
         self.mail_about(event);
         if self.jobs.tidy(self.simulation.controller()) {
             self.mail.keep_arrays(|id| self.jobs.knows(id));
@@ -86,9 +86,9 @@ impl Cluster {
 
     pub(super) fn ring_timer(&mut self) -> bool {
         let now = self.simulation.now();
-        let Some(&entry) = self.timers.first().filter(|(time, _)| *time <= now) else { return false };
-        self.timers.remove(&entry);
-        match entry.1 {
+        let Some((_, timer)) = self.timers.first().filter(|(time, _)| *time <= now) else { return false };
+        self.timers.pop_first();
+        match timer {
             Timer::Sweep(run) => self.signal_run(run, Signal::KILL),
             Timer::Mail(run, percent) => self.mail_time_warning(run, percent),
             Timer::StepLimit(run, step) => self.time_out_step(run, step),

@@ -89,8 +89,8 @@ impl Cluster {
             Exit::Signal(_) => JobState::Cancelled,
             Exit::OutOfMemory => JobState::OutOfMemory,
         };
-        self.timers
-            .retain(|(_, timer)| ![Timer::StepLimit(run, id), Timer::StepKill(run, id)].contains(timer));
+        self.timers.remove_all(Timer::StepLimit(run, id));
+        self.timers.remove_all(Timer::StepKill(run, id));
         if id == StepId::Batch {
             return self.batch_ended(run);
         }

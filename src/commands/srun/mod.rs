@@ -11,7 +11,7 @@ use std::rc::Rc;
 use self::demand::Demand;
 use self::placement::{Unplaced, free_of_steps};
 use super::allocation::{self, inform};
-use super::{Context, Lasting, Notice, Outcome, RunId, StepId, Submitter};
+use super::{Context, Followed, Lasting, Notice, Outcome, RunId, StepId, Submitter};
 use crate::request::{Command, Reading, Source};
 use crate::sched::{Exit, Job, JobId, JobState, SlurmError};
 use crate::shell;
@@ -66,7 +66,7 @@ fn begin(context: &mut Context) -> Outcome {
     };
     match confirm_allocation(context, id, &reading) {
         Ok(job) => {
-            context.follow_job(job.submitted_id());
+            context.follow_job(Followed::Record(job.id));
             Plan { reading: Rc::new(reading), run: RunId::of(&job), owns_job: false, number: None }
                 .attempt(context)
         }
@@ -164,7 +164,7 @@ impl Plan {
                     inform(context, &self.reading, &format!("Step created for StepId={}.{number}", job.id));
                 }
                 context.wake_at(None);
-                context.cluster.waiting.step_queue.remove(&(self.run, context.pid));
+                context.cluster.waiting.step_queue.remove_all(context.pid);
                 let id = StepId::Numbered(self.take_number(context));
                 launch::start(context, self, &job, id, shares)
             }
@@ -223,7 +223,7 @@ impl Lasting for Plan {
                 }
                 outcome
             }
-            Notice::Job(event) if event.job.id == self.run.job => self.attempt(context),
+            Notice::Job(_) => self.attempt(context),
             Notice::Woken if self.reading.request.has("immediate") => {
                 self.refuse(context, SlurmError::NodesBusy)
             }
