@@ -147,11 +147,16 @@ function deeperQueue() {
 function largerArray() {
   const limits = ["MaxArraySize=10001", "MaxJobCount=20000", "AccountingStorageEnforce=associations"];
   const options = ["--load", "empty", ...limits.flatMap((setting) => ["--set", setting])];
-  for (const [name, { site, job }] of Object.entries({
-    "Ten times the jobs: a larger array": { site: "aisurrey", job: "-p 2080ti --wrap 'hostname; sleep 600'" },
-    "  of programs, all at once": { site: "narval", job: "--wrap 'srun python train.py'" },
+  for (const [name, { site, tasks, job }] of Object.entries({
+    "Ten times the jobs: a larger array": {
+      site: "aisurrey",
+      tasks: 1000,
+      job: "-p 2080ti --wrap 'hostname; sleep 600'",
+    },
+    // The command line allows too little work for 10,000 of these.
+    "  of programs, all at once": { site: "narval", tasks: 500, job: "--wrap 'srun python train.py'" },
   })) {
-    reportGrowth(name, 1000, (count) => {
+    reportGrowth(name, tasks, (count) => {
       const input = `touch train.py; sbatch --wait --array=1-${count} -t 30 --mem=1G ${job}`;
       return timed([SANDBATCH, "shell", "--site", site, ...options], { input, runs: 1 }).seconds;
     });

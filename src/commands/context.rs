@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::options::{Manual, Options, Stop};
 use super::{Cluster, Followed, RunId, StepId};
-use crate::sched::{Controller, JobId};
+use crate::sched::Controller;
 use crate::shell::files::{Caller, FileError, path};
 use crate::shell::{self, Pid, Spawn, SpawnError, System};
 use crate::site::{Site, UserId};
