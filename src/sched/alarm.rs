@@ -21,7 +21,8 @@ impl Controller {
         let can_reorder = self.site.config.priority.multifactor
             && self.leading_entries(Islands::ALL).filter(|entry| entry.turn.listed == 0).nth(1).is_some();
         let calculation = can_reorder.then_some(self.next_calculation);
-        [alarm, reservation, calculation, self.backfill_due, self.fleet.next_due()]
+        let retry = self.retry.map(|(time, _)| time);
+        [alarm, reservation, calculation, retry, self.backfill_due, self.fleet.next_due()]
             .into_iter()
             .flatten()
             .min()
@@ -31,6 +32,7 @@ impl Controller {
     pub fn is_settled(&self) -> bool {
         self.changed.is_empty()
             && self.alarms.is_empty()
+            && self.retry.is_none()
             && self.backfill_due.or(self.fleet.next_due()).is_none()
     }
 
@@ -44,6 +46,9 @@ impl Controller {
         if self.reservations.iter().any(|reservation| passes_an_edge(reservation.next_change(self.now))) {
             self.reservations.retain(|reservation| reservation.end > time);
             self.reschedule_all();
+        }
+        if let Some((_, partition)) = self.retry.take_if(|(due, _)| *due <= time) {
+            self.changed |= Islands::only(self.layout.island(partition));
         }
         self.now = time;
         self.forget_old_jobs();

@@ -55,6 +55,8 @@ pub struct Controller {
     pub(super) changed: Islands,
     /// The same since the last backfill pass.
     pub(super) changed_for_backfill: Islands,
+    /// A job waits for a limit that time alone lifts, so there is to be another pass then.
+    pub(super) retry: Option<(Time, PartitionId)>,
     pub(super) backfill_due: Option<Time>,
     pub(super) last_backfill: Option<Time>,
     pub(super) next_calculation: Time,
@@ -96,6 +98,7 @@ impl Controller {
             alarms: BTreeSet::new(),
             changed: Islands::default(),
             changed_for_backfill: Islands::default(),
+            retry: None,
             backfill_due: None,
             last_backfill: None,
             next_calculation: now + site.config.priority.calc_period.max(1),

@@ -44,6 +44,11 @@ impl BrokenLimit {
     pub fn is_permanent(&self) -> bool {
         matches!(self.kind, LimitKind::Minimum(_)) || self.wanted > self.limit
     }
+
+    /// The running jobs count for less each minute.
+    pub(super) fn eases_with_time(&self) -> bool {
+        matches!(self.kind, LimitKind::RunningMinutes(_)) && !self.is_permanent()
+    }
 }
 
 impl fmt::Display for BrokenLimit {

@@ -139,3 +139,16 @@ impl Controller {
         }
     }
 }
+
+#[test]
+fn a_job_starts_once_the_running_ones_have_few_enough_minutes_left() {
+    let mut site = crate::site::Site::from_conf(
+        "AccountingStorageEnforce=limits\nNodeName=n[1-2] CPUs=1\nPartitionName=all Nodes=ALL Default=YES\n",
+    );
+    site.accounts.qos[0].group.tres_running_minutes.insert(Tres::Cpu, 100);
+    let mut controller = Controller::for_site(site);
+    let begun = controller.now();
+    let [_, second] = ["-t 60"; 2].map(|options| controller.sbatch("alice", options).unwrap());
+    controller.wait(30 * MINUTE);
+    assert_eq!(controller.job(second).unwrap().start_time, Some(begun + 20 * MINUTE));
+}

@@ -10,7 +10,7 @@ use super::offer::Demand;
 use super::{Allocation, Controller, Hold, Job, JobId, NodeSet, NodeUse, Reason, Resource};
 use crate::request::Sharing;
 use crate::site::{NodeId, PartitionId};
-use crate::units::Seconds;
+use crate::units::{MINUTE, Seconds};
 
 pub(super) enum Attempt {
     Start(Allocation),
@@ -114,6 +114,9 @@ impl Controller {
                     let reservation = job.request.reservation.clone();
                     pass.stoppages.push(Stoppage { partition, reservation, head: id });
                 }
+            }
+            if matches!(&reason, Reason::Limit(limit) if limit.eases_with_time()) {
+                self.retry = Some((self.now - self.now.rem_euclid(MINUTE) + MINUTE, partition));
             }
             return self.keep_waiting(id, reason);
         }
@@ -241,7 +244,7 @@ fn a_job_far_down_the_queue_starts_when_its_turn_comes() {
     let mut submit = |options| controller.submit(controller.submission("alice", options)).unwrap();
     let long: Vec<JobId> = (0..2 * QUEUE_DEPTH).map(|_| submit("-p long -t 600")).collect();
     let short: Vec<JobId> = (0..4).map(|_| submit("-p short -t 10")).collect();
-    controller.wait(25 * crate::units::MINUTE);
+    controller.wait(25 * MINUTE);
     let reason = |id| controller.job(id).map(|job| job.reason.to_string());
     assert!(controller.job(short[2]).unwrap().holds_nodes());
     assert_eq!(
