@@ -10,10 +10,11 @@ use crate::request::clean;
 use crate::sched::JobState;
 use crate::sim::{Load, Simulation, Work};
 use crate::site::Site;
-use crate::units::{DAY, Megabytes, Seconds, UNLIMITED};
+use crate::units::{DAY, Megabytes, Seconds, UNLIMITED, format_duration};
 use crate::world::World;
 
 const MAX_EFFORT: u64 = 300_000;
+const LONGEST_TRIAL: Seconds = 30 * DAY;
 pub(super) const TURN: u64 = 500;
 
 /// Options that say when the job may start, and may name what an empty cluster lacks.
@@ -43,16 +44,17 @@ impl Needs {
         let mut stated = Self::as_written(question);
         stated.run_time = stated.run_time.map(|length| length.saturating_add(figures.reading_time()));
         let question = question.clone().with_outer_tasks(figures);
-        let Some(mut run) = run_alone(figures.trial.simulation.site(), &question, false) else {
-            return stated;
-        };
-        while !run.poll(TURN) {
-            if run.world.effort() > MAX_EFFORT {
-                return stated;
-            }
-            pace.spend(TURN).await;
+        let Some(run) = run_to_end(figures, &question, pace).await else { return stated };
+        let times_out = run.report().tasks.iter().any(|task| task.job.state == JobState::Timeout);
+        if !times_out || stated.run_time.is_none_or(|length| length > figures.time_limit) {
+            return stated.refined_by(&run);
         }
-        stated.refined_by(&run)
+        // A loop comes round more often than the limit allows. With more time, it may show how often.
+        let longest = figures.site().partition(figures.allocation.partition).max_time;
+        let question = question.with_option("time", &format_duration(longest.min(LONGEST_TRIAL)));
+        let run = run_to_end(figures, &question, pace).await;
+        let whole = run.and_then(|run| stated.clone().refined_by(&run).run_time);
+        Self { run_time: whole.max(Some(figures.time_limit + 1)), is_run_time_firm: false, ..stated }
     }
 
     /// From the `#SIM` lines alone, which do not tell how often a loop comes round.
@@ -113,6 +115,18 @@ pub(super) fn run_alone(site: &Rc<Site>, question: &Question, traced: bool) -> O
     }
     let world = World::around(Simulation::new(site.clone(), Load::Empty, 0), 0, question.user);
     DryRun::start(&world, &meant, traced).ok()
+}
+
+/// `None` if it is refused, or is too much work.
+async fn run_to_end(figures: &Figures, question: &Question, pace: &Pace) -> Option<DryRun> {
+    let mut run = run_alone(figures.trial.simulation.site(), question, false)?;
+    while !run.poll(TURN) {
+        if run.world.effort() > MAX_EFFORT {
+            return None;
+        }
+        pace.spend(TURN).await;
+    }
+    Some(run)
 }
 
 fn peak_on_a_node(programs: &[&ProgramRun]) -> Option<Megabytes> {

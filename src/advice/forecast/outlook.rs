@@ -39,6 +39,8 @@ pub struct Forecast {
     /// `None` where no job is ever preempted.
     pub risk: Option<Risk>,
     pub fair_share: Option<ShareEffect>,
+    /// The work is longer than the limit.
+    is_cut_off: bool,
     /// The partition and the nodes, in the median future.
     place: Option<(usize, Vec<usize>)>,
     ends: Vec<Seconds>,
@@ -125,6 +127,7 @@ impl Forecast {
             gpu_hours: f64::from(held.resources.gpus) * hours(useful + own.work as f64),
             risk,
             fair_share: None,
+            is_cut_off,
             place: median.map(|held| (held.partition.0, held.nodes().map(|node| node.0).collect())),
             ends: sampler.fates.iter().map(|fate| if is_cut_off { UNLIMITED } else { fate.end }).collect(),
         })
@@ -205,7 +208,7 @@ impl Figures {
         self.forecast = Some(forecast.clone());
         // The seconds that a script takes to set itself up are not worth changing the figure for.
         let differs = |stated: Seconds| (stated - forecast.run_time).abs() >= MINUTE;
-        if forecast.is_run_time_known
+        if (forecast.is_run_time_known || forecast.is_cut_off)
             && !forecast.requeues_itself
             && self.expected_run_time().is_some_and(differs)
         {

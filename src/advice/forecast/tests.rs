@@ -127,6 +127,25 @@ fn the_expected_cost_and_energy_count_each_turn_of_a_loop() {
 }
 
 #[test]
+fn a_loop_that_overruns_the_limit_is_expected_to_cost_all_of_it() {
+    let present = empty();
+    for (turns, needed) in [("for i in 1 2 3 4", 4 * HOUR), ("while true", 150 * MINUTE + 1)] {
+        let body = format!("#SIM runtime=1h\n{turns}; do {TRAIN}; done");
+        let inquiry = ask(&present, "-p 3090 --gpus=1 -t 150", &body);
+        let mut figures = estimate(&present, &inquiry.question).figures.unwrap();
+        let (own, question) = (figures.clone(), inquiry.question.clone());
+        let needs = Working::start(|pace, board| async move {
+            board.post(super::needs::Needs::of(&own, &question, &pace).await);
+        });
+        assert_eq!(needs.finish().unwrap().run_time, Some(needed));
+        let forecast = forecast(&present, &inquiry).finish().unwrap();
+        assert_eq!((forecast.chance_within(DAY), Some(forecast.cost)), (0.0, figures.cost()));
+        figures.adopt(forecast.into());
+        assert_eq!(figures.expected_run_time(), Some(150 * MINUTE));
+    }
+}
+
+#[test]
 fn a_job_that_requeues_itself_is_forecast_for_one_run() {
     let body = "sleep 1h\nif [ \"${SLURM_RESTART_COUNT:-0}\" -lt 2 ]; then scontrol requeue $SLURM_JOB_ID; sleep 60; fi";
     let forecast = forecast_of(&empty(), "-p 3090 -t 120 --requeue", body);
