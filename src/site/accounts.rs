@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::PreemptMode;
+use super::directory::Directory;
 use crate::units::{Seconds, TresMap};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -22,6 +23,7 @@ pub struct Accounts {
     pub associations: Vec<Association>,
     /// `normal` is first.
     pub qos: Vec<Qos>,
+    pub(super) directory: Directory,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -129,21 +131,8 @@ impl Accounts {
         &self.qos[id.0]
     }
 
-    /// A user who was removed from the database can still log in, and is still found.
-    pub fn user_named(&self, name: &str) -> Option<UserId> {
-        self.users.iter().position(|user| user.name == name).map(UserId)
-    }
-
     pub fn qos_named(&self, name: &str) -> Option<QosId> {
         self.qos.iter().position(|qos| !qos.deleted && qos.name.eq_ignore_ascii_case(name)).map(QosId)
-    }
-
-    /// The account itself when `user` is `None`.
-    pub fn find_association(&self, account: &str, user: Option<UserId>) -> Option<AssociationId> {
-        let matches = |entry: &Association| {
-            !entry.deleted && entry.user == user && entry.account.eq_ignore_ascii_case(account)
-        };
-        self.associations.iter().position(matches).map(AssociationId)
     }
 
     /// `id`, its parent and so on up to the root.

@@ -31,7 +31,6 @@ pub use built_in::*;
 pub use cloud::*;
 pub use cluster::*;
 pub use config::*;
-pub use directory::*;
 pub use energy::*;
 pub use gpu_software::*;
 pub use job_tabs::*;

@@ -2,7 +2,7 @@
 
 use crate::commands::{Cluster, home_of};
 use crate::shell::files::{self, Caller, Group};
-use crate::site::{FIRST_UID, Login, Site, User, UserId};
+use crate::site::{Login, Site, User, UserId};
 
 const MAX_USERS: usize = 10_000;
 const MAX_GROUPS: usize = 400;
@@ -109,12 +109,7 @@ impl Entry {
 
     /// Slurm's database does not learn of a new user: that takes `sacctmgr`.
     fn save_user(&self, site: &mut Site, name: &str) {
-        let id = site.accounts.user_named(name).unwrap_or_else(|| {
-            let users = &mut site.accounts.users;
-            let uid = users.iter().map(|user| user.uid.saturating_add(1)).fold(FIRST_UID, u32::max);
-            users.push(User { name: name.to_owned(), uid, deleted: true, ..User::default() });
-            UserId(users.len() - 1)
-        });
+        let id = site.accounts.find_or_add_user(name);
         let login = &mut site.accounts.users[id.0].login;
         let groups = login.take().map(|old| old.groups).unwrap_or_default();
         *login = Some(Login { groups, ..self.login.clone() });

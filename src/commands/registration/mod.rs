@@ -184,7 +184,7 @@ fn enrol(site: &mut Site, registration: &Registration, user: &str, project: &str
                 description: name.clone(),
                 ..accounts.association(model).clone()
             };
-            accounts.associations.push(copy);
+            accounts.push_association(copy);
         }
         accounts.find_association(&name, None).inspect(|&account| _ = accounts.add_member(user, account));
     }

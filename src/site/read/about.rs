@@ -5,7 +5,8 @@ use regex_lite::RegexBuilder;
 use super::Report;
 use crate::diagnostic::Diagnostic;
 use crate::format::read_toml;
-use crate::site::{About, AdminLevel, FIRST_UID, Login, Monitoring, Persona, Role, Site, Subject};
+use crate::site::directory::FIRST_UID;
+use crate::site::{About, AdminLevel, Login, Monitoring, Persona, Role, Site, Subject};
 
 /// Of each admin level, where `site.toml` names none. A real centre's thousands would swamp the page's list.
 const MOST_PERSONAS: usize = 50;
@@ -148,6 +149,7 @@ fn number_users(site: &mut Site) {
         let given = personas.iter().find(|persona| persona.user == user.name).and_then(|persona| persona.uid);
         user.uid = given.or_else(|| free.next()).unwrap_or(FIRST_UID);
     }
+    site.accounts.directory.highest_uid = site.accounts.users.iter().fold(0, |most, user| user.uid.max(most));
 }
 
 fn fill_in(site: &mut Site) {

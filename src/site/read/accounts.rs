@@ -1,15 +1,13 @@
 //! `accounts.cfg`, in the format of `sacctmgr dump`.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use super::syntax::physical_lines;
 use super::{Entry, Line, Report, TOO_LARGE, excerpt};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::input::limits;
 use crate::site::settings::values::{self, SettingResult};
-use crate::site::{
-    Accounts, AdminLevel, AssociationId, AssociationSetting, QosId, QosSetting, SettingError, User, UserId,
-};
+use crate::site::{Accounts, AdminLevel, AssociationId, AssociationSetting, QosId, QosSetting, SettingError};
 
 /// Keys of a dump that have no bearing on scheduling.
 const PLUMBING: [&str; 7] =
@@ -56,52 +54,31 @@ pub fn stand_in(slurm_conf: &[Line], report: &mut Report) -> Accounts {
 struct AccountReader<'a> {
     accounts: Accounts,
     parent: AssociationId,
-    /// The place of each thing so far, by its kind and name. A large centre has too many to search.
-    places: BTreeMap<String, usize>,
+    /// In lower case. There may be too many to search through.
+    qos_names: BTreeSet<String>,
     report: &'a mut Report,
 }
 
 impl<'a> AccountReader<'a> {
     fn new(report: &'a mut Report) -> Self {
-        let mut places = BTreeMap::new();
-        for (key, place) in [("account root", 0), ("member 0 root", 1), ("user root", 0), ("qos normal", 0)] {
-            places.insert(key.to_owned(), place);
-        }
-        Self { accounts: Accounts::with_root(), parent: Accounts::ROOT, places, report }
-    }
-
-    /// Where the thing called `key` is. If it is new, that is `next`.
-    fn place(&mut self, key: String, next: usize) -> usize {
-        *self.places.entry(key).or_insert(next)
+        let qos_names = BTreeSet::from(["normal".to_owned()]);
+        Self { accounts: Accounts::with_root(), parent: Accounts::ROOT, qos_names, report }
     }
 
     /// The QOS, if it is new.
     fn qos(&mut self, entry: &Entry, name: &str) -> Option<QosId> {
-        let next = self.accounts.qos.len();
-        let is_new =
-            !self.report.is_final && self.place(format!("qos {}", name.to_lowercase()), next) == next;
-        (is_new && self.report.allows(entry, next + 1, limits::QOS)).then(|| self.accounts.add_qos(name))
+        let is_new = !self.report.is_final && self.qos_names.insert(name.to_lowercase());
+        let count = self.accounts.qos.len() + 1;
+        (is_new && self.report.allows(entry, count, limits::QOS)).then(|| self.accounts.add_qos(name))
     }
 
     fn account(&mut self, name: &str) -> AssociationId {
-        let next = self.accounts.associations.len();
-        let place = self.place(format!("account {}", name.to_lowercase()), next);
-        if place == next { self.accounts.add_account(name, self.parent) } else { AssociationId(place) }
+        let known = self.accounts.find_association(name, None);
+        known.unwrap_or_else(|| self.accounts.add_account(name, self.parent))
     }
 
     fn member(&mut self, name: &str) -> AssociationId {
-        let (next_user, next) = (self.accounts.users.len(), self.accounts.associations.len());
-        let user = self.place(format!("user {name}"), next_user);
-        if user == next_user {
-            let default_account = self.accounts.association(self.parent).account.clone();
-            self.accounts.users.push(User { name: name.to_owned(), default_account, ..User::default() });
-        }
-        let place = self.place(format!("member {} {name}", self.parent.0), next);
-        if place == next {
-            self.accounts.add_membership(UserId(user), self.parent)
-        } else {
-            AssociationId(place)
-        }
+        self.accounts.add_member(name, self.parent)
     }
 
     /// Whether the tree may have another account or member.
@@ -139,8 +116,7 @@ impl<'a> AccountReader<'a> {
     }
 
     fn choose_parent(&mut self, entry: &Entry) {
-        let found =
-            self.places.get(&format!("account {}", entry.value.to_lowercase())).copied().map(AssociationId);
+        let found = self.accounts.find_association(&entry.value, None);
         let outcome = found.ok_or_else(|| SettingError::no_such("account above this line", &entry.value));
         self.parent = self.report.check(entry, outcome).unwrap_or(Accounts::ROOT);
     }
