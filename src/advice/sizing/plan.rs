@@ -71,6 +71,7 @@ impl Plan {
             self.held.cpus = to * tasks;
             self.changes.push(Change::Cpus { from: each, to });
         }
+        self.notes.extend(cpus.map(|_| "Lower any fixed number of threads or workers to match.".into()));
         if is_exclusive && !has_fewer_gpus && job.held.gpus > 0 {
             self.changes.push(Change::Gpus(job.held.gpus));
         }

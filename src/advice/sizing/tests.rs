@@ -39,6 +39,7 @@ fn waste_and_advice_are_as_worked_out_by_hand() {
     let (sizing, applied) = advise(TWO_STAGES, "");
     // 4 CPUs, 16 GB and 90 minutes, with room.
     assert_eq!(options(&sizing), "--cpus-per-task=5 --mem=20G --time=02:00:00");
+    assert!(sizing.notes.iter().any(|note| note.contains("threads or workers")));
     let wastes = sizing.findings.iter().filter_map(|finding| finding.used.as_ref().unwrap().waste_cost);
     let by_hand = [397.0 * 1.5 * 7.0 / 15.0, 7.2 * 1.5 * 2.0 / 3.0, 7.04 * 1.5 * 0.75];
     assert_eq!(wastes.clone().count(), 3);
