@@ -167,9 +167,11 @@ function largerArray() {
 function blockedJobs() {
   const options = ["--load", "empty", "--user", "admin", "--set", "MaxJobCount=20000"];
   const waits = ["", "-d afterok:$id", "-d singleton -J turn", "--begin=now+1day", "-d afterany:$id"];
+  const limit = "sacctmgr -i modify qos normal set MaxJobsPerUser=10 MaxSubmitJobsPerUser=15000";
   for (const [name, { setup, extras }] of Object.entries({
     "Ten times the jobs: dependent or deferred": { setup: "", extras: waits },
-    "  or under a limit": { setup: "sacctmgr -i modify qos normal set MaxJobsPerUser=10", extras: [""] },
+    "  or singletons of many names": { setup: "", extras: ["-d singleton -J of$((id / 3))"] },
+    "  or under a limit": { setup: limit, extras: [""] },
   })) {
     // The shell stops a script that does too much in one second.
     const line = (/** @type {unknown} */ _, /** @type {number} */ at) =>

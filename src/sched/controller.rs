@@ -9,6 +9,7 @@ use super::fair_share::FairShare;
 use super::index::{Index, Places};
 use super::job_table::JobTable;
 use super::layout::{Islands, Layout};
+use super::namesakes::Namesakes;
 use super::occupancy::Occupancy;
 use super::power::Fleet;
 use super::queue::Queue;
@@ -29,6 +30,7 @@ pub struct Controller {
     /// Jobs that wait or hold nodes.
     pub(super) active: JobTable,
     pub(super) index: Index,
+    pub(super) namesakes: Namesakes,
     pub(super) to_review: BTreeMap<JobId, Review>,
     /// Jobs that have ended and are not yet forgotten.
     pub(super) finished: JobTable,
@@ -80,6 +82,7 @@ impl Controller {
             next_id: JobId(site.config.first_job_id),
             active: JobTable::default(),
             index: Index::default(),
+            namesakes: Namesakes::default(),
             to_review: BTreeMap::new(),
             finished: JobTable::default(),
             finished_tasks: TaskIndex::default(),
@@ -223,6 +226,7 @@ impl Controller {
         let job: Rc<Job> = job.into();
         let id = job.id;
         self.index.shift(Places::default(), self.places_of(&job), &self.calculation);
+        self.namesakes.shift(None, self.namesakes.listing(&job));
         self.active.insert(job);
         self.edit(id, |_| {});
         self.to_review.get_mut(&id).into_iter().for_each(|review| review.all_tasks = true);
@@ -232,6 +236,7 @@ impl Controller {
     pub(super) fn remove(&mut self, id: JobId) {
         if let Some(job) = self.active.remove(id) {
             self.index.shift(self.places_of(&job), Places::default(), &self.calculation);
+            self.namesakes.shift(self.namesakes.listing(&job), None);
         }
     }
 
@@ -280,7 +285,7 @@ impl Controller {
     fn edit_with(&mut self, id: JobId, change: &mut dyn FnMut(&mut Job)) {
         let Some(job) = self.active.get_mut(id) else { return };
         let before = Places::of(job, &self.site, &self.layout, &self.calculation);
-        let stage = (job.state, job.is_finished());
+        let (stage, listing) = ((job.state, job.is_finished()), self.namesakes.listing(job));
         change(job);
         job.is_deferred = job.eligible_time > Some(self.now);
         if !job.is_pending() {
@@ -288,6 +293,7 @@ impl Controller {
         }
         let after = Places::of(job, &self.site, &self.layout, &self.calculation);
         self.index.shift(before, after, &self.calculation);
+        self.namesakes.shift(listing, self.namesakes.listing(job));
         if job.needs_review(self.now) {
             self.to_review.entry(id).or_default();
         }
@@ -297,7 +303,11 @@ impl Controller {
             self.alarms.extend(alarm.map(|new| (new, id)));
             job.alarm = alarm;
         }
-        if !self.index.dependents.is_empty() && stage != (job.state, job.is_finished()) {
+        let has_moved_on = stage != (job.state, job.is_finished());
+        if !self.namesakes.is_kept() && job.dependencies.has_singleton() {
+            self.namesakes = Namesakes::of(&self.active);
+        }
+        if has_moved_on && !self.index.dependents.is_empty() {
             self.tell_dependents(&self.active[id].clone());
         }
     }

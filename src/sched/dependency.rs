@@ -79,6 +79,10 @@ impl Dependencies {
         self.conditions.iter().any(|condition| condition.kind == Kind::AfterCorresponding)
     }
 
+    pub(super) fn has_singleton(&self) -> bool {
+        self.conditions.iter().any(|condition| condition.kind == Kind::Singleton)
+    }
+
     pub(super) fn next_delay_end(&self) -> Option<Time> {
         let end = |condition: &Condition| match condition.verdict {
             Verdict::MetAt(time) => Some(time),
@@ -242,7 +246,7 @@ impl Controller {
     }
 
     fn judge_singleton(&self, dependent: &Job) -> Verdict {
-        let mut ahead = self.holders().chain(self.active.before(dependent.id));
+        let mut ahead = self.namesakes.ahead_of(dependent).map(|id| &self.active[id]);
         let has_namesake = ahead.any(|job| job.user == dependent.user && job.name == dependent.name);
         if has_namesake { Verdict::Unfulfilled } else { Verdict::Met }
     }

@@ -139,7 +139,6 @@ impl Entry {
 }
 
 /// The entries of `lines`, each of which is in order, in one order and with their present ranks.
-#[inline(never)] // It stays out of the part of the Wasm that is loaded first.
 pub(super) fn in_order<'a>(
     lines: Vec<vec_deque::Iter<'a, Entry>>,
     calculation: &'a Calculation,

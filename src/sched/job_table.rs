@@ -58,12 +58,6 @@ impl JobTable {
         self.pages.iter().flat_map(|(_, page)| page.iter().flatten())
     }
 
-    /// Those with lower ids, the nearest first.
-    pub fn before(&self, id: JobId) -> impl Iterator<Item = &Rc<Job>> {
-        let pages = &self.pages[..self.page_of(id).map_or_else(|next| next, |own| own + 1)];
-        pages.iter().flat_map(|(_, page)| page.iter().flatten()).rev().skip_while(move |job| job.id >= id)
-    }
-
     /// Where it is, or else where it would go.
     fn page_of(&self, id: JobId) -> Result<usize, usize> {
         self.pages.binary_search_by_key(&(id.0 / PAGE), |&(number, _)| number)
@@ -98,5 +92,4 @@ fn a_copy_keeps_its_jobs_as_the_original_changes() {
     assert_eq!((table.len(), ids(&mut table.values())), (5, vec![1, 31, 32, 63, u32::MAX]));
     assert_eq!((copy.len(), ids(&mut copy.values())), (6, vec![1, 31, 32, 63, 64, u32::MAX]));
     assert_eq!([&table, &copy].map(|table| table[JobId(32)].restarts), [1, 0]);
-    assert_eq!([63, 100].map(|id| ids(&mut table.before(JobId(id)))), [vec![32, 31, 1], vec![63, 32, 31, 1]]);
 }

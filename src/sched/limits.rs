@@ -9,10 +9,13 @@ impl Controller {
     /// The limit that forbids submitting the job.
     pub(super) fn limit_at_submission(&self, job: &Job) -> Option<BrokenLimit> {
         let partition = job.partitions[0];
-
+        // Counting is slow, and needless while everyone's jobs together are within the limit.
+        let most_jobs =
+            u64::from(self.index.waiting) + self.index.holders.len() as u64 + u64::from(job.count());
         let denies =
             self.qos_of(job, partition).any(|qos| self.site.accounts.qos(qos).has_flag("DenyOnLimit"));
         self.rules(job, partition)?.iter().find_map(|rule| match rule.kind {
+            LimitKind::SubmittedJobs if most_jobs <= rule.limit => None,
             LimitKind::SubmittedJobs => self.test(rule, job, partition, None),
             LimitKind::RunningJobs => None,
             _ if denies => self.test(rule, job, partition, None).filter(BrokenLimit::is_permanent),

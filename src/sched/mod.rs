@@ -37,6 +37,7 @@ mod limit_reason;
 mod limits;
 mod line;
 mod misfit;
+mod namesakes;
 mod node;
 mod node_set;
 mod occupancy;

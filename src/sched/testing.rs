@@ -65,6 +65,7 @@ impl Controller {
             (&self.index.dependents, &self.index.tasks, self.index.waiting),
             (&fresh.dependents, &fresh.tasks, fresh.waiting)
         );
+        assert!(!self.namesakes.is_kept() || self.namesakes == super::namesakes::Namesakes::of(&self.active));
         for job in self.active.values().chain(self.finished.values()).filter(|job| job.array.is_some()) {
             let record = self.record_of_task(job.submitted_id(), job.array.as_ref().unwrap().indices()[0]);
             assert_eq!(record.map(|record| record.id), Some(job.id));
