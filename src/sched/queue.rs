@@ -60,18 +60,21 @@ impl Queue {
     }
 
     #[inline(never)] // Like the next, it stays out of the part of the Wasm that is loaded first.
-    fn draw_on_backlogs(&mut self, calculation: &Calculation, depth: usize, see: impl FnMut(&Entry)) {
+    fn draw_on_backlogs(&mut self, calculation: &Calculation, depth: usize, mut see: impl FnMut(&Entry)) {
         let count = self.entries.len();
         for (partition, backlog) in &mut self.backlogs {
             let lane = &self.lanes[partition.0 + 1];
             // Fewer than `depth` go before it, counting those that have been taken.
             let is_near =
                 |taken, turn| taken < depth && lane.get(depth - taken - 1).is_none_or(|&other| other >= turn);
+            let first = self.entries.len();
             Rc::make_mut(backlog).take_best(calculation, &mut self.entries, is_near);
+            // They come in order, so the two ends stand for them all.
+            let mut drawn = self.entries.range(first..);
+            [drawn.next(), drawn.next_back()].into_iter().flatten().for_each(&mut see);
         }
         self.backlogs.retain(|(_, backlog)| !backlog.is_empty());
         if self.entries.len() > count {
-            self.entries.range(count..).for_each(see);
             self.sort();
         }
     }
