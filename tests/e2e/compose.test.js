@@ -38,10 +38,11 @@ pageTest("typing a script prices it, and fills in the form", EMPTY, async (page)
   await shows(estimate(page), /Refused/);
   await editor(page).pressSequentially(HEADER.replace("02:00:00", "02:00:00 ") + BODY);
   await shows(estimate(page), /Accepted.*411\.24 units.*Starts\s+now/s);
-  const values = ["Partition", "GPUs", "CPUs", "Memory", "Time limit"].map((name) =>
-    field(page, name).inputValue(),
-  );
-  assert.deepEqual(await Promise.all(values), ["3090", "1", "4", "32G", "02:00:00"]);
+  // The form and the estimate's details catch up at the pause.
+  const names = ["Partition", "GPUs", "CPUs", "Memory", "Time limit"];
+  const values = async () => (await Promise.all(names.map((name) => field(page, name).inputValue()))).join();
+  await eventually(values, "3090,1,4,32G,02:00:00");
+  await shows(estimate(page), /billing=205/);
 
   // Enter starts a line, though the value that was just typed is still on offer.
   await editor(page).fill("");

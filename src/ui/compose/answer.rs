@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use gloo::timers::callback::Timeout;
 use js_sys::Date;
 use yew::prelude::*;
 
 use super::editor::Findings;
 use super::known::Known;
+use super::pause::use_pause;
 use crate::advice::forecast::{Forecast, Inquiry, Why};
 use crate::advice::{Figures, estimate, quick_check};
 use crate::diagnostic::Diagnostic;
@@ -15,8 +15,6 @@ use crate::ui::draft::Draft;
 use crate::ui::state::{State, Store};
 use crate::ui::worker::{Task, use_task};
 
-/// Longer than the usual gap between two keystrokes.
-const PAUSE_MILLISECONDS: u32 = 200;
 /// Where answers take longer, as for a huge script or queue, they too wait for a pause.
 const SLOW_MILLISECONDS: f64 = 50.0;
 
@@ -76,17 +74,7 @@ pub fn use_answer(store: &Store, known: &Rc<Known>) -> Rc<Answer> {
 #[hook]
 fn use_quick_answer(store: &Store, known: &Rc<Known>) -> Rc<Answer> {
     let inputs = Inputs { draft: store.draft.clone(), known: known.clone(), revision: store.revision };
-    // It is new at every change, so a key that undoes the last is still no pause.
-    let change = use_memo(inputs.clone(), |_| ());
-    let at_last_pause = use_state(|| change.clone());
-    use_effect_with(inputs.clone(), {
-        let (setter, change) = (at_last_pause.setter(), change.clone());
-        move |_| {
-            let timer = Timeout::new(PAUSE_MILLISECONDS, move || setter.set(change));
-            move || drop(timer)
-        }
-    });
-    let is_paused = Rc::ptr_eq(&at_last_pause, &change);
+    let is_paused = use_pause(inputs.clone());
     let last = use_mut_ref(|| None::<Worked>);
     let worked = match last.take() {
         Some(worked) if !worked.is_due(&inputs, is_paused, store.is_loaded) => worked,

@@ -9,6 +9,7 @@ mod findings;
 mod forecast;
 mod form;
 mod known;
+mod pause;
 mod script;
 
 pub use answer::Answer;
@@ -17,6 +18,7 @@ pub use editor::Editor;
 use yew::prelude::*;
 
 use self::answer::use_answer;
+use self::pause::{use_drawn_at_rest, use_is_typing};
 use self::script::Script;
 use super::components::use_file_drop;
 use super::state::{Store, use_store};
@@ -31,12 +33,17 @@ pub fn Compose() -> Html {
     let announcement = estimate::use_announcement(&answer);
     let findings = answer.findings.clone();
     let are_current = findings.text == store.draft.script;
+    // The headline and the checks follow each key. The rest would slow them down, and jump about.
+    let is_typing = use_is_typing(&store);
+    let faults = if are_current { &findings.diagnostics[..] } else { &[] };
+    let form = use_drawn_at_rest(is_typing, || form::card(&store, faults));
+    let details = use_drawn_at_rest(is_typing, || estimate::details(&store, &answer, &known, &tell));
     html! {
         <div class="compose">
             { estimate::glance(&answer) }
-            { form::card(&store, if are_current { &findings.diagnostics } else { &[] }) }
+            { form }
             <Script {findings} />
-            { estimate::card(&store, &answer, &known, &tell) }
+            { estimate::card(&store, &answer, &known, &tell, details) }
             { announcement }
         </div>
     }

@@ -35,7 +35,7 @@ pub fn App(props: &AppProps) -> Html {
     use_effect_with(store.theme, |&theme| apply_theme(theme));
     use_embedder(&store);
     let header = header::use_header(&store);
-    let embed = Embed::chosen();
+    let embed = *use_memo((), |()| Embed::chosen());
     if let Some(alone) = embed.and_then(Embed::alone) {
         return html! {
             <ContextProvider<Store> context={store.clone()}>{ notice::notice(&store) }{ alone }</ContextProvider<Store>>

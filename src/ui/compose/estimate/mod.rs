@@ -20,24 +20,38 @@ use crate::ui::components::{Card, Look, Tone, badge, prose};
 use crate::ui::simulate::submit_button;
 use crate::ui::state::Store;
 
-pub fn card(store: &Store, answer: &Answer, known: &Rc<Known>, tell: &Callback<Known>) -> Html {
+/// `details` go below the forecast.
+pub fn card(
+    store: &Store,
+    answer: &Answer,
+    known: &Rc<Known>,
+    tell: &Callback<Known>,
+    details: Html,
+) -> Html {
+    let figures = answer.figures.as_ref();
     let actions = html! { <>{ verdict(answer) }{ submit_button(store, Look::Primary) }</> };
     let other_days = |figures| store.is_loaded.then(|| forecast::other_days(store, answer, figures));
     html! {
         <Card title="Estimate" class="estimate" {actions}>
             <div aria-busy={answer.is_refining.to_string()}>
                 { obstacle(answer).map(explain) }
-                { answer.figures.as_ref().map(|figures| headline(store, figures, other_days(figures))) }
+                { figures.map(|figures| headline(store, figures, other_days(figures))) }
             </div>
             if store.is_loaded { { forecast::choices(store, answer, known, tell) } }
-            if let Some(figures) = &answer.figures {
-                { cost::breakdown(figures) }
-                { start::queue(figures, answer.why.as_deref()) }
-                if store.is_loaded { { forecast::fair_share(figures, known, tell) } }
-                { request::effective(figures) }
-            }
+            { details }
             if store.is_loaded { { forecast::explainer() } }
         </Card>
+    }
+}
+
+pub fn details(store: &Store, answer: &Answer, known: &Rc<Known>, tell: &Callback<Known>) -> Html {
+    html! {
+        if let Some(figures) = &answer.figures {
+            { cost::breakdown(figures) }
+            { start::queue(figures, answer.why.as_deref()) }
+            if store.is_loaded { { forecast::fair_share(figures, known, tell) } }
+            { request::effective(figures) }
+        }
     }
 }
 
