@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::findings;
 use crate::advice::{DryRun, Question, estimate};
-use crate::commands::programs::Fact;
+use crate::commands::programs::{Fact, Figure, ProgramEnd, ProgramRun};
 use crate::diagnostic::Diagnostic;
 use crate::sched::JobState;
 use crate::shell::{TraceEntry, TraceEvent};
@@ -38,6 +38,8 @@ pub struct Observed {
     pub facts: Vec<Fact>,
     /// Where a job that knew all its values ended in failure, and the last thing that it printed.
     pub failure: Option<(u32, String)>,
+    /// Where the time limit cut a program short, after others had used some of the time.
+    pub overrun: Option<u32>,
 }
 
 impl FullCheck {
@@ -139,5 +141,19 @@ impl Observed {
             let last = printed.rev().find(|line| !line.trim().is_empty()).unwrap_or_default();
             self.failure = Some((self.last_line, last.chars().take(200).collect()));
         }
+        let timed_out = worst.runs.last().filter(|_| worst.job.state == JobState::Timeout);
+        self.overrun = timed_out.and_then(|(_, usage)| line_cut_short(&usage.programs));
     }
+}
+
+/// Only stated run times count, and a program that saves checkpoints may mean to be stopped.
+fn line_cut_short(programs: &rpds::Vector<ProgramRun>) -> Option<u32> {
+    let stated = || programs.iter().filter(|program| !program.assumed.contains(&Figure::RunTime));
+    let finish = |program: &ProgramRun| match program.end {
+        Some((time, ProgramEnd::Finished(_))) => Some(time),
+        _ => None,
+    };
+    let last = stated().next_back().filter(|last| last.progress.checkpoint_interval.is_none())?;
+    let follows = stated().any(|other| other.start < last.start && finish(other).is_some());
+    (follows && finish(last).is_none()).then_some(last.line)
 }
