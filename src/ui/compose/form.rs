@@ -10,7 +10,7 @@ use crate::request::{Command, PROGRAM_KEYS};
 use crate::site::Site;
 use crate::ui::components::{Card, Choice, Disclosure, Select, TextField, checkbox};
 use crate::ui::state::{Action, State, Store};
-use crate::units::{format_duration_words, parse_time_limit};
+use crate::units::{Seconds, format_duration_words, parse_time_limit};
 
 struct Control {
     label: &'static str,
@@ -189,7 +189,7 @@ impl FieldProps {
                 let onstep = steps.then(|| self.on(move |step| Action::Nudge(setting, step)));
                 // `8:00` is eight minutes, which is worth saying before it is too late.
                 let limit = parse_time_limit(&value).filter(|_| setting == Setting::Option("time"));
-                let aside = limit.map(format_duration_words).unwrap_or_default();
+                let aside = limit.map(brief_length).unwrap_or_default();
                 html! { <TextField {label} {value} {placeholder} {aside} {title} {invalid} patient=true {onchange} {onstep} /> }
             }
         }
@@ -211,6 +211,12 @@ impl FieldProps {
         let general = general.map(|text| Choice::new(text, text));
         std::iter::once(Choice::new("", none)).chain(local).chain(general).collect()
     }
+}
+
+/// `24 min`, but `2h30m`, since it shares a narrow line with the label.
+fn brief_length(length: Seconds) -> String {
+    let words = format_duration_words(length);
+    if words.split(' ').count() > 2 { words.replace(" min", "m").replace(' ', "") } else { words }
 }
 
 /// What a figure is counted by, when the script does not use the setting's usual option.
@@ -238,4 +244,9 @@ fn describe(setting: Setting, name: &str) -> Option<String> {
 fn gives_cpus_by_gpu(site: &Site) -> bool {
     site.config.default_cpus_per_gpu.is_some()
         || site.partitions.iter().any(|partition| partition.default_cpus_per_gpu.is_some())
+}
+
+#[test]
+fn a_length_in_two_units_is_closed_up() {
+    assert_eq!([1440, 9000, 510, 129_600].map(brief_length), ["24 min", "2h30m", "8m30s", "1d12h"]);
 }
