@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::findings;
 use crate::advice::{DryRun, Question, estimate};
-use crate::commands::programs::{Fact, Figure, ProgramEnd, ProgramRun};
+use crate::commands::programs::{Fact, Figure, ProgramRun};
 use crate::diagnostic::Diagnostic;
 use crate::sched::JobState;
 use crate::shell::{TraceEntry, TraceEvent};
@@ -149,11 +149,7 @@ impl Observed {
 /// Only stated run times count, and a program that saves checkpoints may mean to be stopped.
 fn line_cut_short(programs: &rpds::Vector<ProgramRun>) -> Option<u32> {
     let stated = || programs.iter().filter(|program| !program.assumed.contains(&Figure::RunTime));
-    let finish = |program: &ProgramRun| match program.end {
-        Some((time, ProgramEnd::Finished(_))) => Some(time),
-        _ => None,
-    };
     let last = stated().next_back().filter(|last| last.progress.checkpoint_interval.is_none())?;
-    let follows = stated().any(|other| other.start < last.start && finish(other).is_some());
-    (follows && finish(last).is_none()).then_some(last.line)
+    let follows = stated().any(|other| other.start < last.start && other.is_finished());
+    (follows && !last.is_finished()).then_some(last.line)
 }

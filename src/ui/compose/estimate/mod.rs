@@ -28,14 +28,13 @@ pub fn card(
     tell: &Callback<Known>,
     details: Html,
 ) -> Html {
-    let figures = answer.figures.as_ref();
     let actions = html! { <>{ verdict(answer) }{ submit_button(store, Look::Primary) }</> };
     let other_days = |figures| store.is_loaded.then(|| forecast::other_days(store, answer, figures));
     html! {
         <Card title="Estimate" class="estimate" {actions}>
             <div aria-busy={answer.is_refining.to_string()}>
                 { obstacle(answer).map(explain) }
-                { figures.map(|figures| headline(store, figures, other_days(figures))) }
+                { answer.figures.as_ref().map(|figures| headline(store, figures, other_days(figures))) }
             </div>
             if store.is_loaded { { forecast::choices(store, answer, known, tell) } }
             { details }
